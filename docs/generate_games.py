@@ -69,7 +69,7 @@ def _blocks(game: Variant) -> Iterator[str]:
     yield _picture(_path(game, "start"), f"The start of {game.name}, and its pieces")
     yield _markdown(lessons.summary)
     yield "## Advice"
-    yield lessons.advice
+    yield "\n".join(f"- {point}" for point in lessons.advice)
     for heading, section in (("Pieces", lessons.pieces), ("Special rules", lessons.topics)):
         yield f"## {heading}"
         for page in section:

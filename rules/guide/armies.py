@@ -136,9 +136,9 @@ COURSE = Course(
         "wrote for the 2001 championship, and the letters are those of pychess.org."
     ),
     advice=(
-        "Betza meant the four armies to be equally strong, so pick the one that you enjoy. Their single "
-        "pieces are not equal: check the values before you exchange. Those values are Oddboard's rough "
-        "estimates, not Betza's."
+        "Betza meant the four armies to be equally strong, so pick the one that you enjoy.",
+        "Their single pieces are not equal: check the values before you exchange. Those values are "
+        "Oddboard's rough estimates, not Betza's.",
     ),
     lessons=(
         *SOLDIERS,

@@ -29,9 +29,9 @@ COURSE = Course(
     ),
     credit="“Vernon” devised Combination Chess in 1977, and posted it on Halfbakery in 2001.",
     advice=(
-        "Vernon suggests the arrangement EBANSD, read from the corner inwards, and that is the default here. "
-        "By the author's values the two-step Knight outranks the Duke, so do not give one up cheaply. "
-        "Keep a Squire, Earl or Duke in the corners if you want to castle."
+        "Vernon suggests the arrangement EBANSD, read from the corner inwards, and that is the default here.",
+        "By the author's values the two-step Knight outranks the Duke, so do not give one up cheaply.",
+        "Keep a Squire, Earl or Duke in the corners if you want to castle.",
     ),
     lessons=(
         Lesson(

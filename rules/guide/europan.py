@@ -19,9 +19,10 @@ COURSE = Course(
     ),
     credit="Mark Hedden invented Europan Chess in 1999.",
     advice=(
-        "Hedden prizes the Griffin for its forks, and late in the game rates it close to a pair of Rooks. "
+        "Hedden prizes the Griffin for its forks, and late in the game rates it close to a pair of Rooks.",
         "He would post the Supercomputer on a protected square in the centre, and exchange it before the "
-        "board empties. A Hippogriff needs no help to give mate."
+        "board empties.",
+        "A Hippogriff needs no help to give mate.",
     ),
     lessons=(
         Lesson(

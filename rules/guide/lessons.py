@@ -61,7 +61,7 @@ class Course:
 
     summary: str
     credit: str
-    advice: str
+    advice: tuple[str, ...]
     lessons: tuple[Lesson, ...]
     rulings: tuple[Ruling, ...]
     groups: Mapping[str, str] | None = None

@@ -117,8 +117,8 @@ COURSE = Course(
     ),
     credit="Orthodox chess is played by the Laws of FIDE, the international chess federation.",
     advice=(
-        "Bring out your Knights and Bishops early, fight for the centre, and castle. "
-        "Before each move, look at what your opponent's last one threatens."
+        "Bring out your Knights and Bishops early, fight for the centre, and castle.",
+        "Before each move, look at what your opponent's last one threatens.",
     ),
     lessons=(KING, QUEEN, ROOK, BISHOP, KNIGHT, PAWN, CASTLE, PASSING, PROMOTE),
     rulings=(CHECK_RULING, CASTLING_RULING, *draw_rulings()),

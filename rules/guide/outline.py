@@ -13,7 +13,7 @@ def outline(variant: Variant) -> Course:
     return Course(
         summary=f"{variant.summary}\n\n{variant.how_to_move}",
         credit=f"{variant.name} is by {variant.author}.",
-        advice="Before each move, look at what your opponent's last one threatens.",
+        advice=("Before each move, look at what your opponent's last one threatens.",),
         lessons=(),
         rulings=(orthodox.CHECK_RULING, orthodox.ENDINGS_RULING),
     )

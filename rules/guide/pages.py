@@ -51,7 +51,7 @@ class Guide:
     summary: str
     """The game in one screen."""
     credit: str
-    advice: str
+    advice: tuple[str, ...]
     rulings: tuple[str, ...]
     pieces: tuple[PieceGuide, ...]
     """The unfamiliar ones first."""

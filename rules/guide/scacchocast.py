@@ -20,9 +20,9 @@ COURSE = Course(
     ),
     credit="Simon Edward Jepps invented Scacchocast.",
     advice=(
-        "The Queen's leap needs all three conkers, so the first one that you spend costs you that as well. "
+        "The Queen's leap needs all three conkers, so the first one that you spend costs you that as well.",
         "Jepps asks for the unspent conkers to appear on every diagram, and here they do: count your "
-        "opponent's before you trust a mate."
+        "opponent's before you trust a mate.",
     ),
     lessons=(
         Lesson(

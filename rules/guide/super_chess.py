@@ -69,9 +69,11 @@ COURSE = Course(
     ),
     advice=(
         "Ginsberg warns against trusting a row of Pawns: arrows fly over it and a Cyclops ploughs through, "
-        "so keep an escape square for your King. He would centralise the Archer, send the Cyclops where "
-        "pieces are thickest, and prefer a Bishop to a Knight. Watch for early mates: left alone, White "
-        "needs only Af3, Ag5 and Ae6. A King and Cyclops can mate a lone King only with its help."
+        "so keep an escape square for your King.",
+        "He would centralise the Archer, send the Cyclops where pieces are thickest, and prefer a Bishop to "
+        "a Knight.",
+        "Watch for early mates: left alone, White needs only Af3, Ag5 and Ae6.",
+        "A King and Cyclops can mate a lone King only with its help.",
     ),
     lessons=(
         CYCLOPS,

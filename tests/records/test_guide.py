@@ -122,7 +122,7 @@ def test_each_ruling_is_told(game, page, words):
 
 def test_the_quick_mate_in_the_advice():
     variant = find_variant("super")
-    assert "Af3, Ag5 and Ae6" in guide(variant).advice
+    assert "Af3, Ag5 and Ae6" in " ".join(guide(variant).advice)
     assert read_line(variant.position(), "Af3 a8 Ag5 a7 Ae6")[-1].san == "Ae6#"
 
 
