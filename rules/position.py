@@ -119,9 +119,8 @@ class Position(ABC):
 
     def timeout(self, loser: Color) -> Outcome:
         """The outcome when `loser` runs out of time."""
-        bare = sum(piece.color is not loser for piece in self.diagram.pieces.values()) == 1
-        drawn = bare and not self.variant.bare_king_mates
-        return Outcome(Result.DRAW if drawn else Result.win_for(loser.other), Ending.TIME)
+        won = self.variant.can_win_on_time(self.diagram, loser.other)
+        return Outcome(Result.win_for(loser.other) if won else Result.DRAW, Ending.TIME)
 
     def perft(self, depth: int) -> int:
         """The number of legal move sequences of that length."""

@@ -49,7 +49,6 @@ class Variant(ABC):
     castling_files: tuple[str, str] = ("hgf", "acd")
     """For O-O and for O-O-O: the files of the corner, of the King afterwards, and of its partner."""
     castling_partners = "R"
-    bare_king_mates = False
     counts_first_rank_pawns = False
     """Whether moves are counted and listed, though never played, with a Pawn on its own first rank."""
     stepped = False
@@ -159,6 +158,10 @@ class Variant(ABC):
     def castling(self, right: str, extra: str) -> Castling:
         """The castling that a letter of `KQkq` stands for."""
         return self._castling(right, self.castling_files[right in "Qq"], self.castling_partners)
+
+    def can_win_on_time(self, diagram: Diagram, color: Color) -> bool:
+        """Whether that side has enough left to win when the other's time runs out. A bare King has not."""
+        return sum(piece.color is color for piece in diagram.pieces.values()) > 1
 
     def check_coherent(self, diagram: Diagram) -> None:
         require_coherent(diagram)

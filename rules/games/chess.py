@@ -1,8 +1,9 @@
 """Orthodox chess, and the pieces that the other games borrow from it."""
 
 from rules.board.movers import Design, Pawn
+from rules.diagram import Diagram
 from rules.single.variant import BoardVariant
-from rules.values import PieceKind
+from rules.values import Color, PieceKind
 
 
 def _orthodox(name: str, letter: str, value: float) -> PieceKind:
@@ -30,3 +31,15 @@ class Chess(BoardVariant):
     how_to_move = "Write moves as e4, Nf3, exd5, O-O or e8=Q, or as two squares: g1f3."
     start_fen = ORTHODOX_START
     designs = ORTHODOX
+
+    def can_win_on_time(self, diagram: Diagram, color: Color) -> bool:
+        """A lone Knight, or Bishops on one colour, mate only a King that its own pieces can shut in."""
+        men = {square: piece for square, piece in diagram.pieces.items() if piece.letter != "K"}
+        own = [piece.letter for piece in men.values() if piece.color is color]
+        others = {piece.letter for piece in men.values() if piece.color is not color}
+        if own == ["N"]:
+            return bool(others - {"Q"})
+        if set(own) == {"B"}:
+            shades = {square.is_dark for square, piece in men.items() if piece.letter == "B"}
+            return len(shades) > 1 or bool(others & {"P", "N"})
+        return bool(own)

@@ -106,6 +106,12 @@ def draw_rulings(*, loud: str = "a Pawn move", same: str = "", lone: str = "Knig
     )
 
 
+TIME_RULING = Ruling(
+    "Running out of time is a draw in two more cases, in which your opponent could never mate. They have "
+    "just one Knight, and you have nothing but your King and any Queens. Or they have only Bishops, every "
+    "Bishop on the board stands on one colour, and you have no Pawn or Knight."
+)
+
 COURSE = Course(
     summary=(
         "This is ordinary chess, on which the other five games are built.\n\n"
@@ -121,5 +127,5 @@ COURSE = Course(
         "Before each move, look at what your opponent's last one threatens.",
     ),
     lessons=(KING, QUEEN, ROOK, BISHOP, KNIGHT, PAWN, CASTLE, PASSING, PROMOTE),
-    rulings=(CHECK_RULING, CASTLING_RULING, *draw_rulings()),
+    rulings=(CHECK_RULING, CASTLING_RULING, *draw_rulings(), TIME_RULING),
 )

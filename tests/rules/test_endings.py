@@ -44,6 +44,26 @@ def test_ruling_running_out_of_time_against_a_bare_king_draws(game):
     assert here.timeout(Color.BLACK) == Outcome(Result.WHITE_WINS, Ending.TIME)
 
 
+@pytest.mark.parametrize(
+    ("pieces", "draws"),
+    [
+        ("Qb1 Qc1 nh5", True),
+        ("Rb1 nh5", False),
+        ("Qc1 nh5 ng5", False),
+        ("Qd1 Rb1 Bc1 bh6 bg5", True),
+        ("Rb1 Bd1 bh6", False),
+        ("Rb1 bh6 bh5", False),
+        ("Pa2 bh6", False),
+        ("Nb1 bh6", False),
+    ],
+)
+def test_ruling_only_chess_draws_a_time_out_against_pieces_that_cannot_mate(pieces, draws):
+    lost = Outcome(Result.BLACK_WINS, Ending.TIME)
+    fen = placed("chess", f"Ka1 kg8 {pieces}").fen
+    assert position("chess", fen).timeout(Color.WHITE) == (drawn(Ending.TIME) if draws else lost)
+    assert [position(game, fen).timeout(Color.WHITE) for game in ("scacchocast", "armies")] == [lost, lost]
+
+
 def test_stalemate():
     assert placed("chess", "Kh1 Qb6 ka8", "b").outcome() == drawn(Ending.STALEMATE)
 

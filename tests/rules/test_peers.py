@@ -1,5 +1,6 @@
 """Seeded random games beside two independent implementations: python-chess and Fairy-Stockfish."""
 
+import random
 from collections import Counter
 from itertools import product
 
@@ -7,7 +8,7 @@ import chess
 import pyffish
 import pytest
 
-from rules import Ending, find_variant
+from rules import Color, Ending, Result, find_variant
 from tests.rules.games import coordinates, position, random_game
 
 ENDINGS = {
@@ -100,3 +101,20 @@ def test_armies_agree_with_fairy_stockfish(fairy_stockfish, white, black):
 @pytest.mark.parametrize(("white", "black"), PAIRS)
 def test_many_games_of_armies_agree_with_fairy_stockfish(fairy_stockfish, white, black):
     compare_with_fairy_stockfish(white, black, range(1, 7), 200)
+
+
+def test_a_time_out_draws_where_python_chess_finds_too_little_to_mate():
+    rng, seen = random.Random(1), Counter()
+    for _ in range(2000):
+        board = chess.Board(None)
+        symbols = ["K", "k", *rng.choices("QRBBBNNPqrbbbnnp", k=rng.randint(0, 5))]
+        for square, symbol in zip(rng.sample(range(8, 56), len(symbols)), symbols, strict=True):
+            board.set_piece_at(square, chess.Piece.from_symbol(symbol))
+        if not board.is_valid():
+            continue
+        here = position("chess", board.fen())
+        for loser, other in ((Color.WHITE, chess.BLACK), (Color.BLACK, chess.WHITE)):
+            draws = board.has_insufficient_material(other)
+            assert (here.timeout(loser).result is Result.DRAW) == draws, board.fen()
+            seen[draws, chess.popcount(board.occupied_co[other]) > 1] += 1
+    assert min(seen[True, True], seen[True, False], seen[False, True]) > 200

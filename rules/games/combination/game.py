@@ -36,7 +36,6 @@ class Combination(Variant):
     king_file = tables.KING_FILE
     castling_files = tables.CASTLING_FILES
     castling_partners = tables.CASTLING_PARTNERS
-    bare_king_mates = True
     stepped = True
     options = (MOVES_OPTION,)
     dialogue = Arrangement()
@@ -50,6 +49,10 @@ class Combination(Variant):
 
     def option_words(self, name: str, value: str) -> str:
         return "two moves a turn" if value == DEFAULT_MOVES else "only one move a turn"
+
+    def can_win_on_time(self, diagram: Diagram, color: Color) -> bool:
+        """Even a bare King can mate."""
+        return True
 
     def build_position(self, diagram: Diagram) -> Position:
         start = Start(
