@@ -63,6 +63,14 @@ class Reading(NamedTuple):
     question: str | None = None
 
 
+class Recorded(NamedTuple):
+    """A record's move as it was understood. Nobody can be asked, so a doubt becomes a note."""
+
+    moves: Sequence[Move]
+    """Where only later moves can decide between several, the assumed one is first."""
+    note: str | None = None
+
+
 class Position(ABC):
     variant: Variant
     fen: str
@@ -93,9 +101,9 @@ class Position(ABC):
     def move(self, coordinates: str) -> Move:
         """The move with exactly these coordinates."""
 
-    def read_recorded(self, text: str) -> Sequence[Move]:
-        """A record's move. Where only later moves can decide between several, the assumed one is first."""
-        return (self.read(text).move,)
+    @abstractmethod
+    def read_recorded(self, text: str) -> Recorded:
+        """A record's move, in any written form."""
 
     def draft(self, steps: str = "") -> Draft:
         """A turn under construction; `steps` is an earlier draft's coordinates."""

@@ -1,5 +1,6 @@
 """Text as people type it, and small pieces of English."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
@@ -18,6 +19,14 @@ _PLAIN = str.maketrans(
     | dict.fromkeys("\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\ufe0e\ufe0f\u00ad", "")
     | {"∗": "*"}
 )
+# Not К, В, Н or a С before a file: Russian has К for the Knight and С for the Bishop.
+_LOOKALIKES = str.maketrans("асеіохАЕІОХοΟ", "aceioxAEIOXoO")
+_CYRILLIC_C_FILE = re.compile(r"С(?=[0-9])")
+
+
+def latin(text: str) -> str:
+    """The text with Latin letters for the Cyrillic and Greek ones that look like those of a move."""
+    return text if text.isascii() else _CYRILLIC_C_FILE.sub("C", text.translate(_LOOKALIKES))
 
 
 def tidy(text: str, limit: int, what: str) -> str:

@@ -24,8 +24,10 @@ def explain(board: Board, scribes: Scribes, typed: Typed) -> str:
     fits = find_fits(board, scribes, typed)
     if fits:
         return _explain_fits(fits)
-    if typed.castling:
+    if typed.castling and candidates(board, typed):
         return _explain_castling(board, castle_named(board, typed.castling))
+    if typed.any_rank:
+        return no_capture_by_file(typed)
     if not typed.lettered and (kin := _pawns_kin(board, scribes, typed)):
         return (
             f"that is a move of your {piece_on(board, kin.origin)}, so it begins with {kin.mover.kind.letter}"
@@ -36,6 +38,11 @@ def explain(board: Board, scribes: Scribes, typed: Typed) -> str:
     if not typed.squares:
         return f"name the square to which the {piece_on(board, origins[0])} should go"
     return _unreachable(board, scribes, typed, origins)
+
+
+def no_capture_by_file(typed: Typed) -> str:
+    origin, target = _file_name(typed.file or 0), _file_name(typed.squares[-1].file)
+    return f"no Pawn of yours on the {origin}-file can capture on the {target}-file"
 
 
 def distance(one: Square, other: Square) -> int:

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from rules.text import FIGURINES, squeeze, tidy
+from rules.errors import Illegal
+from rules.text import FIGURINES, latin, squeeze, tidy
 from rules.values import FILE_NAMES, Square
 
 if TYPE_CHECKING:
@@ -17,6 +19,9 @@ SHORT_CASTLING = "O-O"
 LONG_CASTLING = "O-O-O"
 ASSESSMENT = r"\+/?-+|-+/?\+|\+/?=|=/?\+|=?/?∞|[±∓⩲⩱□⨀⟳⇆∆Δ]"
 """The signs by which an annotator says who stands better."""
+
+NULL_MOVES = frozenset(("--", "z0", "0000", "@@@@", "null", "pass"))
+"""How programs and people write a turn in which nothing moves."""
 
 _NAMED = "\ue000"
 """Put before a letter that stands for a piece's name or figurine, and so cannot be a file."""
@@ -49,6 +54,8 @@ _SQUARE = r"([-x*,:]{0,2})([a-wyz])([0-9]{1,2})"
 _SQUARES = re.compile(_SQUARE)
 _MOVE = re.compile(rf"([a-wyz])??([0-9]{{1,2}})??((?:{_SQUARE})+)(?P<tail>[=/(),a-zø{_NAMED}]*)")
 _TURN = re.compile(r"([a-wyz])?([0-9]{1,2})?\(([a-z]{1,2})\)")
+_TWO_FILES = re.compile(r"(?![Hh]i$)([A-Na-n])[x:]?([a-n])(?:[=/(]([A-Za-z()]{1,5})|([A-Z]))?")
+_NOVELTY = re.compile(r"(.*(?:[0-9)ø]|-O|[0-9]=?[A-Z]))T?N")
 _WINGS = {
     "kingside": SHORT_CASTLING,
     "short": SHORT_CASTLING,
@@ -88,13 +95,17 @@ class Typed(NamedTuple):
     lettered: bool = True
     """False where the letter is `P` only because there was none."""
     castling: str = ""
+    loose: bool = False
+    """Whether it counts only where no other reading fits."""
+    any_rank: bool = False
+    """Whether only a file was typed for the square, as in `exd`. There is then a reading for each rank."""
 
 
 def plain_move(text: str) -> str:
     """A move without its number, spaces, check signs, decoration and comments on its worth."""
     if len(text) <= MAX_MOVE and _BARE.fullmatch(text):
         return text
-    text = tidy(text, MAX_MOVE, "a move")
+    text = latin(tidy(text, MAX_MOVE, "a move"))
     if wrapped := _WRAPPED.fullmatch(text):
         text = wrapped[2] or wrapped[3] or wrapped[4]
     text = _ARROW.sub("-", text)
@@ -104,7 +115,17 @@ def plain_move(text: str) -> str:
 
 
 def parse(text: str, variant: Variant) -> list[Typed]:
-    """Every reading of a `plain_move`."""
+    """Every reading of a `plain_move`. Of readings that all fail, the earlier is the one to explain."""
+    if text.lower() in NULL_MOVES:
+        raise Illegal("That is a null move, a pass, and the rules allow none. Give a real move in its place.")
+    readings = _plain_readings(text, variant) or _captures_by_file(text, variant)
+    # The sign for a novelty is also a Knight's letter and a facing.
+    if text.endswith("N") and (novelty := _NOVELTY.fullmatch(text)):
+        readings[:0] = [each._replace(loose=True) for each in _plain_readings(novelty[1], variant)]
+    return [*_king_onto_corner(readings, variant), *readings]
+
+
+def _plain_readings(text: str, variant: Variant) -> list[Typed]:
     castlings = _CASTLINGS.get(text.lower().replace("-", ""))
     if castlings and variant.castling_rights:
         return [Typed("K", castling=castling) for castling in castlings]
@@ -118,6 +139,32 @@ def parse(text: str, variant: Variant) -> list[Typed]:
         exact = not any(reading.exact_case for reading in readings)
         readings += [reading._replace(exact_case=exact) for reading in _readings(named, variant)]
     return readings
+
+
+def _captures_by_file(text: str, variant: Variant) -> list[Typed]:
+    """`ed` and `exd`."""
+    match = _TWO_FILES.fullmatch(text)
+    if match is None or match[1] in variant.kinds:
+        return []
+    origin, target = FILE_NAMES.index(match[1].lower()), FILE_NAMES.index(match[2])
+    if abs(origin - target) != 1 or max(origin, target) >= variant.files:
+        return []
+    tail = (match[3] or match[4] or "").lower().translate(_TAIL_PUNCTUATION)
+    return [
+        Typed("P", origin, None, (Square(target, rank),), ("x",), tail, lettered=False, any_rank=True)
+        for rank in range(variant.ranks)
+    ]
+
+
+def _king_onto_corner(readings: list[Typed], variant: Variant) -> Iterator[Typed]:
+    """`e1h1`, which is castling if the piece on e1 is the King."""
+    for typed in readings:
+        if typed.rank not in (0, variant.ranks - 1) or typed.letter not in (None, "K") or typed.tail:
+            continue
+        for right in variant.castling_rights:
+            castling = variant.castling(right, "")
+            if (typed.file, typed.rank) == castling.king and typed.squares == (castling.corner,):
+                yield Typed("K", *castling.king, castling=castling.san)
 
 
 def last_square(text: str) -> tuple[Square, ...]:
@@ -140,15 +187,14 @@ def _readings(text: str, variant: Variant) -> list[Typed]:
     if letter in variant.kinds:
         readings += _after_letter(letter, text[1:], text[0] == letter)
     if not named and not (readings and letter.lower() not in FILE_NAMES[: variant.files]):
-        capital = bool(readings) and text[0] == letter
-        readings += [
-            each for each in _after_letter(None, text, True) if not (capital and _stays_on_file(each))
-        ]
+        readings += [each for each in _after_letter(None, text, True) if not _stays_on_file(each, variant)]
     return readings
 
 
-def _stays_on_file(typed: Typed) -> bool:
-    """`Bb4` is a Bishop's move even where none can be made. Nobody writes a Pawn's step so."""
+def _stays_on_file(typed: Typed, variant: Variant) -> bool:
+    """`Bb4` and `cc3` are a piece's move even where none can be made. Nobody writes a Pawn's step so."""
+    if variant.stepped and typed.exact_case and "x" in typed.marks:
+        return False  # Two captures can bring a Pawn back to its file.
     return typed.rank is None and bool(typed.squares) and typed.squares[-1].file == typed.file
 
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from rules import Position
-from rules.notation.typed import ASSESSMENT
+from rules.notation.typed import ASSESSMENT, NULL_MOVES
 from rules.records.scores import Word
-from rules.values import ARROWS
+from rules.values import ARROWS, Color
 
 _ASSESSMENT = rf"{ASSESSMENT}|[=↑→]"
 _ANNOTATION = re.compile(
@@ -21,6 +21,8 @@ _OPEN_SWEEP = re.compile(r"(?i)c[^(]*x[^(]*\d")
 _SWEPT_SQUARE = re.compile(r"(?i)x?[a-n]\d+(?:\([nsew]+\))?[+#!?]*")
 _LONE_LETTER = re.compile(r"[A-Z♔-♟]")
 _DESTINATION = re.compile(r"x?[a-n]\d")
+_BLACK_LETTER = re.compile(r"[a-z]")
+_TWO_SQUARES = re.compile(r"[a-n]\d+[-x][a-n]\d")
 _LINKS = ("-", "x", "*")
 _LONGEST_MOVE = 200
 
@@ -38,12 +40,17 @@ def join_moves(words: Iterable[Word], start: Position) -> list[Word]:
         if word.after_comma:
             sweep = variant.shows_north and _OPEN_SWEEP.fullmatch(last) and _SWEPT_SQUARE.fullmatch(word.text)
             return "," if variant.stepped or sweep else None
+        if last in NULL_MOVES:
+            return None
         if last.lower().replace(",", " ").rpartition(" ")[2] in names:
             return " "
         if has_tokens and _TOKEN_MARK.fullmatch(word.text):
             return " "
-        if _LONE_LETTER.fullmatch(last) and _DESTINATION.match(word.text):
+        step = last.rpartition(",")[2]
+        if _LONE_LETTER.fullmatch(step) and _DESTINATION.match(word.text):
             return ""
+        if _BLACK_LETTER.fullmatch(step) and _TWO_SQUARES.match(word.text):
+            return " "  # Game Courier's `p e7-e5`
         linked = word.text in _LINKS or word.text[0] == "*" or last.endswith(_LINKS)
         return "" if linked or _FACING.fullmatch(word.text) else None
 
@@ -52,6 +59,9 @@ def join_moves(words: Iterable[Word], start: Position) -> list[Word]:
         word = replace(written, text=written.text[: _LONGEST_MOVE + 1])
         if _is_annotation(word, moves[-1].text if moves else "", facings=variant.shows_north):
             continue
+        black_to_move = len(moves) % 2 == (start.turn is Color.WHITE)
+        if word.text == "--" and word.number is not None and black_to_move:
+            continue  # It stands for White's move, which is given above or was made before the start.
         word.text = _TRAILING.sub("", word.text) or word.text
         if moves and (between := glue(moves[-1].text, word)) is not None:
             moves[-1].text += between + word.text

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from rules import Move, Position
 from rules.errors import Illegal, RulesError, Unreadable, excerpt
+from rules.position import Recorded
 from rules.records.endings import TERMINATIONS
 from rules.records.limits import MAX_PLIES
 from rules.records.pychess import as_played_there
@@ -48,7 +49,9 @@ def play(start: Position, words: Sequence[Word], *, pychess: bool = False) -> Li
 def _play_from(first: int, position: Position, words: Sequence[Word], *, pychess: bool = False) -> Line:
     line = Line()
     for ply in range(first, len(words)):
-        readings = _readings(ply, position, words[ply].text)
+        readings, doubt = _readings(ply, position, words[ply].text)
+        if doubt:
+            line.notes.append(f"Move {position.move_number} for {position.turn.label}: {doubt}")
         if len(readings) > 1:
             rest = _first_that_plays(ply, position, readings, words)
             return Line(line.moves + rest.moves, line.notes + rest.notes)
@@ -63,7 +66,7 @@ def _play_from(first: int, position: Position, words: Sequence[Word], *, pychess
     return line
 
 
-def _readings(ply: int, position: Position, text: str) -> Sequence[Move]:
+def _readings(ply: int, position: Position, text: str) -> Recorded:
     try:
         return position.read_recorded(text)
     except RulesError as error:

@@ -13,7 +13,7 @@ from rules.errors import Illegal, excerpt
 from rules.lazy import lazy
 from rules.notation.algebraic import write_algebraic
 from rules.notation.scribes import Ply, unpack
-from rules.position import Move, Position, Reading
+from rules.position import Move, Position, Reading, Recorded
 from rules.single.reading import Reader
 from rules.values import Action, Square
 
@@ -84,7 +84,7 @@ class BoardPosition(Position):
     def read(self, text: str) -> Reading:
         return Reader(self, self._board, text).for_player()
 
-    def read_recorded(self, text: str) -> Sequence[Move]:
+    def read_recorded(self, text: str) -> Recorded:
         return Reader(self, self._board, text).for_record()
 
     def move(self, coordinates: str) -> BoardMove:

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING
 from rules.board.board import Board
 from rules.board.encoding import CASTLE, TOKEN
 from rules.errors import Ambiguous
+from rules.notation.letters import doubt, rival_reading
 from rules.notation.matching import Fit, find_fits
 from rules.notation.reasons import check_after
 from rules.notation.scribes import piece_on
 from rules.notation.typed import parse, plain_move
-from rules.position import Move, Reading
+from rules.position import Move, Reading, Recorded
 from rules.single.refusing import Refuser
 from rules.text import listing, sentence
 
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from rules.single.position import BoardPosition
 
 _PREFERENCES: tuple[Callable[[Fit], bool], ...] = (
+    lambda fit: not fit.typed.loose,
     lambda fit: fit.typed.exact_case,
     lambda fit: fit.ply.kind != TOKEN,
     Fit.route_is_exact,
@@ -50,18 +52,18 @@ class Reader:
         fit = fits[0]
         move = self.position.publish(fit.ply)
         question = self._question_of_case(fit, move) if len(self.fits) > 1 else None
-        question = question or fit.scribe.question(fit.ply, fit.typed)
+        question = question or self._doubt(fit) or fit.scribe.question(fit.ply, fit.typed)
         if question and self.plain.lower() == move.coordinates.lower():
             question = None
         return Reading(move, question)
 
-    def for_record(self) -> Sequence[Move]:
+    def for_record(self) -> Recorded:
         fits = self._best_fits()
         if len(fits) > 1 and not all(
             fit.scribe.defers_choice and fit.ply.origin == fits[0].ply.origin for fit in fits
         ):
             raise self._ambiguous(fits)
-        return [self.position.publish(fit.ply) for fit in fits]
+        return Recorded([self.position.publish(fit.ply) for fit in fits], self._doubt(fits[0]))
 
     def _best_fits(self) -> list[Fit]:
         fits = [fit for fit in self.fits if self.board.is_safe(fit.ply.move)]
@@ -74,15 +76,24 @@ class Reader:
         return list({fit.ply.move: fit for fit in fits}.values())
 
     def _question_of_case(self, fit: Fit, move: Move) -> str | None:
-        """`Bxc4` with a pinned Bishop may not mean the Pawn; nor may `cc3`, if a Cardinal can go there."""
-        odd_push = not fit.typed.lettered and fit.typed.file is not None and not fit.ply.victims
+        """`Bxc4` with a pinned Bishop may not mean the Pawn."""
         for other in self.fits:
             if other.typed.exact_case and not fit.typed.exact_case:
                 return f"As typed, {check_after(other.ply)}. Play {move.san} ({move.words}) instead?"
-            if odd_push and other.ply.origin != fit.ply.origin and self.board.is_safe(other.ply.move):
-                rival = f"the {other.ply.mover.kind.name}'s is {self.position.publish(other.ply).san}"
-                return f"As typed, that is the Pawn's move; {rival}. Play {move.san} ({move.words})?"
         return None
+
+    def _doubt(self, fit: Fit) -> str | None:
+        """Names the other legal moves for which the first letter could stand."""
+        moved = fit.ply.mover.kind.letter
+        typed = rival_reading(self.plain, moved)
+        if typed is None:
+            return None
+        rivals: dict[int, Move] = {}
+        for other in find_fits(self.board, self.scribes, typed):
+            if other.ply.mover.kind.letter != moved and self.board.is_safe(other.ply.move):
+                rivals.setdefault(other.ply.origin, self.position.publish(other.ply))
+        others = [rival.san for rival in rivals.values()]
+        return doubt(self.plain, self.position.publish(fit.ply).san, others) if others else None
 
     def _ambiguous(self, fits: Sequence[Fit]) -> Ambiguous:
         pieces = dict.fromkeys(f"the {piece_on(self.board, fit.ply.origin)}" for fit in fits)

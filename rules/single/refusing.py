@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING
 
 from rules.board.board import Board
 from rules.errors import Illegal, RulesError, Unreadable, excerpt
+from rules.notation.letters import is_pawn_capture, no_piece_called, unknown_letter
 from rules.notation.matching import candidates, find_fits, off_board
 from rules.notation.reasons import distance, explain
 from rules.notation.scribes import Ply, unpack
 from rules.notation.typed import Typed, last_square
 from rules.text import listing, sentence
-from rules.values import FILE_NAMES, PieceKind
+from rules.values import PieceKind
 
 if TYPE_CHECKING:
     from rules.single.position import BoardPosition
@@ -36,17 +37,25 @@ class Refuser:
             ending = "checkmate" if self.position.in_check else "stalemate"
             return Illegal(f"There is no legal move: it is {ending}.")
         typed = min(readings, key=self._unlikeliness, default=None)
+        letter = unknown_letter(plain, self.variant)
+        if letter and not any(each.lettered for each in readings):
+            return self._unknown_letter(letter, plain, typed)
         if typed is None:
             return Unreadable(
                 self._no_move(text.strip()), self._nearest(Typed(None, squares=last_square(plain)))
             )
-        if self._is_far_pawn(typed) and not typed.lettered and not self._is_file(plain[0]):
-            nearest = self._nearest(typed._replace(letter=None, file=None))
-            return Unreadable(self._no_piece_called(plain[0].upper()), nearest)
         reason = sentence(explain(self.board, self.scribes, typed))
         if self._needs_letters(typed):
             reason += f" {self._own_letters()}"
         return Illegal(reason, self._nearest(typed))
+
+    def _unknown_letter(self, letter: str, plain: str, typed: Typed | None) -> RulesError:
+        """It offers the moves to the square, if there are any."""
+        reason, target = self._no_piece_called(letter), Typed(None, squares=last_square(plain), marks=("",))
+        if typed and is_pawn_capture(typed):
+            reason += f" If you mean a Pawn's capture, {explain(self.board, self.scribes, typed)}."
+        arriving = [fit.ply.move for fit in find_fits(self.board, self.scribes, target)]
+        return Unreadable(reason, self._nearest(target, list(filter(self.board.is_safe, arriving))))
 
     def _needs_letters(self, typed: Typed) -> bool:
         """Whether the player names a piece that they lack, and has some that chess does not teach."""
@@ -60,7 +69,7 @@ class Refuser:
         return f"{said} {self.variant.how_to_move}"
 
     def _no_piece_called(self, name: str) -> str:
-        return f"{self.variant.name} has no piece “{name}”. {self._own_letters()}"
+        return f"{no_piece_called(name, self.variant)} {self._own_letters()}"
 
     def _own_letters(self) -> str:
         return f"Yours are {listing(f'{letter} {kind.name}' for letter, kind in self._own_kinds().items())}."
@@ -69,9 +78,6 @@ class Refuser:
         board = self.board
         letters = {board.movers[board.cells[square]].kind.letter for square in board.men[board.turn]}
         return {letter: kind for letter, kind in self.variant.kinds.items() if letter in letters}
-
-    def _is_file(self, letter: str) -> bool:
-        return letter in FILE_NAMES[: self.variant.files]
 
     def _unlikeliness(self, typed: Typed) -> tuple[bool, ...]:
         """Orders the readings by how likely each is to be what was meant."""
@@ -91,8 +97,8 @@ class Refuser:
             return False
         return abs(typed.file - typed.squares[-1].file) > 1
 
-    def _nearest(self, typed: Typed) -> list[str]:
-        """A few legal moves that are like the one typed, one for each origin and target."""
+    def _nearest(self, typed: Typed, among: Sequence[int] = ()) -> list[str]:
+        """A few of those legal moves, or of all, like the one typed: one for each origin and target."""
         board, squares = self.board, self.board.rulebook.grid.squares
         meant = candidates(board, typed)
         if not typed.lettered and typed.file is None:
@@ -106,6 +112,6 @@ class Refuser:
             return ply.origin not in meant, gap, not scribe.accepts(ply, typed.tail), not plain, ply.origin
 
         nearest: dict[tuple[int, int], int] = {}
-        for ply in sorted((unpack(board, move) for move in board.legal_moves()), key=remoteness):
+        for ply in sorted((unpack(board, move) for move in among or board.legal_moves()), key=remoteness):
             nearest.setdefault((ply.origin, ply.target), ply.move)
         return [self.position.wrap(move).san for move in list(nearest.values())[:MOST_SUGGESTIONS]]

@@ -123,7 +123,7 @@ def test_words_and_numbered_actions():
         (START, "e5", "Pawn on e2 cannot reach e5", "e3"),
         (START, "Se5", "Squire on e1 is blocked by your Pawn on e2", "e3"),
         (START, "Ba4", "a Baron moves as a Bishop or as a Knight", "Ba3"),
-        (START, "Qd3", "no piece Q: its letters are K King, C Champion, D Duke", "d3"),
+        (START, "Qd3", "no piece “Q”. The letters are K King, C Champion, D Duke", "d3"),
         (START, "e13e12", "the Pawn on e13 is Black's", "e3"),
         (START, "e15", "off the board", "e3"),
         (START, "e3,e5", "Step 2, e5: your Pawn on e3 needs two steps", "e3,e4"),

@@ -75,7 +75,7 @@ def check_round_trips(here, move):
     assert again.move(move.coordinates).after == move.after
     for text in (move.san, move.pgn, move.coordinates):
         assert here.read(text) == (move, None), (here.fen, text)
-        assert list(here.read_recorded(text)) == [move]
+        assert here.read_recorded(text) == ([move], None)
 
 
 @every_game

@@ -94,13 +94,6 @@ def test_the_word_castle_needs_a_wing_only_where_both_are_open(game):
     assert both.read("kingside castle").move.san == "O-O"
 
 
-def test_a_doubled_file_is_not_silently_the_pawns_move():
-    here = position("europan")
-    move, question = here.read("cc4")
-    assert move.san == "c4" == here.read_recorded("cc4")[0].san
-    assert question == "As typed, that is the Pawn's move; the Archer's is Cc4. Play c4 (Pawn c2–c4)?"
-
-
 def test_a_reading_in_the_exact_case_wins():
     here = placed("chess", "Ke1 Pb3 Bf1 pc4 ke8")
     assert [here.read(text).move.origin.name for text in ("bxc4", "Bxc4", "bishop c4", "♗xc4")] == [

@@ -65,7 +65,7 @@ def test_an_unmarked_conker_move_asks_a_player_but_not_a_record():
     start = position("scacchocast")
     move, question = start.read("Nb3")
     assert question == "That is a conker move: it spends the Knight's conker. Play it?"
-    assert list(start.read_recorded("Nb3")) == [move]
+    assert start.read_recorded("Nb3") == ([move], None)
 
 
 def test_an_ordinary_move_wins_where_both_fit():
@@ -92,7 +92,7 @@ def test_a_kings_leap_names_the_file_of_the_kept_conker(first, text, coordinates
 def test_a_bare_pair_with_three_in_hand_asks_a_player_and_leaves_a_record_the_choice():
     start = position("scacchocast")
     assert set(refusal(start, "Kf3 øø", Ambiguous).suggestions) == {"Kf3 øfø", "Kf3 øgø", "Kf3 øhø"}
-    assumed, *others = start.read_recorded("Kf3øø")
+    assumed, *others = start.read_recorded("Kf3øø").moves
     assert (assumed.detail, len(others)) == ("keeps the Knight's conker", 2)
 
 

@@ -88,7 +88,7 @@ def test_a_player_is_asked_before_trampling_own_pieces_that_they_did_not_name(te
     here = placed("super", SWEEP)
     move, question = here.read(text)
     assert question == ("That blind retreat removes your own Pawn on h6. Play it anyway?" if asks else None)
-    assert list(here.read_recorded(text)) == [move]
+    assert here.read_recorded(text) == ([move], None)
 
 
 def test_two_cyclopses_are_told_apart_only_where_they_would_read_the_same():

@@ -4,16 +4,17 @@ from collections.abc import Iterator, Sequence
 
 from rules.games.combination.tables import POINTS, STEPPERS, Castle
 from rules.games.combination.turn import Leg, Legs, Turn
+from rules.notation.letters import rival_reading
 from rules.notation.typed import Typed
 
 
 def best_fits(turn: Turn, readings: Sequence[Typed]) -> list[Legs]:
-    """The steps that the best of these readings fit. The exact case wins, and one step wins over two."""
-    ranked: dict[tuple[bool, bool, int], list[Legs]] = {}
+    """The steps that the best of these readings fit. The exact case wins, and one step over two."""
+    ranked: dict[tuple[bool, bool, bool, int], list[Legs]] = {}
     for typed in readings:
         for legs in fits(turn, typed):
             if legs[-1][2].lower() == typed.tail:
-                rank = (not typed.exact_case, _is_stretched(turn, typed, legs), len(legs))
+                rank = (typed.loose, not typed.exact_case, _is_stretched(turn, typed, legs), len(legs))
                 ranked.setdefault(rank, []).append(legs)
     return ranked[min(ranked)] if ranked else []
 
@@ -33,6 +34,17 @@ def fits(turn: Turn, typed: Typed) -> Iterator[Legs]:
                 for second in _second_steps(turn, first):
                     if squares in ((POINTS[second[1]],), (POINTS[first[1]], POINTS[second[1]])):
                         yield first, second
+
+
+def rivals(turn: Turn, plain: str, legs: Legs) -> list[Legs]:
+    """The steps of other kinds of piece for which the first letter of a step read as `legs` could stand."""
+    moved = turn.mover(legs[0][0])
+    typed = rival_reading(plain, moved.upper())
+    found: dict[int, Legs] = {}
+    for other in sorted(fits(turn, typed), key=len) if typed else ():
+        if turn.mover(other[0][0]) != moved and turn.cells[other[-1][1]] not in turn.side.pieces:
+            found.setdefault(other[0][0], other)
+    return list(found.values())
 
 
 def is_meant(turn: Turn, typed: Typed, origin: int) -> bool:

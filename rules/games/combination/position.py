@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import chain
 
 from rules.diagram import Diagram
-from rules.errors import Illegal
+from rules.errors import Ambiguous, Illegal
 from rules.games.combination import reading, writing
 from rules.games.combination.escape import can_end, find_ending, legal_legs
 from rules.games.combination.outcomes import outcomes
@@ -17,7 +17,7 @@ from rules.games.combination.refusals import cannot_end, why_not_over
 from rules.games.combination.tables import EMPTY, MOVE_COST, NAMES, POINTS, SIZE, SQUARES, Line, Side
 from rules.games.combination.turn import Leg, Legs, Turn, spell
 from rules.lazy import lazy
-from rules.position import Draft, Move, Position, Reading, Step
+from rules.position import Draft, Move, Position, Reading, Recorded, Step
 from rules.values import Action, Color, Square
 from rules.variant import Variant
 
@@ -104,7 +104,12 @@ class CombinationPosition(Position):
         return len(outcomes(self.begin())) if depth == 1 else super().perft(depth)
 
     def read(self, text: str) -> Reading:
-        return Reading(self._finish(reading.read_steps(self.variant, self.begin(), text, Turn.may_end)))
+        steps = reading.read_steps(self.variant, self.begin(), text, Turn.may_end)
+        return Reading(self._finish(steps.legs), steps.doubt)
+
+    def read_recorded(self, text: str) -> Recorded:
+        move, doubt = self.read(text)
+        return Recorded([move], doubt)
 
     def move(self, coordinates: str) -> Move:
         return self._finish(reading.read_coordinates(self.begin(), coordinates))
@@ -199,8 +204,12 @@ class CombinationDraft(_Steps, Draft):
         return [writing.step(turn, leg) for leg in legal_legs(turn, turn.legs())]
 
     def add(self, text: str) -> Draft:
-        legs = reading.read_steps(self._position.variant, self._begin(), text, can_end)
-        return CombinationDraft(self._position, self._legs + legs)
+        steps = reading.read_steps(self._position.variant, self._begin(), text, can_end)
+        if steps.doubt:
+            raise Ambiguous(
+                "The letter before the square could be a file or a piece. Say which.", steps.choices
+            )
+        return CombinationDraft(self._position, self._legs + steps.legs)
 
     def undo(self) -> Draft:
         return CombinationDraft(self._position, self._legs[:-1])

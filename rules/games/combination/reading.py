@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from rules.errors import Ambiguous, Illegal, RulesError, Unreadable, excerpt
 from rules.games.combination import writing
-from rules.games.combination.matching import best_fits, is_meant
+from rules.games.combination.matching import best_fits, fits, is_meant, rivals
 from rules.games.combination.pieces import KINDS, LETTERS, ORTHODOX_NAMES
 from rules.games.combination.refusals import impossible, nearest
 from rules.games.combination.tables import GRID
 from rules.games.combination.turn import Legs, Turn
-from rules.notation.typed import MAX_MOVE, Typed, parse, plain_move
+from rules.notation.letters import doubt, is_pawn_capture, no_piece_called, unknown_letter
+from rules.notation.typed import MAX_MOVE, Typed, last_square, parse, plain_move
 from rules.text import sentence, tidy
 from rules.variant import Variant
 
@@ -27,6 +28,16 @@ _COORDINATES = re.compile(r"([a-n][0-9]{1,2})([a-n][0-9]{1,2})([a-z]?)")
 Accepts = Callable[[Turn], bool]
 Phrases = tuple[tuple[str, ...], ...]
 """The words between separators. Spaces may divide steps too, or only the parts of one."""
+
+
+class Steps(NamedTuple):
+    """What a text was read as."""
+
+    legs: Legs
+    doubt: str | None = None
+    """What else the first letter of one of the steps could mean."""
+    choices: tuple[str, ...] = ()
+    """With a doubt: the steps as they were read, and then with that one as each of its rivals."""
 
 
 def read_coordinates(turn: Turn, text: str) -> Legs:
@@ -49,7 +60,7 @@ def read_coordinates(turn: Turn, text: str) -> Legs:
     return tuple(turn.played)
 
 
-def read_steps(variant: Variant, turn: Turn, text: str, accepts: Accepts) -> Legs:
+def read_steps(variant: Variant, turn: Turn, text: str, accepts: Accepts) -> Steps:
     """The further steps that the text names. Where it fits several results, `accepts` narrows them."""
     parts = _SEPARATOR.split(tidy(text, MAX_TURN, "a turn"))
     phrases = tuple(tuple(_SPACE.split(part.strip(" /"))) for part in parts if part.strip(" /+#!?."))
@@ -77,43 +88,68 @@ class _Split(NamedTuple):
     rest: Phrases
 
 
+class _Doubt(NamedTuple):
+    """A step whose first letter could stand for another piece."""
+
+    plain: str
+    before: Legs
+    taken: Legs
+    rivals: list[Legs]
+
+
 class _Reader:
     def __init__(self, variant: Variant, turn: Turn, accepts: Accepts) -> None:
         self._variant = variant
         self._turn = turn
         self._accepts = accepts
         self._earlier = len(turn.played)
-        self._lines: dict[str, Legs] = {}
+        self._lines: dict[str, tuple[Legs, _Doubt | None]] = {}
         """The complete readings, by their result."""
         self._stuck: list[tuple[Legs, Phrases]] = []
         """The readings that broke off, with the text that was left."""
 
-    def read(self, phrases: Phrases) -> Legs:
-        self._follow(phrases)
+    def read(self, phrases: Phrases) -> Steps:
+        self._follow(phrases, None)
         if not self._lines:
             legs, rest = min(self._stuck, key=lambda stuck: sum(map(len, stuck[1])))
             raise self._refusal(legs, rest)
         lines = list(self._lines.values())
         if len(lines) > 1:
-            lines = [legs for legs in lines if self._is_accepted(legs)] or lines[:1]
+            lines = [line for line in lines if self._is_accepted(line[0])] or lines[:1]
         if len(lines) > 1:
-            choices = [writing.line(self._turn, legs) for legs in lines[:MOST_CHOICES]]
+            choices = [writing.line(self._turn, legs) for legs, _ in lines[:MOST_CHOICES]]
             raise Ambiguous("That can be played in more than one way. Say which.", choices)
-        return lines[0]
+        legs, doubted = lines[0]
+        return self._with_doubt(legs, doubted) if doubted else Steps(legs)
 
-    def _follow(self, phrases: Phrases) -> None:
+    def _with_doubt(self, legs: Legs, doubted: _Doubt) -> Steps:
+        turn = self._turn
+        before = writing.each(turn, doubted.before, writing.san)
+        after = writing.each(turn, legs, writing.san)[len(before) + len(doubted.taken) :]
+        turn.play(doubted.before)
+        taken, *others = (writing.line(turn, each) for each in (doubted.taken, *doubted.rivals))
+        turn.rewind(self._earlier)
+        choices = tuple(",".join([*before, step, *after]) for step in (taken, *others))
+        return Steps(legs, doubt(doubted.plain, taken, others), choices[:MOST_CHOICES])
+
+    def _follow(self, phrases: Phrases, doubted: _Doubt | None) -> None:
         turn, length = self._turn, len(self._turn.played)
+        so_far = tuple(turn.played[self._earlier :])
         if not phrases:
-            self._lines.setdefault(turn.result(), tuple(turn.played[self._earlier :]))
+            self._lines.setdefault(turn.result(), (so_far, doubted))
             return
         for split in self._splits(phrases):
             if fitting := best_fits(turn, split.readings):
+                plain = plain_move(split.text)
                 for legs in fitting:
+                    others = rivals(turn, plain, legs)
                     turn.play(legs)
-                    self._follow(split.rest)
+                    self._follow(
+                        split.rest, doubted or (_Doubt(plain, so_far, legs, others) if others else None)
+                    )
                     turn.rewind(length)
                 return
-        self._stuck.append((tuple(turn.played[self._earlier :]), phrases))
+        self._stuck.append((so_far, phrases))
 
     def _splits(self, phrases: Phrases) -> Iterator[_Split]:
         """The longest first, so that "knight d1 e3" is one step."""
@@ -122,7 +158,9 @@ class _Reader:
             text = " ".join(words[:count])
             readings = parse(plain_move(text), self._variant) if len(text) <= MAX_MOVE else []
             # In "Ne3 f5" the second square is a Pawn's step, not the Knight's second.
-            readings = [typed for typed in readings if count == 1 or len(typed.squares) < 2]
+            # In "e3 N e3" the N is a Knight, not the sign for a novelty.
+            if count > 1:
+                readings = [typed for typed in readings if len(typed.squares) < 2 and not typed.loose]
             if readings:
                 yield _Split(text, readings, (words[count:], *later) if words[count:] else tuple(later))
 
@@ -138,14 +176,22 @@ class _Reader:
         before = writing.each(turn, legs, writing.san)
         turn.play(legs)
         splits = list(self._splits(rest))
-        if not splits:
+        text, typed = self._likeliest(splits) if splits else (rest[0][0][:MAX_MOVE], None)
+        letter = None if typed and typed.lettered else unknown_letter(plain_move(text), self._variant)
+        if letter:
+            reason = f"{no_piece_called(letter, self._variant)} The letters are {LETTERS}"
+            if typed and is_pawn_capture(typed):
+                reason += f". If you mean a Pawn's capture, {impossible(turn, typed)}"
+            typed = Typed(None, squares=last_square(plain_move(text)), marks=("",))
+        elif typed:
+            reason = impossible(turn, typed)
+        else:
             return _no_step(rest[0])
-        text, typed = self._likeliest(splits)
-        reason = impossible(turn, typed)
         where = f"Step {len(turn.played) + 1}, {excerpt(text)}: {reason}." if legs else sentence(reason)
         near = nearest(turn, typed, self._accepts)
         suggestions = [
-            ",".join([*before, writing.line(turn, steps)]) for steps in near[: 1 if legs else None]
+            ",".join([*before, writing.line(turn, steps)])
+            for steps in near[: 1 if legs and not letter else None]
         ]
         if not suggestions and legs and self._accepts(turn):
             suggestions = [",".join(before)]
@@ -154,10 +200,10 @@ class _Reader:
     def _likeliest(self, splits: Sequence[_Split]) -> tuple[str, Typed]:
         """Of readings that all fail, the one to explain."""
 
-        def doubt(typed: Typed) -> tuple[bool, bool]:
+        def unlikeliness(typed: Typed) -> tuple[bool, bool, bool]:
             turn = self._turn
             owned = any(is_meant(turn, typed, square) for square in turn.own_squares())
-            return not typed.exact_case, not owned
+            return not typed.exact_case, not owned, typed.any_rank and not any(fits(turn, typed))
 
         pairs = [(split.text, typed) for split in splits for typed in split.readings]
-        return min(pairs, key=lambda pair: (doubt(pair[1]), bool(pair[1].tail) and " " in pair[0]))
+        return min(pairs, key=lambda pair: (unlikeliness(pair[1]), bool(pair[1].tail) and " " in pair[0]))

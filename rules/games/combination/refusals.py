@@ -9,7 +9,7 @@ from rules.errors import Illegal
 from rules.games.combination import writing
 from rules.games.combination.escape import find_ending
 from rules.games.combination.matching import castle_named, fits, is_meant
-from rules.games.combination.pieces import GAITS, KINDS, LETTERS, name_of
+from rules.games.combination.pieces import GAITS, KINDS, name_of
 from rules.games.combination.tables import (
     CASTLES,
     EMPTY,
@@ -25,7 +25,7 @@ from rules.games.combination.tables import (
     Castle,
 )
 from rules.games.combination.turn import ADVANCED_AT_HOME, DONE, Legs, Turn, cost
-from rules.notation.reasons import distance
+from rules.notation.reasons import distance, no_capture_by_file
 from rules.notation.typed import Typed
 from rules.text import listing, sentence, with_article
 from rules.values import Square
@@ -86,11 +86,13 @@ def impossible(turn: Turn, typed: Typed) -> str:
         return _wrong_promotion(legs, typed.tail.upper())
     if turn.hop is not None:
         return f"{_hop_must_go_on(turn, turn.hop)}, to a square that holds no friend"
-    if typed.castling:
-        return _cannot_castle(turn, castle_named(turn, typed))
     origins = [square for square in turn.own_squares() if is_meant(turn, typed, square)]
     if not origins:
         return _no_such_piece(turn, typed)
+    if typed.castling:
+        return _cannot_castle(turn, castle_named(turn, typed))
+    if typed.any_rank:
+        return no_capture_by_file(typed)
     if "*" in typed.marks:
         return "no piece shoots in this game"
     if not typed.squares:
@@ -137,7 +139,7 @@ def _no_such_piece(turn: Turn, typed: Typed) -> str:
         return f"you have no {name}" + ("" if typed.rank is None else f" on rank {typed.rank + 1}")
     file = chr(ord("a") + typed.file)
     if typed.rank is None and typed.file >= SIZE:
-        return f"this game has no piece {file.upper()}: its letters are {LETTERS}"
+        return f"there is no {file}-file: the board runs from a1 to {NAMES[-1]}"
     if typed.rank is None:
         return f"you have no {name} on the {file}-file"
     origin = f"{file}{typed.rank + 1}"
