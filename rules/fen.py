@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from rules.diagram import Diagram
 from rules.errors import Unreadable, excerpt
+from rules.pasted import require_plain_fens
 from rules.text import counted, listing, tidy
 from rules.values import FACINGS, Color, Piece, Square
 
@@ -24,14 +25,18 @@ _STRAY_SPACE = re.compile(r" ?([/,:(]) ?| (?=\))")
 
 
 def read_fen(variant: Variant, text: str) -> Diagram:
-    """The diagram that a FEN describes. Trailing fields may be left out."""
-    board, *fields = _STRAY_SPACE.sub(r"\1", tidy(text, MAX_FEN, "a FEN")).split(" ")
+    """The diagram that a FEN, an EPD line or a link describes. Trailing fields may be left out."""
+    text = require_plain_fens(tidy(text, MAX_FEN, "a FEN"))
+    board, *fields = _STRAY_SPACE.sub(r"\1", text).split(" ")
     pieces = _read_board(variant, board)
     side, castling, passed, clock, number, *rest = *fields, *_DEFAULTS[len(fields) :]
     if side.lower() not in _SIDES:
         raise Unreadable(f"The side to move in a FEN is w or b, not “{excerpt(side)}”.")
     if len(rest) > 1:
-        raise Unreadable(f"The FEN has too many fields: “{excerpt(' '.join(rest))}” follows the move number.")
+        raise Unreadable(
+            f"The FEN has too many fields: “{excerpt(' '.join(rest))}” follows the move number. "
+            "Give one position, and nothing after it."
+        )
     return Diagram(
         variant,
         pieces,
@@ -89,8 +94,21 @@ def _read_castling(variant: Variant, field: str) -> str:
     if field != "-" and not variant.castling_rights:
         raise Unreadable(f"{variant.name} has no castling, so the castling field of its FEN is -.")
     if field != "-" and field.strip(CASTLING_RIGHTS):
-        raise Unreadable(f"The castling field of a FEN is letters of KQkq, or -, not “{excerpt(field)}”.")
+        field = _rights_of_files(variant, field)
     return "".join(right for right in CASTLING_RIGHTS if right in field)
+
+
+def _rights_of_files(variant: Variant, field: str) -> str:
+    """`HAha`, which names each right by the file of its corner, as `KQkq`."""
+    corners = "".join(files[0] for files in variant.castling_files)
+    files = corners.upper() + corners
+    rights = field.translate(str.maketrans(files, CASTLING_RIGHTS))
+    if rights.strip(CASTLING_RIGHTS):
+        raise Unreadable(
+            f"The castling field of a FEN is letters of KQkq, or the corners' files {files}, or -, "
+            f"not “{excerpt(field)}”."
+        )
+    return rights
 
 
 def _read_en_passant(variant: Variant, field: str) -> tuple[Square, ...]:

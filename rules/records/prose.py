@@ -6,6 +6,7 @@ moves taken for prose would vanish. So a doubtful line counts as moves.
 
 import re
 
+from rules.pasted import plain_fens
 from rules.records.endings import PHRASE
 from rules.records.limits import MAX_PROSE_LINE
 from rules.records.typography import plain
@@ -71,7 +72,7 @@ def is_labelled(line: str) -> bool:
     """Whether the line gives facts about a game, as `White: A. Name` and a bare FEN do."""
     line = plain(line)
     label = LABEL.search(line)
-    return bool(FEN_LINE.fullmatch(line) or (label and not _holds_moves(line[: label.start()])))
+    return bool(FEN_LINE.fullmatch(plain_fens(line)) or (label and not _holds_moves(line[: label.start()])))
 
 
 def is_title(line: str, following: str) -> bool:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from rules import VARIANTS, Ambiguous, Color, Diagram, Piece, RulesError, Square, Unreadable, Variant
 from rules.errors import Illegal, excerpt
+from rules.pasted import require_plain_fens
 from rules.sketch.grid import Grid, find_grid, held_tokens, place_grid
 from rules.sketch.piece_list import find_items, place_items
 from rules.text import listing, tidy
@@ -17,7 +18,8 @@ MAX_SKETCH = 8000
 _FEN_RANK = r"(?:[A-Za-z](?:\([A-Za-z]{0,2}\))?|\d){1,20}+"
 _FEN = re.compile(
     rf"(?<![\w/])(?P<board>(?:{_FEN_RANK} ?/\s?){{5,}}{_FEN_RANK})"
-    r"(?: (?i:w|b|white|black)\b(?! to\b)(?: (?:[KQkq]+\b|-)(?: (?:[a-n]\d+(?:, ?[a-n]\d+)*|-)"
+    r"(?: (?i:w|b|white|black)\b(?! to\b)(?: (?:[KQkq]+\b|-|[A-NQa-nq]{1,4}(?= -| [a-n]\d))"
+    r"(?: (?:[a-n]\d+(?:, ?[a-n]\d+)*|-)"
     r"(?: \d+(?: \d+(?: (?:[A-Za-z]+:[A-Za-z]+\b|[RNBrnb]+\b|[12]\b|-(?!\w)))?)?)?)?)?)?"
 )
 _WHOLE_FEN = re.compile(r"[^\s:]+/\S+(?: [WBb-z](?: (?![A-Za-z][a-z]{3,}\b(?!:))\S+){0,5})?")
@@ -46,7 +48,7 @@ def read_diagram(
         raise Unreadable(f"That is too long to be a position: it may have {MAX_SKETCH:,} characters.")
     lines = (tidy(line, len(line), "a line") for line in re.sub(r"```(?:\w+\n)?", "\n", text).splitlines())
     text = "\n".join(line for line in lines if line).replace("’", "'")
-    sketch = _find_sketch(text)
+    sketch = _find_sketch(require_plain_fens(text))
 
     def draw(game: Variant) -> Diagram:
         return _with_turn(_with_tokens(sketch.draw(game), tokens), turn)
