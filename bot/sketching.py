@@ -12,8 +12,8 @@ from bot.games.sitting import Sitting
 from club.errors import Refusal
 from club.game import Ply, Status
 from render import Scene, Style
-from rules import VARIANTS, Color, Diagram, Move, Outcome, Position, RulesError, Square, Variant, excerpt
-from rules.records import Record, read_line, read_records
+from rules import VARIANTS, Color, Diagram, Move, Outcome, Position, Square, Variant, excerpt
+from rules.records import Record, read_games, read_line
 from rules.sketch import read_diagram
 
 MAX_POSITION = 4000
@@ -109,34 +109,25 @@ def _start_of(variant: Variant | None) -> Diagram:
 
 
 def _from_record(variant: Variant | None, diagram: Diagram | None, values: Mapping[str, str]) -> Sketch:
-    first, *others = _records(values["moves"], variant, diagram.fen if diagram else None)
+    first, count = _first_game(values["moves"], variant, diagram.fen if diagram else None)
     shown = _until(first.start, first.moves, values.get("move"))
     plain = _after(
         first.start, shown, names_in(first), outcome_of(first) if len(shown) == len(first.moves) else None
     )
-    several = (f"That holds {len(others) + 1} games; this is the first.",) if others else ()
+    several = (f"That holds {count} games; this is the first.",) if count > 1 else ()
     return replace(plain, notes=(*first.notes, *several))
 
 
-def _records(text: str, variant: Variant | None, fen: str | None) -> list[Record]:
-    """The games in a text; with no game named or tagged, as chess or else as the only game that fits."""
-    try:
-        records = list(read_records(text, variant, fen))
-    except RulesError:
-        readings = [] if variant else [found for each in VARIANTS if (found := _readable(text, each))]
-        if len(readings) != 1:
-            raise
-        records = readings[0]
-    if not records:
-        raise Refusal("I found no moves in that. Give them as e4 e5 Nf3, or as PGN.")
-    return records
-
-
-def _readable(text: str, variant: Variant) -> list[Record]:
-    try:
-        return list(read_records(text, variant))
-    except RulesError:
-        return []
+def _first_game(text: str, variant: Variant | None, fen: str | None) -> tuple[Record, int]:
+    """It, and how many there are. With no game named or tagged: chess, or else the only one that fits."""
+    first, *others = read_games(text, variant, fen)
+    if isinstance(first, Record):
+        return first, len(others) + 1
+    readings = [] if variant else [(each, next(read_games(text, each))) for each in VARIANTS]
+    fitting = [each for each, game in readings if isinstance(game, Record)]
+    if len(fitting) != 1:
+        raise first
+    return _first_game(text, fitting[0], fen)
 
 
 def _until(start: Position, moves: Sequence[Move], text: str | None) -> Sequence[Move]:

@@ -4,24 +4,24 @@ import asyncio
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
-from itertools import islice
 from pathlib import Path
 
 import render as drawing
 from bot import config, sketching
-from bot.cli.files import records_in, write
+from bot.cli.files import games_in, require_ending, write
 from bot.games.records import scenes_of
 from bot.games.sitting import Sitting, seat
 from club.errors import Refusal
 from club.game import Ply
 from render import Style
-from rules import excerpt, find_variant
+from rules import RulesError, excerpt, find_variant
 from storage.database import read_only
 
 MAX_GIF = 10 * 1024 * 1024
 
 
 def render(options: Namespace) -> None:
+    require_ending(options.output, "png")
     values = _values(options)
     if "game" in values:
         path = options.db or config.database_path(config.environment())
@@ -38,13 +38,19 @@ def render(options: Namespace) -> None:
 
 
 def gif(options: Namespace) -> None:
-    record, *others = islice(records_in(options), 2)
+    require_ending(options.output, "gif")
+    games = games_in(options)
+    record = next(games)
+    if isinstance(record, RulesError):
+        raise record
     style = sketching.styled(Style(), _values(options))
     scenes = scenes_of(
         record.start, record.moves, style, sketching.names_in(record), sketching.outcome_of(record)
     )
     write(options.output, drawing.gif(scenes, MAX_GIF))
-    if others:
+    for note in record.notes:
+        print(f"oddboard: {note}", file=sys.stderr)
+    if next(games, None):
         print("oddboard: the file holds several games; this is the first.", file=sys.stderr)
 
 

@@ -6,11 +6,12 @@ import sys
 from argparse import Namespace
 
 import engine
-from bot.cli.files import records_in
+from bot.cli import REFUSED
+from bot.cli.files import games_in
 from club.challenge import DEFAULT_LEVEL
 from club.durations import counted
 from club.errors import Refusal
-from rules import find_variant
+from rules import RulesError, find_variant
 
 
 def moves(options: Namespace) -> None:
@@ -35,8 +36,13 @@ def perft(options: Namespace) -> None:
     print(sum(counts.values()))
 
 
-def replay(options: Namespace) -> None:
-    for number, record in enumerate(records_in(options), 1):
+def replay(options: Namespace) -> int:
+    status = 0
+    for number, record in enumerate(games_in(options), 1):
+        if isinstance(record, RulesError):
+            print(f"oddboard: {record}", file=sys.stderr)
+            status = REFUSED
+            continue
         for note in record.notes:
             print(f"oddboard: game {number}: {note}", file=sys.stderr)
         if options.json:
@@ -44,9 +50,10 @@ def replay(options: Namespace) -> None:
             print(json.dumps({**fields, "result": record.result, "ending": record.ending}))
         else:
             ending = f" ({record.ending})" if record.ending else ""
-            length = counted((len(record.moves) + 1) // 2, "move")
+            length = counted(record.length, "move")
             print(f"Game {number}: {record.variant.name}, {length}, {record.result}{ending}")
             print(f"  {record.end.fen}")
+    return status
 
 
 def best(options: Namespace) -> None:

@@ -45,6 +45,12 @@ PHRASE = re.compile(
     rf"(?:{_GAP}+by{_GAP}+\w+)?)))\b[.!]?"
 )
 _RESULTS = {"white": Result.WHITE_WINS, "black": Result.BLACK_WINS, "draw": Result.DRAW}
+FORFEITS = {
+    **dict.fromkeys(("+/-", "+:-", "+-", "+--"), Result.WHITE_WINS),
+    **dict.fromkeys(("-/+", "-:+", "-+", "--+"), Result.BLACK_WINS),
+    **dict.fromkeys(("0-0", "0:0", "-/-", "-:-"), Result.NONE),
+}
+"""The results of games that one player forfeited, or both. Among moves most of them mean something else."""
 
 
 class Closing(NamedTuple):
@@ -59,8 +65,15 @@ def result_of(match: re.Match[str]) -> Result:
 
 
 def read_result(text: str) -> Result:
+    """What a Result tag says."""
     match = RESULT.fullmatch(plain(text).strip())
-    return result_of(match) if match else Result.NONE
+    return result_of(match) if match else FORFEITS.get(forfeit_sign(text), Result.NONE)
+
+
+def forfeit_sign(text: str) -> str:
+    """The key of `FORFEITS` that the text is, or nothing."""
+    sign = plain(text).replace(" ", "")
+    return sign if sign in FORFEITS else ""
 
 
 def read_termination(text: str) -> Ending | None:

@@ -2,10 +2,12 @@
 
 import re
 from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 from rules import Position, Variant, find_variant
 from rules.errors import RulesError, Unreadable, excerpt
+from rules.playable import absent_castler
 from rules.records.scores import Score
 from rules.records.typography import plain
 
@@ -40,7 +42,8 @@ def read_heading(score: Score, told: Variant | None, fen: str | None) -> Heading
         notes.append(f"The game is tagged as {variant.name}, and was read as that and not as {told.name}.")
 
     if own_fen := plain(tags.get("FEN", "")).strip():
-        start = variant.position(own_fen)
+        start, dropped = _own_start(variant, own_fen)
+        notes += dropped
     elif facings_and_files:
         start = _set_up(variant, _super_answers(facings_and_files))
     else:
@@ -48,6 +51,18 @@ def read_heading(score: Score, told: Variant | None, fen: str | None) -> Heading
     if fen and own_fen and " ".join(fen.split()) not in (own_fen, start.fen):
         notes.append("The game has a position of its own, and was played from there.")
     return Heading(tags, start, tuple(notes), guessed=not (tagged or told or facings_and_files))
+
+
+def _own_start(variant: Variant, fen: str) -> tuple[Position, list[str]]:
+    """Board editors often leave a castling right in a FEN after its King or corner piece has gone."""
+    diagram = variant.diagram(fen)
+    lacking = {right: absent for right in diagram.castling if (absent := absent_castler(diagram, right))}
+    kept = "".join(right for right in diagram.castling if right not in lacking)
+    notes = [
+        f"The FEN's castling right {right} was dropped, as it needs {absent}."
+        for right, absent in lacking.items()
+    ]
+    return variant.position(replace(diagram, castling=kept).fen), notes
 
 
 def _tagged_variant(name: str, told: Variant | None) -> Variant | None:

@@ -56,7 +56,7 @@ def join_moves(words: Iterable[Word], start: Position) -> list[Word]:
 
     moves: list[Word] = []
     for written in _spell_arrows(words) if variant.shows_north else words:
-        word = replace(written, text=written.text[: _LONGEST_MOVE + 1])
+        word = Word(written.text[: _LONGEST_MOVE + 1], written.line, written.number, written.after_comma)
         if _is_annotation(word, moves[-1].text if moves else "", facings=variant.shows_north):
             continue
         black_to_move = len(moves) % 2 == (start.turn is Color.WHITE)

@@ -1,9 +1,8 @@
 """Reads PGN and bare scores into checked games."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import chain, islice
 from types import MappingProxyType
 
 from rules import Move, Position, Variant
@@ -15,7 +14,7 @@ from rules.records.movetext import join_moves
 from rules.records.prose import opens_game
 from rules.records.pychess import is_from_pychess
 from rules.records.replay import MoveRefused, Verdict, judge, play
-from rules.records.runs import SHORTEST_GAME, cuts
+from rules.records.runs import SAMPLED_GAMES, SHORTEST_GAME, cuts
 from rules.records.scores import Score, read_scores
 from rules.values import Color, Ending, Result
 
@@ -37,21 +36,39 @@ class Record:
     notes: tuple[str, ...]
     """What the reader assumed, passed over or overruled, for the user to see."""
 
+    @property
+    def length(self) -> int:
+        """In moves as a score numbers them, where Black's opening move has a number to itself."""
+        return (len(self.moves) + 1 + (self.start.turn is Color.BLACK)) // 2 if self.moves else 0
 
-def read_records(text: str, variant: Variant | None = None, fen: str | None = None) -> Iterator[Record]:
-    """Each game in turn. `variant` and `fen` serve for games that do not give their own."""
+
+def read_games(
+    text: str, variant: Variant | None = None, fen: str | None = None
+) -> Iterator[Record | RulesError]:
+    """Each game in turn, or in its place the refusal that names it.
+
+    `variant` and `fen` serve for games that do not give their own. A text with no game at all is refused.
+    """
     found = 0
     for score in read_scores(text):
-        records = _records(replace(score, game=found + 1), variant, fen)
-        found += len(records)
-        yield from records
+        for game in _games(score, found + 1, variant, fen):
+            found += 1
+            yield game
     if found:
         return
     if fen and not text.strip():
-        yield _record(Score(1), variant, fen)
+        yield _game(Score(), 1, variant, fen)
         return
     seen = f" in “{excerpt(text)}”" if text.strip() else ", as the text is empty"
     raise Unreadable(f"No game was found{seen}. Give PGN, or moves such as 1. e4 e5 2. Nf3.")
+
+
+def read_records(text: str, variant: Variant | None = None, fen: str | None = None) -> Iterator[Record]:
+    """As `read_games`, but the first refusal is raised."""
+    for game in read_games(text, variant, fen):
+        if isinstance(game, RulesError):
+            raise game
+        yield game
 
 
 def read_line(position: Position, text: str) -> tuple[Move, ...]:
@@ -59,6 +76,8 @@ def read_line(position: Position, text: str) -> tuple[Move, ...]:
     # A number in front rules out a title, so that every word must be a move.
     whole_record = any(map(opens_game, text[:MAX_PROSE_LINE].splitlines()))
     scores = list(islice(read_scores(text if whole_record else f"{position.move_number}... {text}"), 2))
+    if scores and scores[0].fault:
+        raise Unreadable(f"On {scores[0].fault}")
     if len(scores) > 1:
         raise Unreadable("That is more than one line of play. Give the moves of one game only.")
     words = join_moves(scores[0].words, position) if scores else []
@@ -68,37 +87,34 @@ def read_line(position: Position, text: str) -> tuple[Move, ...]:
         raise refusal.located(words) from None
 
 
-def _records(score: Score, variant: Variant | None, fen: str | None) -> list[Record]:
+def _games(
+    score: Score, number: int, variant: Variant | None, fen: str | None
+) -> Iterator[Record | RulesError]:
     """One game if the score can be played as one, or else the several that its layout shows."""
-    apart = _apart(score, variant, fen)
-    try:
-        whole = _record(score, variant, fen)
-    except RulesError:
-        if not apart:
-            raise
-        note = "The moves from line {} on were read as a game of their own."
-        return [_noted(record, note.format(line)) for line, record in apart.items()]
-    if not apart:
-        return [whole]
-    second = list(apart)[1]
-    return [_noted(whole, f"This was read as one game. If line {second} begins another, put * before it.")]
-
-
-def _apart(score: Score, variant: Variant | None, fen: str | None) -> dict[int, Record]:
-    """The several games that a score could be, by their first lines."""
+    whole = _game(score, number, variant, fen)
     for parts in cuts(score):
-        with suppress(RulesError):
-            records = {part.words[0].line: _record(part, variant, fen) for part in parts}
-            if all(len(record.moves) >= SHORTEST_GAME for record in records.values()):
-                return records
-    return {}
+        games = ((part.words[0].line, _game(part, at, variant, fen)) for at, part in enumerate(parts, number))
+        sample = dict(islice(games, SAMPLED_GAMES))
+        lengths = [len(game.moves) for game in sample.values() if isinstance(game, Record)]
+        if 2 * len(lengths) <= len(sample) or min(lengths) < SHORTEST_GAME:
+            continue
+        if isinstance(whole, Record):
+            note = f"This was read as one game. If line {list(sample)[1]} begins another, put * before it."
+            yield _noted(whole, note)
+        else:
+            for line, game in chain(sample.items(), games):
+                yield _noted(game, f"The moves from line {line} on were read as a game of their own.")
+        return
+    yield whole
 
 
-def _noted(record: Record, note: str) -> Record:
-    return replace(record, notes=(note, *record.notes))
+def _noted(game: Record | RulesError, note: str) -> Record | RulesError:
+    return replace(game, notes=(note, *game.notes)) if isinstance(game, Record) else game
 
 
-def _record(score: Score, variant: Variant | None, fen: str | None) -> Record:
+def _game(score: Score, number: int, variant: Variant | None, fen: str | None) -> Record | RulesError:
+    if score.fault:
+        return Unreadable(f"Game {number}, {score.fault}")
     hint = ""
     try:
         tags, start, notes, guessed = read_heading(score, variant, fen)
@@ -107,9 +123,9 @@ def _record(score: Score, variant: Variant | None, fen: str | None) -> Record:
         words = join_moves(score.words, start)
         line = play(start, words, pychess=is_from_pychess(tags))
     except MoveRefused as refusal:
-        raise refusal.located(words, f"Game {score.game}, line {words[refusal.ply].line}, ", hint) from None
+        return refusal.located(words, f"Game {number}, line {words[refusal.ply].line}, ", hint)
     except RulesError as error:
-        raise type(error)(f"Game {score.game}: {error.reason}", error.suggestions) from None
+        return type(error)(f"Game {number}: {error.reason}", error.suggestions)
 
     end = line.moves[-1].after if line.moves else start
     verdict = judge(start, line.moves)

@@ -41,9 +41,10 @@ class Line:
 
 
 def play(start: Position, words: Sequence[Word], *, pychess: bool = False) -> Line:
+    line = _play_from(0, start, words[:MAX_PLIES], pychess=pychess)
     if len(words) > MAX_PLIES:
-        raise Unreadable(f"The game has more than {MAX_PLIES:,} moves by the two sides together.")
-    return _play_from(0, start, words, pychess=pychess)
+        raise Unreadable(f"The game has more than {MAX_PLIES:,} moves by the two sides together. Shorten it.")
+    return line
 
 
 def _play_from(first: int, position: Position, words: Sequence[Word], *, pychess: bool = False) -> Line:

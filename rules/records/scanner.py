@@ -2,7 +2,7 @@
 
 import re
 
-from rules.errors import Unreadable, excerpt
+from rules.errors import excerpt
 from rules.records.limits import MAX_GAME_CHARACTERS, MAX_GAME_TOKENS, MAX_NESTING, MAX_PROSE_LINE
 
 _LINE_BREAK = re.compile("\r\n?|[\x0b\x0c\x85\u2028\u2029]")
@@ -17,12 +17,21 @@ _TAGS = (
     re.compile(r"(?i)\[(Event|Site|Date|Round|Result|Variant|FEN)[^\S\n]++([^\]\n\"]{1,1000}+)\]"),
 )
 _BROKEN_TAG = re.compile(_OPEN_TAG + r'["“”„]')
-_TAG_LINE = re.compile(r'\n[^\S\n]*+\[\w++\s++"')
+_TAG_LINE = r'\[\w++\s++["“]'
+_FIRST_LINE = r"(?:1 ?\.(?! ?\.)|(?:White|Event|Variant|FEN):)"
+_NEXT_GAME = re.compile(rf"\n[^\S\n]*+(?={_TAG_LINE})|\n[^\S\n]*+\n[^\S\n]*+(?={_FIRST_LINE})")
+_NEXT_BARE_GAME = re.compile(rf"\n[^\S\n]*+(?={_TAG_LINE}|{_FIRST_LINE})")
+_LINE_END = re.compile(r"\n")
 _ESCAPE = re.compile(r'\\(["\\])')
 
 # A semicolon that follows a word is prose; after a space it opens a comment.
 _INSIDE_BRACKETS = re.compile(r"[()\[\]{]|(?<=\s);.*|(?<=\n)%.*")
+_INSIDE_COMMENT = re.compile(rf"[{{}}]|{_NEXT_GAME.pattern}")
 _SEMICOLON_COMMENT = re.compile(r"(?!(?<=\S);[^\S\n]*+\d++\.);(.*)")
+
+
+class Fault(Exception):
+    """Punctuation that cannot be read, or a game past a limit. The text is a clause that names the line."""
 
 
 class Scanner:
@@ -31,14 +40,13 @@ class Scanner:
     def __init__(self, text: str) -> None:
         self.text = _LINE_BREAK.sub("\n", text)
         self.at = 0
-        self.game = 0
         self._game_start = 0
         self._tokens = 0
         self._token_end = 0
         self._counted = (0, 1)
+        self._last_brace = self.text.rfind("}")
 
     def begin_game(self) -> None:
-        self.game += 1
         self._game_start, self._tokens = self.at, 0
 
     @property
@@ -56,8 +64,15 @@ class Scanner:
     def starts_paragraph(self) -> bool:
         return _GAP.search(self.text, self._token_end, self.at) is not None
 
-    def refusal(self, reason: str) -> Unreadable:
-        return Unreadable(f"Game {self.game}, line {self.line}: {reason}")
+    def refusal(self, reason: str) -> Fault:
+        return Fault(f"line {self.line}: {reason}")
+
+    def skip_line(self) -> None:
+        self._skip_past(_LINE_END)
+
+    def skip_game(self, *, tagged: bool) -> None:
+        """Goes to the next line that plainly begins a game. Below tags, a `1.` may well be a variation's."""
+        self._skip_past(_NEXT_GAME if tagged else _NEXT_BARE_GAME)
 
     def more(self) -> bool:
         """Moves to the next thing to read, if there is one."""
@@ -95,9 +110,10 @@ class Scanner:
                 return tag[1], _ESCAPE.sub(r"\1", tag[2]), tag.end()
         return None
 
-    def at_tag(self) -> bool:
-        """Whether a tag stands here, whole or broken."""
-        return self.peek_tag() is not None or self._at_broken_tag()
+    def tag_name(self) -> str | None:
+        """The name of the tag that stands here, whole or broken."""
+        tag = self.peek_tag()
+        return tag[0] if tag else self._broken_tag()
 
     def take_remark(self) -> str | None:
         """Passes over a comment, variation or bracketed remark, and gives what it held."""
@@ -111,8 +127,13 @@ class Scanner:
             return comment[1] if comment else None
         return self.text[start + 1 : self.at - 1]
 
-    def _at_broken_tag(self) -> bool:
-        return self.peek(_BROKEN_TAG) is not None and self.starts_line
+    def _broken_tag(self) -> str | None:
+        tag = self.peek(_BROKEN_TAG)
+        return tag[1] if tag and self.starts_line else None
+
+    def _skip_past(self, pattern: re.Pattern[str]) -> None:
+        found = pattern.search(self.text, self.at)
+        self._token_end, self.at = self.at, found.end() if found else len(self.text)
 
     def _line_from(self, start: int) -> str:
         return self.text[start : start + MAX_PROSE_LINE + 1].partition("\n")[0]
@@ -127,15 +148,17 @@ class Scanner:
             )
 
     def _end_of_comment(self, start: int) -> int:
-        end = self.text.find("}", start)
-        reopened = self.text.rfind("{", start + 1, max(end, 0))
-        # Otherwise a lost brace would swallow every game up to the next comment's end.
-        if end < 0 or (reopened >= 0 and _TAG_LINE.search(self.text, start, reopened)):
-            raise self.refusal("a comment opens with { and is never closed. Add the }.")
-        return end + 1
+        if start < self._last_brace:
+            at, past_game = start + 1, False
+            # Otherwise a lost brace would swallow every game up to the next comment's end.
+            while (mark := _INSIDE_COMMENT.search(self.text, at)) and not (past_game and mark[0] == "{"):
+                if mark[0] == "}":
+                    return mark.end()
+                at, past_game = mark.end(), past_game or mark[0] != "{"
+        raise self.refusal("a comment opens with { and is never closed. Add the }.")
 
     def _end_of_brackets(self) -> int:
-        if self._at_broken_tag():
+        if self._broken_tag():
             raise self.refusal(f'the tag {excerpt(self.rest_of_line())} is broken. Write [Name "value"].')
         depth, at = 0, self.at
         while mark := _INSIDE_BRACKETS.search(self.text, at):

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from rules.errors import Unreadable, excerpt
 from rules.records import endings, prose
 from rules.records.limits import MAX_BYTES, TOO_LARGE
-from rules.records.scanner import Scanner
+from rules.records.scanner import Fault, Scanner
 from rules.records.typography import DASHES, plain
 from rules.values import FACINGS, Result
 
@@ -22,6 +22,8 @@ _ORIGIN = r"[A-Za-z♔-♟]\([a-nA-N]?\d{0,2}\)"  # R(j10)xh10
 _FACING = r"(?<=\S)\((?:[NSEWnsew]{2}|[A-Za-z])\)"  # or the conker kept
 _RESULT_AFTER_MARK = r"(?<=[+#!?])(?:1\W0|0\W1|1/2)"
 _WORD = re.compile(rf"(?:{_ORIGIN}|{_FACING}|(?!{_RESULT_AFTER_MARK})[^\s{{}}()\[\];,$])++")
+_USUAL_MOVE = re.compile(r"[A-Z]?[a-n]?x?[a-n](?:1[0-4]|[1-9])[+#]?(?!\S)")
+"""Most words are such, and need none of the tests for prose, numbers and results."""
 _ANYTHING = re.compile(r".")
 
 
@@ -40,7 +42,6 @@ class Word:
 class Score:
     """One game as text."""
 
-    game: int
     tags: dict[str, str] = field(default_factory=dict)
     labels: list[tuple[str, str]] = field(default_factory=list)
     """What lines such as `White: A. Name` say, in order."""
@@ -49,37 +50,76 @@ class Score:
     result: Result | None = None
     closing: endings.Closing | None = None
     notes: list[str] = field(default_factory=list)
+    fault: str = ""
+    """The first thing that could not be read, as a clause that names its line."""
 
     @property
     def is_game(self) -> bool:
-        return bool(self.tags or self.labels or self.words or self.result or self.closing)
+        return bool(self.tags or self.labels or self.words or self.result or self.closing or self.fault)
 
 
 def read_scores(text: str) -> Iterator[Score]:
     if len(text) > MAX_BYTES:
         raise Unreadable(TOO_LARGE)
     scanner = Scanner(text)
+    first = True
     while scanner.more():
-        scanner.begin_game()
-        score = Score(scanner.game)
-        _read_heading(scanner, score)
-        _Movetext(scanner, score).read()
+        score = _read_score(scanner)
         # A closing note may well say `White: kept the Rook's conker`.
-        if score.is_game and (score.game == 1 or score.tags or score.words or score.result or score.closing):
+        if (score if first else replace(score, labels=[])).is_game:
             yield score
+        first = False
 
 
-def _read_heading(scanner: Scanner, score: Score) -> None:
+def _read_score(scanner: Scanner) -> Score:
+    """After a fault it finds the game's end as best it can, so that the next game is read as itself."""
+    scanner.begin_game()
+    score = Score()
     while scanner.more():
-        if tag := scanner.peek_tag():
-            name, value, end = tag
-            name = _TAG_NAMES.get(name.lower(), name)
-            if name in _ONCE and name in score.tags:
-                return
-            score.tags[name] = value
-            scanner.advance(end)
-        elif scanner.take_remark() is None and not _take_heading_line(scanner, score):
-            return
+        try:
+            if not _take_heading(scanner, score):
+                break
+        except Fault as fault:
+            if score.fault and not scanner.tag_name():
+                # Looking for the end of one open bracket after another would take very long.
+                scanner.skip_game(tagged=bool(score.tags))
+                return score
+            score.fault = score.fault or str(fault)
+            scanner.skip_line()
+    try:
+        _Movetext(scanner, score).read()
+    except Fault as fault:
+        score.fault = score.fault or str(fault)
+        scanner.skip_game(tagged=bool(score.tags))
+    _take_forfeit(score)
+    return score
+
+
+def _take_heading(scanner: Scanner, score: Score) -> bool:
+    """Reads one tag, remark or line, or says that the heading is over."""
+    if name := scanner.tag_name():
+        name = _TAG_NAMES.get(name.lower(), name)
+        if name in _ONCE and name in score.tags:
+            return False
+        tag = scanner.peek_tag()
+        score.tags[name] = tag[1] if tag else ""
+        if tag:
+            scanner.advance(tag[2])
+            return True
+    return scanner.take_remark() is not None or _take_heading_line(scanner, score)
+
+
+def _take_forfeit(score: Score) -> None:
+    """`0-0` and `+/-` close the moves where the Result tag says the same, and `+/-` where there are none."""
+    tagged = endings.forfeit_sign(score.tags.get("Result") or dict(score.labels).get("Result", ""))
+    last = score.words[-1] if score.words and score.result is None else None
+    if last and last.number is None and last.text in endings.FORFEITS:
+        result = endings.FORFEITS[last.text]
+        if last.text == tagged or (len(score.words) == 1 and result.winner):
+            score.words.pop()
+            score.result = result
+    if tagged and not endings.FORFEITS[tagged].winner:
+        score.notes.append(f"The result {tagged}, a loss for both players, was read as no result.")
 
 
 def _take_heading_line(scanner: Scanner, score: Score) -> bool:
@@ -104,7 +144,7 @@ def _take_heading_line(scanner: Scanner, score: Score) -> bool:
 def _is_title(line: str, following: str, *, tagged: bool) -> bool:
     if result := endings.RESULT.match(line):
         line, following = line[result.end() :], ""
-    if endings.read_phrase(line):
+    if endings.read_phrase(line) or endings.forfeit_sign(line):
         return False
     # After tags come the moves, so there only a line above a numbered first move is a title.
     return prose.is_title(line, following) and (not tagged or prose.opens_game(following))
@@ -130,13 +170,15 @@ class _Movetext:
         self.after_comma = False
 
     def read(self) -> None:
-        while self.scanner.more() and not self.scanner.at_tag() and self._step():
+        while self.scanner.more() and not self.scanner.tag_name() and self._step():
             pass
 
     def _step(self) -> bool:
         """Reads one thing, or says that the game is over."""
         scanner, score = self.scanner, self.score
-        if (remark := scanner.take_remark()) is not None:
+        if score.result is None and (move := scanner.take(_USUAL_MOVE)):
+            self._add_word(move[0])
+        elif (remark := scanner.take_remark()) is not None:
             self._remark(remark)
         elif score.result is not None:
             return self._after_result()
@@ -211,9 +253,12 @@ class _Movetext:
                 return True
         word = scanner.take(_WORD) or scanner.take(_ANYTHING)
         if word and (text := plain(word[0])):
-            score.words.append(Word(text, scanner.line, self.number, self.after_comma))
-            self.number, self.after_comma, score.closing = None, False, None
+            self._add_word(text)
         return True
+
+    def _add_word(self, text: str) -> None:
+        self.score.words.append(Word(text, self.scanner.line, self.number, self.after_comma))
+        self.number, self.after_comma, self.score.closing = None, False, None
 
     def _heads_next_game(self, line: str, paragraph: bool) -> bool:
         if prose.is_labelled(line):

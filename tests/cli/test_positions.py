@@ -46,6 +46,49 @@ def test_replay_names_an_illegal_moves_number_text_and_reason(oddboard):
     assert all(part in run.err for part in ("2", "Ch5", "faces N"))
 
 
+def test_replay_names_each_faulty_game_and_reads_the_others(oddboard):
+    games = '1. e4 *\n\n[Variant "Crazyhouse"]\n1. e4 *\n\n1. d4 d5 *\n\n1. Ke2 *'
+    run = oddboard("replay", "--json", "-", stdin=games)
+    assert (run.status, [json.loads(line)["plies"] for line in run.lines]) == (1, [1, 2])
+    assert [line[:16] for line in run.err.splitlines()] == ["oddboard: Game 2", "oddboard: Game 4"]
+    assert oddboard("replay", "-", stdin=games).lines[2] == "Game 3: Chess, 1 move, *"
+
+
+def test_replay_counts_blacks_opening_move_as_a_move(oddboard):
+    run = oddboard("replay", "--fen", BACK_RANK.replace(" w", " b"), "-", stdin="1... h6 2. Kd2")
+    assert run.lines[0] == "Game 1: Chess, 2 moves, *"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["moves", "chess"],
+        ["perft", "chess", 2],
+        ["best", "chess", "--seed", 1],
+        ["replay", "-"],
+        ["render", "chess", "-o", "-"],
+        ["gif", "-", "-o", "-"],
+    ],
+    ids=lambda command: command[0],
+)
+def test_every_command_takes_a_link_or_epd_for_a_fen(oddboard, command):
+    forms = (f"https://lichess.org/editor/{BACK_RANK.replace(' ', '_')}", f'{BACK_RANK} - - bm Ra8#; id "t";')
+    plain, *others = (oddboard(*command, "--fen", fen, stdin="Ra7") for fen in (BACK_RANK, *forms))
+    assert (plain.status, others) == (0, [plain, plain])
+
+
+@pytest.mark.parametrize("name", ["board", "board.PNG", "board.svg.png", "board.v2"])
+def test_render_takes_any_name_that_promises_no_other_format(oddboard, name):
+    assert oddboard("render", "chess", "-o", name).status == 0
+    assert Path(name).read_bytes().startswith(b"\x89PNG")
+
+
+def test_gif_needs_only_the_first_game_to_be_sound(oddboard):
+    run = oddboard("gif", "-", "-o", "-", stdin="1. e4 *\n1. e5 *")
+    assert (run.status, run.data[:3]) == (0, b"GIF")
+    assert "this is the first" in run.err
+
+
 def test_best_ends_with_the_move_in_coordinates(oddboard):
     assert oddboard("best", "chess", "--fen", BACK_RANK, "--level", 4).lines[-1] == "a1a8"
     assert oddboard("best", "chess", "--fen", BACK_RANK, "--seconds", 1).lines[-1] == "a1a8"
@@ -99,6 +142,9 @@ def test_gif_has_a_frame_for_the_start_and_for_each_move(oddboard):
         (1, ["best", "chess", "--fen", "k7/8/1QK5/8/8/8/8/8 b"], "stalemate"),
         (1, ["render", "chess", "--moves", "e5", "-o", "x.png"], "e5"),
         (1, ["render", "chess", "-o", "."], "directory"),
+        (1, ["render", "chess", "-o", "x.svg"], "Give -o x.png"),
+        (1, ["render", "chess", "-o", "x.JPG"], "only PNG"),
+        (1, ["gif", FINAL, "-o", "x.png"], "Give -o x.gif"),
         (1, ["render", "--game", "k3f9", "-o", "x.png"], "no database"),
         (1, ["run"], "DISCORD_TOKEN"),
         (2, [], "COMMAND"),
