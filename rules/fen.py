@@ -21,13 +21,13 @@ CASTLING_RIGHTS = "KQkq"
 _DEFAULTS = ("w", "-", "-", "0", "1")
 _SIDES = {"w": Color.WHITE, "white": Color.WHITE, "b": Color.BLACK, "black": Color.BLACK}
 _CELL = re.compile(r"([0-9]{1,3})|([A-Za-z])(?:\(([A-Za-z]*)\))?|(.)")
-_STRAY_SPACE = re.compile(r" ?([/,:(]) ?| (?=\))")
+_STRAY_SPACE = re.compile(r" (?:(?=[/,:()])|(?<=[/,:(] ))")
 
 
 def read_fen(variant: Variant, text: str) -> Diagram:
     """The diagram that a FEN, an EPD line or a link describes. Trailing fields may be left out."""
     text = require_plain_fens(tidy(text, MAX_FEN, "a FEN"))
-    board, *fields = _STRAY_SPACE.sub(r"\1", text).split(" ")
+    board, *fields = _STRAY_SPACE.sub("", text).split(" ")
     pieces = _read_board(variant, board)
     side, castling, passed, clock, number, *rest = *fields, *_DEFAULTS[len(fields) :]
     if side.lower() not in _SIDES:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from rules import Position, Variant, find_variant
 from rules.errors import RulesError, Unreadable, excerpt
+from rules.pasted import plain_fens
 from rules.playable import absent_castler
 from rules.records.scores import Score
 from rules.records.typography import plain
@@ -48,7 +49,7 @@ def read_heading(score: Score, told: Variant | None, fen: str | None) -> Heading
         start = _set_up(variant, _super_answers(facings_and_files))
     else:
         start = _chosen_start(variant, name, labels) or variant.position(fen)
-    if fen and own_fen and " ".join(fen.split()) not in (own_fen, start.fen):
+    if fen and own_fen and plain_fens(plain(fen)) not in (plain_fens(own_fen), start.fen):
         notes.append("The game has a position of its own, and was played from there.")
     return Heading(tags, start, tuple(notes), guessed=not (tagged or told or facings_and_files))
 
