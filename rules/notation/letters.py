@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 _CAPITAL_FILE = re.compile(r"[A-DF-N][-x:]?[a-n][0-9]{1,2}N?")
 _DOUBLED_FILE = re.compile(r"([a-n])\1[0-9]{1,2}N?")
 _LETTER_AND_SQUARE = re.compile(
-    r"(?i)([a-wyz]|[^\W\x00-\x7f]{1,2})((?:[a-n]?[0-9]{0,2}|\(\w{1,3}\))[-x:]?([a-n])[0-9]{1,2}.*)"
+    r"(?i)([a-wyz]|[^\W\x00-\x7f]{1,2})((?:[a-n]?[0-9]{0,2}|\(\w{1,3}\))[-x:]?([a-n])[0-9]{1,2}(?:[=(*].*|.?))"
 )
 
 

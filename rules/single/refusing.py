@@ -39,7 +39,7 @@ class Refuser:
         typed = min(readings, key=self._unlikeliness, default=None)
         letter = unknown_letter(plain, self.variant)
         if letter and not any(each.lettered for each in readings):
-            return self._unknown_letter(letter, plain, typed)
+            return self._unknown_letter(letter, text, plain, typed)
         if typed is None:
             return Unreadable(
                 self._no_move(text.strip()), self._nearest(Typed(None, squares=last_square(plain)))
@@ -49,13 +49,15 @@ class Refuser:
             reason += f" {self._own_letters()}"
         return Illegal(reason, self._nearest(typed))
 
-    def _unknown_letter(self, letter: str, plain: str, typed: Typed | None) -> RulesError:
+    def _unknown_letter(self, letter: str, text: str, plain: str, typed: Typed | None) -> RulesError:
         """It offers the moves to the square, if there are any."""
         reason, target = self._no_piece_called(letter), Typed(None, squares=last_square(plain), marks=("",))
         if typed and is_pawn_capture(typed):
             reason += f" If you mean a Pawn's capture, {explain(self.board, self.scribes, typed)}."
         arriving = [fit.ply.move for fit in find_fits(self.board, self.scribes, target)]
-        return Unreadable(reason, self._nearest(target, list(filter(self.board.is_safe, arriving))))
+        # "Cc3" is plainly meant as a move, and "ok e4" may be talk.
+        kind = Unreadable if " " in text.strip() else Illegal
+        return kind(reason, self._nearest(target, list(filter(self.board.is_safe, arriving))))
 
     def _needs_letters(self, typed: Typed) -> bool:
         """Whether the player names a piece that they lack, and has some that chess does not teach."""

@@ -33,7 +33,7 @@ every_game = pytest.mark.parametrize("variant", VARIANTS, ids=lambda variant: va
     ],
 )
 def test_a_letter_that_the_game_lacks_is_named_with_the_moves_to_that_square(game, text, offered):
-    refused = refusal(position(game), text, RulesError)
+    refused = refusal(position(game), text, Illegal)
     assert f"{find_variant(game).name} has no piece “{text[0].upper()}”" in refused.reason
     assert set(refused.suggestions) >= offered
     assert not offered or all(text[-2:].lower() in each for each in refused.suggestions)
