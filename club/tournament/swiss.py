@@ -1,5 +1,7 @@
 """Swiss pairing: FIDE's Dutch system by py4swiss, or else a simpler pairing by score.
 
+Where that round would leave no way to play the remaining ones, the nearest that does is taken.
+
 A round of 64 players takes some tenths of a second, so callers keep this off the event loop.
 """
 
@@ -10,7 +12,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from club.tournament import colours, knockout, matching
+from club.tournament import colours, knockout, lookahead, matching
 from club.tournament.cards import cards, score
 from club.tournament.reports import trf_players
 from club.tournament.values import MIN_PLAYERS, Bye, Pairing, Tournament
@@ -40,6 +42,7 @@ def pair_next_round(event: Tournament) -> Tournament | None:
     if not boards:
         return None
     number = event.last_round + 1
+    boards = _Field(event).leaving_a_way(boards, (event.rounds or number) - number)
     byes = [Bye(number, white) for white, black in boards if black == NOBODY]
     pairings = [Pairing(number, white, black) for white, black in boards if black != NOBODY]
     return replace(event.plus_pairings(pairings), byes=(*event.byes, *byes))
@@ -136,6 +139,23 @@ class _Field:
     def boards(self, partners: dict[int, int]) -> Boards:
         boards: Boards = []
         for place, player in enumerate(self.order):
-            if player != NOBODY and partners[player] in self.order[place:]:
+            if player != NOBODY and partners.get(player) in self.order[place:]:
                 boards.append(colours.seat(player, partners[player], self.had, len(boards)))
         return boards + ([(partners[NOBODY], NOBODY)] if NOBODY in partners else [])
+
+    def leaving_a_way(self, wished: Boards, later_rounds: int) -> Boards:
+        """The wished round, or the nearest after which the later ones can be paired."""
+        unmet = {one: frozenset(filter(partial(self.may_meet, one), self.order)) for one in self.order}
+        nearest = lookahead.nearest_round(wished, unmet, later_rounds, self._mismatch)
+        kept = [board for board in wished if board in nearest or board[::-1] in nearest]
+        new = dict(board for board in nearest if board not in kept and board[::-1] not in kept)
+        changed = self.boards(new | {other: one for one, other in new.items()})
+        return sorted(kept + changed, key=self._place) if changed else wished
+
+    def _mismatch(self, board: tuple[int, int]) -> float:
+        """The gap in points, squared, where the bye has none. A clash of colours is like a point's gap."""
+        one, other = (self.points.get(player, 0.0) for player in board)
+        return (one - other) ** 2 + (not self.suit_each_other(*board))
+
+    def _place(self, board: tuple[int, int]) -> tuple[bool, int]:
+        return NOBODY in board, min(map(self.order.index, board))
