@@ -80,6 +80,9 @@ class Rig:
     async def open_thread(self, place: Place, message_id: str, title: str) -> str | None:
         return message_id
 
+    async def forget(self, account: str) -> None:
+        """It keeps nothing."""
+
     async def check(self) -> Sequence[Finding]:
         return ()
 
@@ -89,7 +92,7 @@ class Rig:
         white, black = (User(PLATFORM, f"{side}{number}", f"{side} {number}") for side in ("White", "Black"))
         community = str(number // GAMES_IN_A_COMMUNITY)
         place = Place(PLATFORM, community, community)
-        await self._ask(white, place, f"play {variant.id} @them color=white setup=default", black)
+        await self._ask(white, place, f"play {variant.id} @{black.id} color=white setup=default", black)
         board = await self._board(white, black, place, "accept")
         assert board.game
         return Table(board.game.id, place, (white, black), moves)
@@ -103,14 +106,20 @@ class Rig:
         table.ply += 1
         return time.perf_counter() - start
 
+    async def say(self, sender: User, place: Place, line: str, *named: User) -> Sequence[Message]:
+        """Any command, in which `@ID` mentions one of `named`. It must be taken."""
+        event, people = f"{time.time_ns()}-{next(self._numbers)}", {f"@{each.id}": each for each in named}
+        replies = await self.bot.handle(Request(event, sender, place, line, time.time(), people))
+        assert all(reply.ok for reply in replies), (line, replies)
+        return replies
+
     async def _board(self, white: User, sender: User, place: Place, line: str) -> Message:
         board = self._awaited[white.name] = asyncio.Future[Message]()
         await self._ask(sender, place, line, white)
         return await board
 
     async def _ask(self, sender: User, place: Place, line: str, them: User) -> None:
-        event = f"{time.time_ns()}-{next(self._numbers)}"
-        replies = await self.bot.handle(Request(event, sender, place, line, time.time(), {"@them": them}))
+        replies = await self.say(sender, place, line, them)
         assert not replies, (line, replies)
 
 

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from bot import courier
 from bot.change import Change
+from bot.costly import CostlyWork, Turns
 from bot.delivery import Delivery
 from bot.easel import Easel
 from bot.limits import Limiter
@@ -20,6 +21,7 @@ from bot.platform import Adapter
 from bot.receipts import Receipts
 from bot.timers import Timers
 from bot.uptime import Uptime
+from bot.wallclock import WallClock
 from engine.pool import Pool
 from storage.database import Database
 from storage.time import Timer
@@ -40,7 +42,7 @@ class Manner:
     terminal: bool = False
     """One keyboard: no limits, timers in order, boards as text too."""
     scripted: bool = False
-    """`resign` and `tournament start` need no `confirm`."""
+    """What asks first, such as `resign`, needs no `confirm`."""
     steady_clock: bool = False
     workers: int = 1
     seed: int | None = None
@@ -50,21 +52,24 @@ class App:
     def __init__(self, db: Database, features: Features, now: Callable[[], float], manner: Manner) -> None:
         self.db = db
         self.features = features
-        self.now = now
+        self.now = WallClock(now)
         self.terminal = manner.terminal
         self.scripted = manner.scripted
         self.rng = random.Random(manner.seed)
         self.adapters: dict[str, Adapter] = {}
-        self.limiter = Limiter(now, enabled=not manner.terminal)
-        self.uptime = Uptime(db, now, steady=manner.steady_clock)
+        self.limiter = Limiter(self.now, enabled=not manner.terminal)
+        self.uptime = Uptime(db, self.now, steady=manner.steady_clock)
         self.receipts = Receipts(db)
         self.easel = Easel(self)
-        self.delivery = Delivery(db, partial(courier.send, self))
+        self.delivery = Delivery(
+            db, partial(courier.send, self), None if manner.terminal else self.easel.prepare
+        )
         self.timers = Timers(db, self.uptime, self._run_timer)
         self.timers.in_order = manner.terminal
         self.engine = Pool(manner.workers, ENGINE_QUEUE)
-        self._quick = ThreadPoolExecutor(2, "oddboard-quick")
-        self._slow = ThreadPoolExecutor(1, "oddboard-slow")
+        self.costly = CostlyWork(in_process=manner.terminal)
+        self.picture_turns = Turns()
+        self._threads = ThreadPoolExecutor(2, "oddboard")
 
     @asynccontextmanager
     async def change(self) -> AsyncIterator[Change]:
@@ -79,10 +84,9 @@ class App:
         for platform in change.woken:
             self.timers.wake(platform)
 
-    async def off_loop(self, work: Callable[..., T], *arguments: object, slow: bool = False) -> T:
-        """Run rules or drawing in a thread. What may take seconds is `slow`, and never delays a move."""
-        threads = self._slow if slow else self._quick
-        return await asyncio.get_running_loop().run_in_executor(threads, work, *arguments)
+    async def off_loop(self, work: Callable[..., T], *arguments: object) -> T:
+        """Run rules or drawing in a thread that moves use too. What may take seconds goes to `costly`."""
+        return await asyncio.get_running_loop().run_in_executor(self._threads, work, *arguments)
 
     async def settle(self) -> None:
         """Wait until due timers have run and everything is delivered."""
@@ -105,8 +109,8 @@ class App:
         await self.easel.close()
         await self.engine.close()
         await self.receipts.close()
-        for threads in (self._quick, self._slow):
-            threads.shutdown(wait=False, cancel_futures=True)
+        self.costly.close()
+        self._threads.shutdown(wait=False, cancel_futures=True)
         await self.uptime.close()
 
     async def _run_timer(self, timer: Timer) -> None:

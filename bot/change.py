@@ -27,6 +27,9 @@ class Announcement(msgspec.Struct, frozen=True, omit_defaults=True):
     """Whether its delivery starts the clock of its game's turn."""
 
 
+ANNOUNCEMENT = msgspec.json.Decoder(Announcement)
+
+
 class Change:
     """One transaction. Get one from `App.change` or `Context.change`."""
 

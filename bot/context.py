@@ -10,15 +10,18 @@ from msgspec.structs import replace
 
 from bot.app import App
 from bot.change import Change
+from bot.costly import CostlyWork
 from bot.declare import Call
 from bot.games.sitting import Sitting
 from bot.limits import PICTURES, Rate
 from bot.messages import Choice, Link, Message, Place, Privacy, Text, User, parts
-from bot.pictures import drawn
+from bot.pictures import Shown
 from bot.platform import Request
 from club.challenge import new_code
 from club.errors import Refusal
 from club.people import COMPUTER, Community, Person
+from club.powers import Actor, Power
+from club.tournament.values import Tournament
 from render import Scene
 from rules import excerpt
 from storage.pending import Question
@@ -62,6 +65,8 @@ class Context:
         """The question to which this request is the yes."""
         self.replies: list[Message] = []
         self.committed = False
+        self.completing = False
+        """Whether an option is only being completed, so that nothing may change."""
 
     # Options
 
@@ -72,6 +77,11 @@ class Context:
     @property
     def confirmed(self) -> bool:
         return self.answering is not None
+
+    @property
+    def must_ask(self) -> bool:
+        """For what cannot be undone."""
+        return not (self.confirmed or self.app.scripted)
 
     def flag(self, name: str) -> bool | None:
         return self.values[name] == "yes" if name in self.values else None
@@ -91,9 +101,19 @@ class Context:
     def spend(self, rate: Rate) -> None:
         self.app.limiter.spend(rate, f"{self.person.platform} {self.person.account}")
 
-    def require_admin(self, to: str) -> None:
-        if not self.request.admin:
-            raise Refusal(f"Only an admin can {to}. Ask someone who manages or moderates this place.")
+    async def require(self, power: Power, event: Tournament | None = None) -> Actor:
+        """The sender as this community sees them, if they hold that power."""
+        barred = await self.read.communities.bars(self.community.id, self.person)
+        actor = Actor(self.person.id, self.request.admin, barred, self.community.rules.admins_run_tournaments)
+        actor.require(power, event)
+        return actor
+
+    @asynccontextmanager
+    async def costly(self) -> AsyncIterator[CostlyWork]:
+        """Wait for the sender's earlier costly work. From here on the command changes nothing."""
+        self.request.release()
+        async with self.app.costly.turns.of(self.person.id):
+            yield self.app.costly
 
     # Changes
 
@@ -141,23 +161,20 @@ class Context:
         fields.setdefault("privacy", self.app.features.commands[self.call.name].privacy)
         self.replies.append(self.dressed(Message(parts(*text), **fields)))
 
-    async def show(
-        self,
-        scene: Scene,
-        *text: Text,
-        name: str,
-        alt: str,
-        as_text: bool = False,
-        spoiler: bool = False,
-        **fields: Any,
-    ) -> None:
-        """Reply with a picture, and with the position in words for someone who wants that."""
+    async def show(self, scene: Scene, *text: Text, name: str, alt: str, **fields: Any) -> None:
+        """Draw a scene, and reply with it."""
         self.spend(PICTURES)
-        file = await self.app.off_loop(lambda: drawn(scene, name, alt, spoiler=spoiler))
-        if as_text or (self.person.preferences.text_board and not spoiler):
-            text = (*text, "\n", scene.diagram.describe())
-        board_text = scene.diagram.text() if self.app.terminal else ""
-        self.say(*text, files=(file,), board_text=board_text, **fields)
+        async with self.app.picture_turns.of(self.person.id):
+            shown = await self.app.off_loop(Shown.of, scene, name, alt)
+        self.present(shown, *text, **fields)
+
+    def present(self, shown: Shown, *text: Text, as_text: bool = False, **fields: Any) -> None:
+        """Reply with a picture, and with the position in words for someone who wants that."""
+        if as_text or (self.person.preferences.text_board and not shown.file.spoiler):
+            text = (*text, "\n", shown.words)
+        self.say(
+            *text, files=(shown.file,), board_text=shown.characters if self.app.terminal else "", **fields
+        )
 
     async def acknowledge(self, text: str, place: int | None = None) -> None:
         """Reply, but only if the announcement goes elsewhere, where the sender would not see it."""

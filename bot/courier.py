@@ -6,10 +6,9 @@ import asyncio
 import logging
 from typing import TYPE_CHECKING
 
-from msgspec.json import Decoder
 from msgspec.structs import replace
 
-from bot.change import Announcement
+from bot.change import ANNOUNCEMENT
 from bot.messages import Message, Place, User
 from bot.platform import DeliveryError
 from bot.receipts import Receipt
@@ -20,14 +19,13 @@ if TYPE_CHECKING:
 
 SEND_SECONDS = 900
 """A last resort: under a homeserver's rate limit, a healthy send can queue for minutes."""
-_ANNOUNCEMENT = Decoder(Announcement)
 
 log = logging.getLogger(__name__)
 
 
 async def send(app: App, parcel: Parcel) -> None:
     """Deliver a parcel, or drop it if nobody can be reached. Raises if it should be tried again."""
-    announcement = _ANNOUNCEMENT.decode(parcel.body)
+    announcement = ANNOUNCEMENT.decode(parcel.body)
     words, message_id = announcement.message, None
     game = words.game.id if words.game else None
     # The message at which a thread starts belongs outside it, also when it is sent again.

@@ -5,6 +5,7 @@ Each channel and each person has a lane of its own, so that a dead one delays no
 
 import asyncio
 import logging
+import math
 import time
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterable
@@ -30,6 +31,12 @@ class _Attempt:
     parcel: Parcel
     failures: int = 0
     not_before: float = 0
+    drawing: asyncio.Task[object] | None = None
+    """Costly pictures that are being drawn for it. Meanwhile other streams go ahead."""
+
+    @property
+    def due(self) -> float:
+        return math.inf if self.drawing and not self.drawing.done() else self.not_before
 
 
 @dataclass(slots=True)
@@ -47,8 +54,15 @@ class _Lane:
 
 
 class Delivery:
-    def __init__(self, db: Database, send: Callable[[Parcel], Awaitable[None]]) -> None:
+    def __init__(
+        self,
+        db: Database,
+        send: Callable[[Parcel], Awaitable[None]],
+        prepare: Callable[[Parcel], asyncio.Task[object] | None] | None = None,
+    ) -> None:
+        """`prepare` begins whatever slow work a parcel needs before it can be sent."""
         self._db = db
+        self._prepare = prepare
         self._send = send
         self._lanes: dict[tuple[int | None, int | None], _Lane] = {}
         self._open: set[str] = set()
@@ -96,20 +110,23 @@ class Delivery:
         if address not in self._lanes:
             self._lanes[address] = _Lane()
             self._tasks.start(self._drive(address))
-        self._lanes[address].waiting.append(_Attempt(parcel))
-        self._lanes[address].changed.set()
+        lane, drawing = self._lanes[address], self._prepare(parcel) if self._prepare else None
+        if drawing:
+            drawing.add_done_callback(lambda _: lane.changed.set())
+        lane.waiting.append(_Attempt(parcel, drawing=drawing))
+        lane.changed.set()
 
     async def _drive(self, address: tuple[int | None, int | None]) -> None:
         lane = self._lanes[address]
         while lane.waiting:
             heads, now = lane.heads(), time.monotonic()
-            if attempt := next((each for each in heads if each.not_before <= now), None):
+            if attempt := next((each for each in heads if each.due <= now), None):
                 if await self._try(attempt):
                     lane.waiting.remove(attempt)
                 continue
             lane.changed.clear()
             with suppress(TimeoutError):
-                async with asyncio.timeout(min(each.not_before for each in heads) - now):
+                async with asyncio.timeout(min(LONGEST_RETRY, *(each.due - now for each in heads))):
                     await lane.changed.wait()
         del self._lanes[address]
 

@@ -10,9 +10,10 @@ from msgspec.structs import replace
 from bot.app import App
 from bot.context import Context, Duplicate, meet
 from bot.declare import Call
+from bot.games import captions
 from bot.games.picking import replied_game
 from bot.limits import COMMANDS
-from bot.messages import Link, Message, Place, Privacy, Typed, joined
+from bot.messages import Link, Message, Place, Privacy, Typed, joined, parts
 from bot.parse import checked, read_line
 from bot.platform import Request, Suggestion
 from bot.refusals import REFUSALS, Refused, refusal_reply
@@ -61,6 +62,7 @@ class Dispatcher:
             return ()
         try:
             ctx = await self._context(request, request.call)
+            ctx.completing = True
             found = await complete(ctx, ctx.values.get(option, "").strip()[:200])
         except REFUSALS:
             return ()
@@ -162,6 +164,10 @@ class Dispatcher:
             async with ctx.change():
                 pass
         reply = refusal_reply(error)
+        if ctx.about:
+            reply = replace(
+                reply, text=parts(captions.heading_for(ctx.about, ctx.person.id), " · ", reply.text)
+            )
         if self._app.features.commands[ctx.call.name].privacy is Privacy.SECRET:
             reply = replace(reply, privacy=Privacy.SECRET)
         return [*ctx.replies, ctx.dressed(reply)]

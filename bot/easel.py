@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from bot.change import Announcement
+from bot.change import ANNOUNCEMENT, Announcement
 from bot.messages import Message
 from bot.pictures import BoardPicture, drawn
 from bot.tasks import stop
+from storage.outbox import Parcel
 
 if TYPE_CHECKING:
     from bot.app import App
@@ -26,6 +27,7 @@ class Easel:
     def __init__(self, app: App) -> None:
         self._app = app
         self._begun: dict[str, asyncio.Task[Message]] = {}
+        self._costly: dict[str, asyncio.Task[Message]] = {}
 
     def begin(self, key: str, announcement: Announcement) -> None:
         """Only for a board: any other drawing reads what is not committed yet."""
@@ -33,13 +35,21 @@ class Easel:
         if len(self._begun) > MAX_BEGUN:
             self._begun.pop(next(iter(self._begun))).cancel()
 
+    def prepare(self, parcel: Parcel) -> asyncio.Task[Message] | None:
+        """Begin a committed announcement's costly drawing, if any, so that no board waits behind it."""
+        announcement = ANNOUNCEMENT.decode(parcel.body)
+        if announcement.drawing is None:
+            return None
+        self._costly[parcel.key] = asyncio.create_task(self._draw(announcement))
+        return self._costly[parcel.key]
+
     async def illustrated(self, key: str, announcement: Announcement) -> Message:
         """The message with its picture."""
-        begun = self._begun.pop(key, None)
+        begun = self._begun.pop(key, None) or self._costly.pop(key, None)
         return await (begun or self._draw(announcement))
 
     async def close(self) -> None:
-        await stop(self._begun.values())
+        await stop([*self._begun.values(), *self._costly.values()])
 
     async def _draw(self, announcement: Announcement) -> Message:
         """A picture that cannot be drawn must not hold up the words."""

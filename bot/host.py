@@ -8,13 +8,18 @@ from bot.app import App
 from bot.commands.learning import introduction
 from bot.declare import Command
 from bot.dispatch import Dispatcher
+from bot.games import set_back
 from bot.messages import Message, User
 from bot.platform import Request, Suggestion
 from bot.receipts import Receipt
+from club import proposals
 from club.durations import DAY
+from club.holidays import year_of
 from storage.session import StorageError
 
 EVENTS_KEPT = 30 * DAY
+POSTS_KEPT = 90 * DAY
+"""After its game has ended, for so long a reply to a board still finds that game."""
 WRITE_AGAIN_AFTER = 15
 
 log = logging.getLogger(__name__)
@@ -24,7 +29,7 @@ class Bot:
     def __init__(self, app: App) -> None:
         self.app = app
         self._dispatcher = Dispatcher(app)
-        self._tidied_at = app.now()
+        self._tidied_at: dict[str, float] = {}
         self._failing = False
 
     @property
@@ -51,9 +56,11 @@ class Bot:
         app = self.app
         returning = app.uptime.horizon(platform) is None
         try:
+            await set_back.check(app)
+            at = min(at, app.now())
             await app.delivery.open(platform)
             await app.uptime.caught_up(platform, at)
-            await self._tidy(at)
+            await self._tidy(platform, at)
         except StorageError as error:
             # Moves cannot be saved either, so this time must cost nobody.
             app.uptime.went_down(platform)
@@ -94,8 +101,14 @@ class Bot:
             else:
                 return
 
-    async def _tidy(self, at: float) -> None:
-        if at - self._tidied_at >= DAY:
-            async with self.app.db.write() as tables:
-                await tables.events.prune(at - EVENTS_KEPT)
-            self._tidied_at = at
+    async def _tidy(self, platform: str, at: float) -> None:
+        """At each start and once a day, when the platform has sent all that it might repeat."""
+        if abs(at - self._tidied_at.get(platform, 0)) < DAY:
+            return
+        async with self.app.db.write() as tables:
+            await tables.events.prune(platform, at - EVENTS_KEPT)
+            await tables.outbox.prune_posts(platform, at - POSTS_KEPT)
+            await tables.proposals.prune(at - proposals.LIFETIME)
+            # A year late, so that one start with the date ahead renews nobody's allowance.
+            await tables.holidays.prune_used(year_of(at) - 1)
+        self._tidied_at[platform] = at

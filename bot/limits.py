@@ -35,6 +35,9 @@ class Limiter:
         self._now = now
         self._full_at: OrderedDict[tuple[Rate, str], float] = OrderedDict()
 
+    def reset(self) -> None:
+        self._full_at.clear()
+
     def spend(self, rate: Rate, who: str) -> None:
         """Use up one of someone's allowance, or refuse."""
         if not self.enabled:

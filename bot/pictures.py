@@ -1,5 +1,7 @@
 """Pictures of games, described in stable text so that they can wait in the outbox."""
 
+from typing import NamedTuple
+
 from msgspec import Struct
 
 import render
@@ -23,7 +25,7 @@ class BoardPicture(Struct, frozen=True, omit_defaults=True):
     letters: bool
     last: LastMove | None = None
     lost: str | None = None
-    """None during the set-up."""
+    """None until the set-up is done."""
     banner: str = ""
     legend: tuple[tuple[str, str], ...] = ()
     """Rows of a heading and piece letters, capitals for White."""
@@ -61,3 +63,16 @@ def gif_file(name: str, data: bytes, alt: str) -> File:
 def drawn(scene: Scene, name: str, alt: str, *, spoiler: bool = False) -> File:
     """Slow: call it off the event loop."""
     return png_file(name, render.png(scene), alt, spoiler=spoiler)
+
+
+class Shown(NamedTuple):
+    """A picture for a reply, and its position in words and in characters."""
+
+    file: File
+    words: str
+    characters: str
+
+    @staticmethod
+    def of(scene: Scene, name: str, alt: str, spoiler: bool = False) -> "Shown":
+        """Slow, like `drawn`."""
+        return Shown(drawn(scene, name, alt, spoiler=spoiler), scene.diagram.describe(), scene.diagram.text())

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
@@ -38,6 +38,8 @@ class Request:
     private_replies: bool = False
     """The platform can answer the sender alone, so a receipt disturbs nobody."""
     upload_limit: int = 10 * 1024 * 1024
+    release: Callable[[], object] = lambda: None
+    """Called when only costly work is left, which changes nothing. Later requests need not wait for it."""
 
 
 class Suggestion(NamedTuple):
@@ -86,6 +88,9 @@ class Adapter(Protocol):
 
     async def open_thread(self, place: Place, message_id: str, title: str) -> str | None:
         """Start a thread at a message that `send` posted and return its id, or None if it cannot."""
+
+    async def forget(self, account: str) -> None:
+        """Erase what the adapter keeps about someone. Raises DeliveryError if it should be tried again."""
 
     async def check(self) -> Sequence[Finding]:
         """Test credentials and permissions without serving, and without using the host."""

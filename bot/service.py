@@ -13,11 +13,12 @@ from typing import cast
 from bot.app import App, Manner
 from bot.commands import FEATURES
 from bot.config import Config
+from bot.games import set_back
 from bot.host import Bot
 from bot.platform import Adapter, Finding, Host, PlatformError
 from bot.tasks import stop
 from rules import VARIANTS, Variant
-from storage.database import open_database
+from storage.database import open_database, require_not_emptied
 from storage.session import StorageError
 
 log = logging.getLogger(__name__)
@@ -26,9 +27,11 @@ log = logging.getLogger(__name__)
 @asynccontextmanager
 async def open_bot(path: Path, clock: Callable[[], float], manner: Manner) -> AsyncIterator[Bot]:
     """The bot on a database, with no adapter yet: add them to `bot.app.adapters`."""
+    require_not_emptied(path, Config(db=path).matrix_store)
     async with open_database(path) as db:
         app = App(db, FEATURES, clock, manner)
         try:
+            await set_back.check_at_start(app)
             yield Bot(app)
         finally:
             try:

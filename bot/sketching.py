@@ -85,6 +85,8 @@ def sketch_game(sitting: Sitting, log: Sequence[Ply], values: Mapping[str, str],
         raise Refusal(f"A game has its own position. Give game= or {clash}=, not both.")
     if game.status is Status.SETUP:
         return _marked(Sketch(Scene(game.diagram(), names=sitting.names, shows_turn=False)), values, style)
+    if not log:
+        raise Refusal("That game ended before its position was set up.", f"board game={game.id}")
     start, moves = replayed(game, log)
     shown, outcome = _until(start, moves, values.get("move")), game.outcome
     if "moves" in values:

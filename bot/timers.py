@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 
+from bot.platform import DeliveryError
 from bot.tasks import Tasks
 from bot.uptime import Uptime
 from engine.pool import Busy
@@ -81,7 +82,7 @@ class Timers:
         except Conflict:
             pass  # Someone else changed its subject first. If it is still due, it runs again.
         except Exception as error:
-            trace = not isinstance(error, StorageError | Busy)
+            trace = not isinstance(error, StorageError | Busy | DeliveryError)
             log.error(
                 "The %s timer of %s will run again: %s", timer.kind, timer.subject, error, exc_info=trace
             )

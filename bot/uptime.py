@@ -49,6 +49,11 @@ class Uptime:
         self._falls[platform] += 1
         self._up.discard(platform)
 
+    def cut_at(self, at: float) -> None:
+        """The date has been set back to this time."""
+        for moments in (self._heard, self._stored, self._last_outage_end):
+            moments.update({platform: min(moment, at) for platform, moment in moments.items()})
+
     async def outages(self, platform: str, since: float) -> list[Span]:
         """The open outage is read first: one that ends meanwhile is then listed twice, and never missed."""
         last = await self._last_heard(platform) if self.horizon(platform) is None else None

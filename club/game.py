@@ -9,10 +9,14 @@ from enum import StrEnum
 
 from club.challenge import SetupMode, Terms
 from club.clock import Clock, Span, after, elapsed
+from club.durations import DAY
 from club.people import COMPUTER
-from club.rating import Change
+from club.rating import Changes
 from rules import Color, Diagram, Move, Outcome, Piece, Position, Result, Setup, Variant
 from rules.values import Ending
+
+LONGEST_ANSWER = 3 * DAY
+"""For a player who must show that they are there before they take a point on time."""
 
 
 class Status(StrEnum):
@@ -88,7 +92,11 @@ class Game:
 
     outcome: Outcome | None = None
     ended_at: float | None = None
-    rating_changes: tuple[Change, Change] | None = None
+    rating_changes: Changes | None = None
+    overruled: Outcome | None = None
+    """How the game ended by itself, where a ruling has given it another result."""
+    answer_within: float | None = None
+    """After a flag, the seconds in which an opponent who has not been seen may still take the point."""
 
     @property
     def variant(self) -> Variant:
@@ -103,8 +111,32 @@ class Game:
         return COMPUTER in (self.white, self.black)
 
     @property
+    def between_people(self) -> bool:
+        return not (self.solo or self.against_computer)
+
+    @property
+    def both_moved(self) -> bool:
+        return self.ply >= 2
+
+    @property
     def correspondence(self) -> bool:
         return self.clock is not None and self.clock.control.correspondence
+
+    @property
+    def pauses_for_holidays(self) -> bool:
+        return self.correspondence or (self.clock is None and self.between_people)
+
+    @property
+    def unseen(self) -> int | None:
+        """The player who has been asked whether they are there."""
+        return None if self.answer_within is None else self.player(self.turn.other)
+
+    @property
+    def rated_score(self) -> float | None:
+        """White's score, if the game counts for ratings."""
+        if not (self.terms.rated and self.both_moved) or self.result is Result.NONE:
+            return None
+        return {Color.WHITE: 1.0, Color.BLACK: 0.0, None: 0.5}[self.result.winner]
 
     @property
     def waiting_for(self) -> int | None:
@@ -139,12 +171,14 @@ class Game:
         return elapsed(self.clock_starts, at, pauses)
 
     def deadline(self, pauses: Sequence[Span]) -> float | None:
+        if self.answer_within is not None:
+            return after(self.clock_starts, self.answer_within, pauses)
         if self.clock is None or self.waiting_for in (None, COMPUTER):
             return None
         return after(self.clock_starts, self.clock.side(self.turn).left, pauses)
 
     def reminder(self, pauses: Sequence[Span]) -> float | None:
-        if self.clock is None or not self.correspondence or self.reminded:
+        if self.clock is None or not self.correspondence or self.reminded or self.status is Status.OVER:
             return None
         return after(self.clock_starts, self.clock.reminder_after(self.turn), pauses)
 
@@ -220,7 +254,26 @@ def taken_back(game: Game, log: Sequence[Ply], plies: int, now: float) -> Game:
 
 
 def ended(game: Game, outcome: Outcome, now: float) -> Game:
-    return replace(game, status=Status.OVER, stage=game.stage + 1, outcome=outcome, ended_at=now, offers=())
+    return replace(
+        game,
+        status=Status.OVER,
+        fen=game.setup().chosen_fen if game.status is Status.SETUP else game.fen,
+        stage=game.stage + 1,
+        outcome=outcome,
+        ended_at=now if game.ended_at is None else game.ended_at,
+        offers=(),
+        answer_within=None,
+    )
+
+
+def ruled(game: Game, outcome: Outcome, now: float) -> Game:
+    """With a given outcome. A game that had ended by itself remembers how, and can be given that back."""
+    own = game.overruled or game.outcome
+    if own is None or own.result is Result.NONE or own.ending is Ending.ADJUDICATION:
+        return ended(game, outcome, now)
+    if own.result is outcome.result:
+        return ended(replace(game, overruled=None), own, now)
+    return ended(replace(game, overruled=own), outcome, now)
 
 
 def timed_out(game: Game, now: float) -> Game:
@@ -228,6 +281,36 @@ def timed_out(game: Game, now: float) -> Game:
     if game.status is Status.SETUP:
         return ended(game, Outcome(Result.win_for(game.turn.other), Ending.TIME), now)
     return ended(game, game.position().timeout(game.turn), now)
+
+
+def timed_out_unseen(game: Game, now: float) -> Game:
+    """After a flag, where the opponent has not been seen: they have a move's time to take the point."""
+    assert game.clock
+    return replace(
+        ended(game, Outcome(Result.NONE, Ending.TIME), now),
+        answer_within=min(game.clock.control.seconds, LONGEST_ANSWER),
+        turn_began=now,
+        clock_starts=now + game.clock.wait,
+    )
+
+
+def settled(game: Game, now: float, *, seen: bool) -> Game:
+    """After the unseen opponent has answered, or their time for it has passed."""
+    return ended(game, Outcome(Result.win_for(game.turn.other) if seen else Result.NONE, Ending.TIME), now)
+
+
+def redated(game: Game, pauses: Sequence[Span], old_now: float, now: float) -> Game:
+    """With its turn going on from `now`, just as it stood at `old_now` by a date that has been set back."""
+    spent, clock = game.spent(old_now, pauses), game.clock
+    undelivered = min(max(0.0, game.clock_starts - old_now), clock.wait if clock else 0)
+    return replace(
+        game,
+        clock=clock and clock.given(game.turn, -min(spent, clock.side(game.turn).left)),
+        answer_within=game.answer_within and max(0.0, game.answer_within - spent),
+        turn_began=now,
+        clock_starts=now + undelivered,
+        nudges=tuple(now - elapsed(at, old_now, pauses) for at in game.nudges),
+    )
 
 
 def _own_draw_offer(game: Game) -> tuple[tuple[Offer, Color], ...]:

@@ -1,6 +1,6 @@
 """Booking a holiday within a yearly allowance."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 
 from club.clock import Span
@@ -31,14 +31,19 @@ def plan(seconds: int, start: float | None, now: float) -> Span:
     return Span(start, start + seconds)
 
 
-def check(holiday: Span, booked: Sequence[Span], allowance_days: int) -> None:
+def left_in(year: int, booked: Sequence[Span], allowance_days: int, used: Mapping[int, float]) -> float:
+    """`used` is, by year, what the same account took before it was forgotten."""
+    return max(0.0, allowance_days * DAY - taken_in(year, booked) - used.get(year, 0))
+
+
+def check(holiday: Span, booked: Sequence[Span], allowance_days: int, used: Mapping[int, float]) -> None:
     """Refuse a holiday that overlaps another or passes the allowance."""
     for other in booked:
         if other.start < holiday.end and holiday.start < other.end:
             until = moment_in_words(other.end)
             raise Refusal(f"That overlaps your holiday until {until}. End that one first.", "holiday end")
     for year in range(year_of(holiday.start), year_of(holiday.end) + 1):
-        left = max(0.0, allowance_days * DAY - taken_in(year, booked))
+        left = left_in(year, booked, allowance_days, used)
         if taken_in(year, [holiday]) > left:
             remains = f"you have {in_words(left)} left. Ask for less." if left else "you have none left."
             raise Refusal(

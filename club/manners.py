@@ -41,13 +41,10 @@ def resigned(game: Game, color: Color, now: float) -> Game:
     return ended(game, Outcome(Result.win_for(color.other), Ending.RESIGNATION), now)
 
 
-def aborted(game: Game, now: float, *, by_admin: bool = False) -> Game:
+def aborted(game: Game, now: float) -> Game:
     if game.tournament is not None:
-        way_out = "Give it a result instead." if by_admin else "Play on, resign, or ask the organiser."
-        raise Refusal(
-            f"A tournament game cannot be aborted. {way_out}", *["help tournament result"] * by_admin
-        )
-    if game.ply >= 2 and not by_admin:
+        raise Refusal("A tournament game cannot be aborted. Play on, resign, or ask the organiser.")
+    if game.both_moved:
         raise Refusal("Both sides have moved, so it is too late to abort.", "resign", "draw")
     return ended(game, Outcome(Result.NONE, Ending.ABORTED), now)
 
@@ -73,19 +70,21 @@ def gave_time(game: Game, color: Color, seconds: int) -> Game:
     return replace(game, clock=clock, reminded=game.reminded and color is game.turn)
 
 
-def nudged(game: Game, color: Color, now: float) -> Game:
+def nudged(game: Game, color: Color, now: float, holidays: Sequence[Span]) -> Game:
     _check_waiting(game, color)
+    _check_not_away(holidays, now, "nudge them")
     if game.nudges and now < game.nudges[-1] + NUDGE_GAP:
         again = moment_in_words(game.nudges[-1] + NUDGE_GAP)
         raise Refusal(f"You have nudged them already. You can do so again from {again}.")
     return replace(game, nudges=(*game.nudges[:1], now))
 
 
-def claimed(game: Game, color: Color, now: float, pauses: Sequence[Span]) -> Game:
+def claimed(game: Game, color: Color, now: float, holidays: Sequence[Span], pauses: Sequence[Span]) -> Game:
     """After the waiting player ends an untimed game that the other has left."""
     _check_waiting(game, color)
     if game.clock:
         raise Refusal("This game has a clock: I end it myself when their time runs out.")
+    _check_not_away(holidays, now, "claim the game")
     if not game.nudges:
         raise Refusal(f"Nudge them first. If {in_words(CLAIM_WAIT)} then pass, the game is yours.", "nudge")
     due = after(game.nudges[0], CLAIM_WAIT, pauses)
@@ -93,6 +92,12 @@ def claimed(game: Game, color: Color, now: float, pauses: Sequence[Span]) -> Gam
         left = in_words(min(due - now, LONGEST))
         raise Refusal(f"They have {in_words(CLAIM_WAIT)} to answer your nudge. Claim again in {left}.")
     return timed_out(game, now)
+
+
+def _check_not_away(holidays: Sequence[Span], now: float, wish: str) -> None:
+    if any(span.start <= now < span.end for span in holidays):
+        back = moment_in_words(after(now, 1, holidays))
+        raise Refusal(f"Your opponent is on holiday until {back}. You cannot {wish} before then.")
 
 
 def _check_waiting(game: Game, color: Color) -> None:

@@ -25,12 +25,14 @@ class Preferences:
 
 @dataclass(frozen=True, slots=True)
 class Focus:
-    """The game that `next` made current, as it stood then."""
+    """A player's current game, as it stood when they last asked for its board."""
 
     game: str
     stage: int
     calling: tuple[tuple[str, int], ...]
     """The games that were waiting for the player, each with its stage."""
+    community: int | None = None
+    """Where they asked."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from club.durations import DAY
 
@@ -83,6 +84,10 @@ class Record:
     losses: int = 0
     last_played: float | None = None
 
+    @property
+    def games(self) -> int:
+        return self.wins + self.draws + self.losses
+
     def rating_at(self, now: float) -> Rating:
         return self.rating if self.last_played is None else self.rating.idle(now - self.last_played)
 
@@ -97,7 +102,7 @@ class Record:
 
 @dataclass(frozen=True, slots=True)
 class Change:
-    """What one game did to one player's rating; kept so that a corrected result can undo it."""
+    """What one game did to one player's rating."""
 
     before: Rating
     after: Rating
@@ -114,8 +119,40 @@ def rate(record: Record, opponent: Record, score: float, now: float) -> tuple[Re
     return replace(record.tallied(score), rating=after, last_played=now), Change(before, after, score)
 
 
-def unrate(record: Record, change: Change) -> Record:
-    """Take a game back: exactly if it was the last, else by the points that it moved."""
-    last = record.rating == change.after
-    rating = change.before if last else replace(record.rating, value=record.rating.value - change.points)
-    return replace(record.tallied(change.score, -1), rating=rating)
+Changes = tuple[Change, Change]
+"""White's and Black's."""
+
+
+def rate_both(white: Record, black: Record, score: float, now: float) -> tuple[list[Record], Changes]:
+    """After a game in which White scored `score`."""
+    first, second = rate(white, black, score, now), rate(black, white, 1 - score, now)
+    return [first[0], second[0]], (first[1], second[1])
+
+
+class RatedGame(NamedTuple):
+    id: str
+    players: tuple[int, int]
+    ended_at: float
+    changes: Changes
+
+
+def rerate(
+    records: Mapping[int, Record], later: Iterable[RatedGame]
+) -> tuple[dict[int, Record], list[RatedGame]]:
+    """Rate games again, in order, now that these people begin them with other ratings.
+
+    A game of two people whom the correction has not reached stays as it is. Returns the last rating of each
+    person whom it has reached, and the games that changed.
+    """
+    reached, changed = dict(records), []
+    for game in later:
+        if reached.keys().isdisjoint(game.players):
+            continue
+        white, black = (
+            reached.get(person, Record(change.before))
+            for person, change in zip(game.players, game.changes, strict=True)
+        )
+        after, changes = rate_both(white, black, game.changes[0].score, game.ended_at)
+        reached.update(zip(game.players, after, strict=True))
+        changed.append(game._replace(changes=changes))
+    return reached, changed

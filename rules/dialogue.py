@@ -47,6 +47,8 @@ class Stage(NamedTuple):
     question: Question | None = None
     said: str = ""
     """The last answer, in words."""
+    chosen_fen: str | None = None
+    """Without the pieces that only stand in for a choice still to come, where `fen` has such."""
 
 
 @dataclass(frozen=True)
@@ -71,6 +73,11 @@ class Setup:
     @property
     def said(self) -> str:
         return self._stage.said
+
+    @property
+    def chosen_fen(self) -> str:
+        """What to keep of a set-up that is broken off here."""
+        return self._stage.chosen_fen or self._stage.fen
 
     @lazy
     def diagram(self) -> Diagram:

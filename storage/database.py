@@ -14,12 +14,12 @@ import filelock
 from storage import schema
 from storage.games import Challenges, Games
 from storage.outbox import Events, Notes, Outbox
-from storage.pending import Drafts, Questions
+from storage.pending import Drafts, Proposals, Questions
 from storage.people import Communities, People
 from storage.ratings import Ratings
 from storage.session import Session, StorageError, explained
 from storage.time import Holidays, Outages, Timers
-from storage.tournaments import Tournaments
+from storage.tournaments import Tournaments, Unseen
 
 BUSY_SECONDS = 5
 
@@ -34,8 +34,10 @@ class Tables:
         self.games = Games(session)
         self.drafts = Drafts(session)
         self.questions = Questions(session)
+        self.proposals = Proposals(session)
         self.ratings = Ratings(session)
         self.tournaments = Tournaments(session)
+        self.unseen = Unseen(session)
         self.holidays = Holidays(session)
         self.outages = Outages(session)
         self.timers = Timers(session)
@@ -47,7 +49,8 @@ class Tables:
 class Database:
     """One connection reads, and sees only what is committed; the other writes, a transaction at a time."""
 
-    def __init__(self, reader: aiosqlite.Connection, writer: aiosqlite.Connection) -> None:
+    def __init__(self, path: Path, reader: aiosqlite.Connection, writer: aiosqlite.Connection) -> None:
+        self.path = path.resolve()
         self.read = Tables(Session(reader))
         self._writer = writer
         self._session = Session(writer)
@@ -92,6 +95,18 @@ def sole_user(path: Path) -> Iterator[None]:
         lock.release()
 
 
+def require_not_emptied(path: Path, keys: Path) -> None:
+    """Refuse an empty file where the bot's other files show that there was a database."""
+    if not path.is_file() or path.stat().st_size:
+        return
+    copies = sorted(each for each in path.parent.iterdir() if each.name.startswith(f"{path.name}.format-"))
+    if traces := [each for each in (*copies, path.with_name(f"{path.name}-wal"), keys) if each.exists()]:
+        raise StorageError(
+            f"{path} is empty, but {traces[0].name} beside it shows that it has been in use. "
+            "Put a backup back with `oddboard restore`, or delete the empty file to start afresh."
+        )
+
+
 @asynccontextmanager
 async def connect(path: Path, *, read_only: bool = False) -> AsyncIterator[aiosqlite.Connection]:
     address = path.resolve().as_uri() + ("?mode=ro" if read_only else "")
@@ -116,7 +131,7 @@ async def open_database(path: Path) -> AsyncIterator[Database]:
             await Session(writer).all(f"PRAGMA {pragma}")
         reader = await stack.enter_async_context(connect(path))
         await Session(reader).all("PRAGMA query_only = ON")
-        yield Database(reader, writer)
+        yield Database(path, reader, writer)
 
 
 @asynccontextmanager

@@ -73,6 +73,9 @@ class Games(Table):
     async def all_going(self) -> list[Game]:
         return await self._where("ended_at IS NULL ORDER BY number")
 
+    async def with_timer(self, kind: str) -> list[Game]:
+        return await self._where("id IN (SELECT subject FROM timers WHERE kind = ?)", kind)
+
     async def going_in(self, community: int, limit: int) -> list[Game]:
         return await self._where(
             "community = ? AND ended_at IS NULL ORDER BY number LIMIT ?", community, limit
@@ -118,6 +121,11 @@ class Games(Table):
         """Each is a game, a stage, and when that stage's board was delivered."""
         sql = "UPDATE games SET clock_starts = ?3 WHERE id = ?1 AND stage = ?2 AND clock_starts > ?3"
         await self._sql.each(sql, starts)
+
+    async def save_redated(self, game: Game) -> None:
+        """Like `save`, but the start of the clock may move either way."""
+        await self.save(game)
+        await self._sql.all("UPDATE games SET clock_starts = ? WHERE id = ?", game.clock_starts, game.id)
 
     async def set_thread(self, game: str, thread: str | None) -> None:
         await self._sql.all("UPDATE games SET thread = ? WHERE id = ?", thread, game)

@@ -49,6 +49,13 @@ class Outbox(Table):
         row = await self._sql.one(sql, platform, message)
         return (row[0], row[1]) if row else None
 
+    async def prune_posts(self, platform: str, before: float) -> None:
+        """Of the games that ended before then."""
+        await self._sql.all(
+            "DELETE FROM posts WHERE platform = ? AND (SELECT ended_at FROM games WHERE id = game) < ?",
+            *(platform, before),
+        )
+
 
 class Events(Table):
     async def add(self, platform: str, event: str, at: float) -> bool:
@@ -56,8 +63,8 @@ class Events(Table):
         sql = "INSERT OR IGNORE INTO events VALUES (?, ?, ?) RETURNING 1"
         return bool(await self._sql.all(sql, platform, event, at))
 
-    async def prune(self, before: float) -> None:
-        await self._sql.all("DELETE FROM events WHERE at < ?", before)
+    async def prune(self, platform: str, before: float) -> None:
+        await self._sql.all("DELETE FROM events WHERE platform = ? AND at < ?", platform, before)
 
 
 class Notes(Table):

@@ -1,9 +1,10 @@
-"""What a player has begun and not yet committed to: drafts of turns, and questions."""
+"""What a player has begun and not yet committed to: drafts of turns, questions, and proposed results."""
 
 from dataclasses import dataclass
 
 from msgspec.json import decode
 
+from club.proposals import Proposal
 from storage.session import Conflict, Table, to_json
 
 
@@ -49,6 +50,15 @@ class Questions(Table):
         rows = await self._sql.all("SELECT state FROM questions WHERE person = ? ORDER BY serial", person)
         return [decode(row[0], type=Question) for row in rows]
 
+    async def current(self, person: int) -> list[Question]:
+        """Without those whose game has moved on."""
+        rows = await self._sql.all(
+            "SELECT questions.state FROM questions LEFT JOIN games ON games.id = game WHERE person = ?"
+            " AND (game = '' OR stage = json_extract(questions.state, '$.stage')) ORDER BY serial",
+            person,
+        )
+        return [decode(row[0], type=Question) for row in rows]
+
     async def ask(self, question: Question) -> None:
         """It replaces the one about its game, and any about no game, which would never lapse with a move."""
         await self.drop(question.person, None)
@@ -61,3 +71,36 @@ class Questions(Table):
 
     async def drop(self, person: int, game: str | None) -> None:
         await self._sql.all("DELETE FROM questions WHERE person = ? AND game = ?", person, game or "")
+
+
+class Proposals(Table):
+    async def _where(self, condition: str, value: object) -> list[Proposal]:
+        rows = await self._sql.all(f"SELECT state FROM proposals WHERE {condition} ORDER BY made_at", value)
+        return [decode(row[0], type=Proposal) for row in rows]
+
+    async def of(self, person: int) -> list[Proposal]:
+        """Those that a person made or was sent, answered and lapsed ones too."""
+        return await self._where("proposer = ?1 OR opponent = ?1", person)
+
+    async def coded(self, code: str) -> Proposal | None:
+        return next(iter(await self._where("code = ?", code)), None)
+
+    async def about(self, subject: str) -> Proposal | None:
+        return next(iter(await self._where("subject = ?", subject)), None)
+
+    async def put(self, proposal: Proposal) -> None:
+        """It replaces the one with the same subject."""
+        await self._sql.all(
+            "INSERT OR REPLACE INTO proposals VALUES (?, ?, ?, ?, ?, ?)",
+            *(proposal.subject, proposal.code, proposal.proposer, proposal.opponent, proposal.made_at),
+            to_json(proposal),
+        )
+
+    async def remove(self, proposal: Proposal) -> None:
+        """Raises Conflict unless it is stored just so."""
+        sql = "DELETE FROM proposals WHERE subject = ? AND state = ? RETURNING 1"
+        if not await self._sql.all(sql, proposal.subject, to_json(proposal)):
+            raise Conflict
+
+    async def prune(self, before: float) -> None:
+        await self._sql.all("DELETE FROM proposals WHERE made_at < ?", before)

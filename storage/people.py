@@ -24,7 +24,8 @@ def _community(row: Row) -> Community:
     return Community(row[0], row[1], decode(row[2], type=HouseRules))
 
 
-def _digest(person: Person) -> str:
+def digest_of(person: Person) -> str:
+    """What stands for an account in the little that outlasts `forget`."""
     return hashlib.sha256(f"{person.platform}:{person.account}".encode()).hexdigest()
 
 
@@ -73,6 +74,7 @@ class People(Table):
         for table in ("blocks", "questions", "holidays", "outbox"):
             await self._sql.all(f"DELETE FROM {table} WHERE person = ?", person.id)
         await self._sql.all("DELETE FROM blocks WHERE blocked = ?", person.id)
+        await self._sql.all("DELETE FROM proposals WHERE proposer = ?1 OR opponent = ?1", person.id)
         await self._sql.all(
             "UPDATE people SET account = NULL, name = ?, settings = '{}', focus = NULL WHERE id = ?",
             FORGOTTEN_NAME,
@@ -163,8 +165,8 @@ class Communities(Table):
     async def set_barred(self, community: int, person: Person, barred: bool) -> None:
         insert = "INSERT OR IGNORE INTO bars VALUES (?, ?)"
         delete = "DELETE FROM bars WHERE community = ? AND digest = ?"
-        await self._sql.all(insert if barred else delete, community, _digest(person))
+        await self._sql.all(insert if barred else delete, community, digest_of(person))
 
     async def bars(self, community: int, person: Person) -> bool:
         sql = "SELECT 1 FROM bars WHERE community = ? AND digest = ?"
-        return bool(await self._sql.one(sql, community, _digest(person)))
+        return bool(await self._sql.one(sql, community, digest_of(person)))

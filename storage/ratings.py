@@ -1,9 +1,23 @@
 """Ratings, for each community and variant."""
 
-from msgspec.json import decode
+from collections.abc import Sequence
 
-from club.rating import Record
-from storage.session import Table, to_json
+from msgspec.json import Decoder, decode
+
+from club.game import Game
+from club.rating import Changes, RatedGame, Record
+from storage.session import Row, Table, to_json
+
+_CHANGES = Decoder(Changes)
+_RATED = (
+    "SELECT id, white, black, ended_at, json_extract(state, '$.rating_changes') AS changes"
+    " FROM rating_order AS this JOIN rating_order AS other USING (community, variant)"
+    " JOIN games ON games.id = other.game WHERE this.game = ?1 AND changes IS NOT NULL"
+)
+
+
+def _rated(row: Row) -> RatedGame:
+    return RatedGame(row[0], (row[1], row[2]), row[3], _CHANGES.decode(row[4]))
 
 
 class Ratings(Table):
@@ -13,7 +27,11 @@ class Ratings(Table):
         return decode(state, type=Record) if state else Record()
 
     async def set(self, community: int, variant: str, person: int, record: Record) -> None:
-        """Store a record, unless the person has been forgotten."""
+        """Store a record, unless the person has been forgotten. One without games is erased."""
+        if not record.games:
+            sql = "DELETE FROM ratings WHERE community = ? AND variant = ? AND person = ?"
+            await self._sql.all(sql, community, variant, person)
+            return
         await self._sql.all(
             "INSERT OR REPLACE INTO ratings"
             " SELECT ?, ?, id, ?, ? FROM people WHERE id = ? AND account IS NOT NULL",
@@ -35,3 +53,29 @@ class Ratings(Table):
             *(community, variant, limit),
         )
         return [(row[0], decode(row[1], type=Record)) for row in rows]
+
+    async def take_place(self, game: Game) -> bool:
+        """Put a game that has just ended last in the order of rating. False if it has a place already."""
+        sql = "INSERT OR IGNORE INTO rating_order (community, variant, game) VALUES (?, ?, ?) RETURNING 1"
+        return bool(await self._sql.all(sql, game.community, game.terms.variant_id, game.id))
+
+    async def rated_before(self, game: str, person: int) -> RatedGame | None:
+        """The person's last rated game before that one, in the same list."""
+        row = await self._sql.one(
+            f"{_RATED} AND other.serial < this.serial AND ?2 IN (white, black)"
+            " ORDER BY other.serial DESC LIMIT 1",
+            *(game, person),
+        )
+        return _rated(row) if row else None
+
+    async def rated_after(self, game: str) -> list[RatedGame]:
+        """The later rated games of the same list, in order."""
+        rows = await self._sql.all(f"{_RATED} AND other.serial > this.serial ORDER BY other.serial", game)
+        return [_rated(row) for row in rows]
+
+    async def set_changes(self, games: Sequence[RatedGame]) -> None:
+        await self._sql.each(
+            "UPDATE games SET version = version + 1,"
+            " state = json_set(state, '$.rating_changes', json(?), '$.version', version + 1) WHERE id = ?",
+            [(to_json(game.changes), game.id) for game in games],
+        )

@@ -3,6 +3,8 @@
 from typing import NamedTuple
 
 from club.clock import Span
+from club.people import Person
+from storage.people import digest_of
 from storage.session import Table
 
 
@@ -26,6 +28,13 @@ class Timers(Table):
         """Remove a timer that has run, unless it has been set again since."""
         await self._sql.all("DELETE FROM timers WHERE serial = ?", timer.serial)
 
+    async def hasten(self, kind: str, due: float) -> None:
+        """Have every timer of a kind fall due then."""
+        sql = (
+            "INSERT OR REPLACE INTO timers SELECT NULL, kind, subject, platform, ? FROM timers WHERE kind = ?"
+        )
+        await self._sql.all(sql, due, kind)
+
     async def due(self, platform: str, at: float, limit: int) -> list[Timer]:
         rows = await self._sql.all(
             "SELECT serial, kind, subject, due FROM timers WHERE platform = ? AND due <= ?"
@@ -46,6 +55,20 @@ class Outages(Table):
 
     async def add(self, platform: str, outage: Span) -> None:
         await self._sql.all("INSERT INTO outages VALUES (?, ?, ?)", platform, *outage)
+
+    async def last_beat(self) -> float | None:
+        """Of any platform."""
+        at: float | None = await self._sql.value("SELECT max(at) FROM heartbeats")
+        return at
+
+    async def reach_beyond(self, at: float) -> bool:
+        return bool(await self._sql.one("SELECT 1 FROM outages WHERE ends > ?", at))
+
+    async def cut_at(self, at: float) -> None:
+        """Drop what was stored about any later time."""
+        await self._sql.all("DELETE FROM outages WHERE starts >= ?", at)
+        await self._sql.all("UPDATE outages SET ends = ?1 WHERE ends > ?1", at)
+        await self._sql.all("UPDATE heartbeats SET at = ?1 WHERE at > ?1", at)
 
     async def since(self, platform: str, at: float) -> list[Span]:
         sql = "SELECT starts, ends FROM outages WHERE platform = ? AND ends > ? ORDER BY ends"
@@ -73,3 +96,22 @@ class Holidays(Table):
         else:
             rows = await self._sql.all(f"UPDATE holidays SET ends = ?3 {which}", person, holiday.start, at)
         return [row[0] for row in rows]
+
+    async def communities(self, person: int) -> list[int]:
+        rows = await self._sql.all("SELECT DISTINCT community FROM holidays WHERE person = ?", person)
+        return [row[0] for row in rows]
+
+    async def used(self, person: Person, community: int) -> dict[int, float]:
+        """By year, the seconds that this account took before it was forgotten."""
+        sql = "SELECT year, seconds FROM used_holidays WHERE digest = ? AND community = ?"
+        return {row[0]: row[1] for row in await self._sql.all(sql, digest_of(person), community)}
+
+    async def add_used(self, person: Person, community: int, year: int, seconds: float) -> None:
+        await self._sql.all(
+            "INSERT INTO used_holidays VALUES (?1, ?2, ?3, ?4)"
+            " ON CONFLICT (digest, community, year) DO UPDATE SET seconds = seconds + ?4",
+            *(digest_of(person), community, year, seconds),
+        )
+
+    async def prune_used(self, before_year: int) -> None:
+        await self._sql.all("DELETE FROM used_holidays WHERE year < ?", before_year)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from msgspec.json import Decoder
 
+from club.game import Game
 from club.tournament.values import Deed, Tournament, folded
 from storage.session import Conflict, Table, to_json
 
@@ -83,6 +84,11 @@ class Tournaments(Table):
         )
         return [row[0] for row in rows]
 
+    async def game_versions(self, among: Iterable[str]) -> int:
+        """A number that grows whenever one of these games changes."""
+        sql = "SELECT total(version) FROM games WHERE id IN (SELECT value FROM json_each(?))"
+        return int(await self._sql.value(sql, to_json(list(among))))
+
     async def note(self, tournament: int, deeds: Iterable[Deed]) -> None:
         sql = "INSERT INTO tournament_log (tournament, state) SELECT ?, value FROM json_each(?) ORDER BY key"
         await self._sql.all(sql, tournament, to_json(list(deeds)))
@@ -90,6 +96,27 @@ class Tournaments(Table):
     async def log(self, tournament: int) -> list[Deed]:
         sql = "SELECT state FROM tournament_log WHERE tournament = ? ORDER BY id"
         return [_DEED.decode(row[0]) for row in await self._sql.all(sql, tournament)]
+
+
+class Unseen(Table):
+    """The players of tournament games who have not been seen since those began."""
+
+    async def add(self, game: Game) -> None:
+        sql = "INSERT INTO unseen VALUES (?1, ?3, ?4), (?2, ?3, ?4)"
+        await self._sql.all(sql, game.white, game.black, game.tournament, game.id)
+
+    async def games(self, person: int, tournament: int | None = None) -> list[str]:
+        """In one event, or in any."""
+        sql = "SELECT game FROM unseen WHERE person = ?1 AND (?2 IS NULL OR tournament = ?2)"
+        return [row[0] for row in await self._sql.all(sql, person, tournament)]
+
+    async def see(self, person: int, games: Iterable[str]) -> None:
+        sql = "DELETE FROM unseen WHERE person = ? AND game IN (SELECT value FROM json_each(?))"
+        await self._sql.all(sql, person, to_json(list(games)))
+
+    async def clear(self, game: Game) -> None:
+        sql = "DELETE FROM unseen WHERE person IN (?, ?) AND tournament = ? AND game = ?"
+        await self._sql.all(sql, game.white, game.black, game.tournament, game.id)
 
 
 def _people(event: Tournament) -> set[int]:

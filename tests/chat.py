@@ -9,6 +9,7 @@ from pathlib import Path
 from bot.adapters.terminal import PLATFORM, TerminalAdapter, TerminalClock, TerminalOptions
 from bot.app import Manner
 from bot.service import open_bot
+from rules import find_variant
 
 NEW_YEAR = datetime.fromisoformat("2027-01-01T12:00Z").timestamp()
 
@@ -37,10 +38,10 @@ class Answer(list):
 class Chat:
     """`root` is an admin. The clock stands still until a line such as `+1h` moves it."""
 
-    def __init__(self, folder, *, scripted=True, seed=1, now=NEW_YEAR):
+    def __init__(self, folder, *, scripted=True, seed=1, now=NEW_YEAR, admins=("root",)):
         self.db = folder / "oddboard.db"
         self.clock = TerminalClock(now)
-        self._options = TerminalOptions(folder / "out", json=True, admins=["root"])
+        self._options = TerminalOptions(folder / "out", json=True, admins=admins)
         self._scripted = scripted
         self._seed = seed
         self._output = io.StringIO()
@@ -101,6 +102,16 @@ class Chat:
             answer = await self.ok(f"{game['turn']}: /move {move} game={game['id']}")
             game = answer.game
         return answer
+
+    async def win(self, winner, loser, terms="chess"):
+        """A game in which both move, and the loser resigns. Returns the last answer."""
+        game = await self.start_game(terms, winner, loser)
+        await self.open(game)
+        return await self.ok(f"{loser}: /resign game={game['id']}")
+
+    async def open(self, game):
+        """Have each side push its a-Pawn, which makes a game count for ratings."""
+        return await self.play(game, "a3", f"a{find_variant(game['variant']).ranks - 2}")
 
     def _printed(self):
         lines = self._output.getvalue().splitlines()

@@ -20,7 +20,7 @@ from bot.service import platform_findings
 from club.durations import counted
 from club.errors import Refusal
 from storage import backup as backups
-from storage.database import examine, read_only
+from storage.database import examine, read_only, require_not_emptied
 from storage.session import StorageError
 
 LOW_SPACE = 100 * 1024 * 1024
@@ -115,6 +115,7 @@ def _room_for(database: Path) -> Finding:
 
 
 async def _database(path: Path) -> AsyncIterator[Finding]:
+    require_not_emptied(path, Config(db=path).matrix_store)
     if not path.is_file() or not path.stat().st_size:
         yield Finding(True, "There is no database yet. The bot makes one when it starts.")
         return

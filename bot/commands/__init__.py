@@ -17,6 +17,7 @@ from bot.commands import (
     questions,
     ratings,
     records,
+    rulings,
     settings,
     timekeeping,
     tournament,
@@ -44,6 +45,7 @@ FEATURES = Features(
         ratings,
         settings,
         people,
+        rulings,
         admin,
     )
 )

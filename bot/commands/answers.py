@@ -1,14 +1,17 @@
-"""`accept`, `decline` and `cancel`: for challenges and offers. `decline` also says no to the bot."""
+"""`accept`, `decline` and `cancel`: for challenges, offers and proposed results.
+
+`decline` also says no to the bot.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.commands import challenges, endings
+from bot.commands import challenges, endings, rulings
 from bot.commands.questions import open_questions
 from bot.context import Context
 from bot.declare import Option
 from bot.features import Features
-from bot.games import picking, restored
+from bot.games import picking, proposals, restored
 from bot.games.sitting import name_of
 from bot.messages import Choice, Typed, lines
 from bot.platform import Suggestion
@@ -16,6 +19,7 @@ from bot.refusals import Refused
 from club.challenge import Challenge
 from club.errors import Refusal
 from club.game import Offer, Status
+from club.proposals import Answer, Proposal
 from rules import excerpt
 
 features = Features()
@@ -32,13 +36,14 @@ _OFFER = Option("offer", "Which offer, where a game has two", positional=True, c
 
 @dataclass(frozen=True, slots=True)
 class _Pending:
-    """A challenge or an offer that waits for an answer."""
+    """A challenge, an offer or a result that waits for an answer."""
 
     code: str
     other: int | None
     community: int
-    what: Challenge | Offer
-    variant: str
+    what: Challenge | Offer | Proposal
+    title: str
+    game: str | None = None
 
     @property
     def line(self) -> str:
@@ -46,20 +51,41 @@ class _Pending:
 
 
 @features.command(
-    "accept", "Accept a challenge, a draw or a takeback", _CODE, _OFFER, picking.GAME, topic="Starting"
+    "accept",
+    "Accept a challenge, a draw, a takeback or a result",
+    _CODE,
+    _OFFER,
+    picking.GAME,
+    topic="Starting",
 )
 async def accept(ctx: Context) -> None:
+    if proposal := await _put_to_an_admin(ctx):
+        return await rulings.accept(ctx, proposal)
     pending = await _choose(ctx, await _incoming(ctx), "accept")
-    if isinstance(pending.what, Challenge):
+    if isinstance(pending.what, Proposal):
+        # A person's bare `accept` may be for a challenge or an offer that the proposer has just withdrawn.
+        bare_will_do = ctx.app.scripted and pending.what.takes_a_bare_yes(ctx.app.now())
+        if not (_code_given(ctx) == pending.code or bare_will_do):
+            text = f"{pending.title} needs a yes with its code: ", Typed(f"accept {pending.code}")
+            raise Refused(text, secret=pending.community != ctx.community.id)
+        await rulings.accept(ctx, pending.what)
+    elif isinstance(pending.what, Challenge):
         await challenges.accept(ctx, pending.what)
     else:
         await endings.accept_offer(ctx, await picking.pick_by_id(ctx, pending.code), pending.what)
 
 
 @features.command(
-    "decline", "Decline a challenge, a draw or a takeback", _CODE, _OFFER, picking.GAME, topic="Starting"
+    "decline",
+    "Decline a challenge, a draw, a takeback or a result",
+    _CODE,
+    _OFFER,
+    picking.GAME,
+    topic="Starting",
 )
 async def decline(ctx: Context) -> None:
+    if proposal := await _put_to_an_admin(ctx):
+        return await proposals.close(ctx, proposal, Answer.DECLINED)
     addressed = [each for each in await _incoming(ctx) if not _is_open(each)]
     asked = await open_questions(ctx)
     if asked and addressed and not ctx.values:
@@ -67,12 +93,14 @@ async def decline(ctx: Context) -> None:
         options += zip([each.line for each in addressed], await _labels(ctx, addressed), strict=True)
         raise _which("decline", options, secret=True)
     if "code" in ctx.values or not addressed:
-        code = picking.code_in(ctx.values.get("code", ""))
+        code = _code_given(ctx)
         if (meant := [each for each in asked if code in ("", each.code)]) and len(meant) == 1:
             async with ctx.change() as change:
                 await change.tables.questions.drop(ctx.person.id, meant[0].game)
             return ctx.say("Very well: I have done nothing.", replaces=True)
     pending = await _choose(ctx, addressed, "decline")
+    if isinstance(pending.what, Proposal):
+        return await proposals.close(ctx, pending.what, Answer.DECLINED)
     if isinstance(pending.what, Offer):
         return await endings.drop_offer(
             ctx, await picking.pick_by_id(ctx, pending.code), pending.what, own=False
@@ -96,6 +124,8 @@ async def decline(ctx: Context) -> None:
 )
 async def cancel(ctx: Context) -> None:
     pending = await _choose(ctx, await _outgoing(ctx), "cancel")
+    if isinstance(pending.what, Proposal):
+        return await proposals.close(ctx, pending.what, Answer.WITHDRAWN)
     if isinstance(pending.what, Offer):
         return await endings.drop_offer(
             ctx, await picking.pick_by_id(ctx, pending.code), pending.what, own=True
@@ -127,23 +157,55 @@ def _of_challenge(challenge: Challenge, other: int | None) -> _Pending:
 async def _offers(ctx: Context, *, own: bool) -> list[_Pending]:
     me = ctx.person.id
     return [
-        _Pending(game.id, game.white + game.black - me, game.community, offer, game.variant.name)
+        _Pending(game.id, game.white + game.black - me, game.community, offer, game.variant.name, game.id)
         for game in await ctx.read.games.going(me)
         for offer, color in game.offers
         if (game.player(color) == me) == own
     ]
 
 
+async def _results(ctx: Context, *, own: bool) -> list[_Pending]:
+    me = ctx.person.id
+    return [
+        _Pending(
+            each.code,
+            each.pairing.opponent(me),
+            each.community,
+            each,
+            f"The result {await proposals.words(ctx.read, each)}",
+            each.pairing.game,
+        )
+        for each in await proposals.open_of(ctx)
+        if (each.proposer == me) == own
+    ]
+
+
+def _code_given(ctx: Context) -> str:
+    return picking.code_in(ctx.values.get("code", ""))
+
+
+async def _put_to_an_admin(ctx: Context) -> Proposal | None:
+    """The result that an admin names by its code, in a game of their community in which they do not play."""
+    proposal = await ctx.read.proposals.coded(_code_given(ctx)) if ctx.request.admin else None
+    if (
+        proposal is None
+        or proposal.community != ctx.community.id
+        or ctx.person.id in proposal.pairing.players
+    ):
+        return None
+    return proposal if await proposals.stands(ctx.read, proposal, ctx.app.now()) else None
+
+
 async def _incoming(ctx: Context) -> list[_Pending]:
     found = await ctx.read.challenges.of(ctx.person.id) + await ctx.read.challenges.open_in(ctx.community.id)
     others = [_of_challenge(each, each.challenger) for each in found if each.challenger != ctx.person.id]
-    return others + await _offers(ctx, own=False)
+    return others + await _offers(ctx, own=False) + await _results(ctx, own=False)
 
 
 async def _outgoing(ctx: Context) -> list[_Pending]:
     found = await ctx.read.challenges.of(ctx.person.id)
     own = [_of_challenge(each, each.opponent) for each in found if each.challenger == ctx.person.id]
-    return own + await _offers(ctx, own=True)
+    return own + await _offers(ctx, own=True) + await _results(ctx, own=True)
 
 
 async def _choose(ctx: Context, pending: list[_Pending], verb: str) -> _Pending:
@@ -154,11 +216,11 @@ async def _choose(ctx: Context, pending: list[_Pending], verb: str) -> _Pending:
         pending = [each for each in pending if each.other == other.id]
     elif word:
         people = await ctx.read.people.many(each.other for each in pending if each.other)
-        pending = [each for each in pending if each.code == picking.code_in(word)] or [
+        pending = [each for each in pending if picking.code_in(word) in (each.code, each.game)] or [
             each for each in pending if each.other and people[each.other].name.casefold() == word.casefold()
         ]
     elif (game := await picking.pointed_at(ctx, picking.GOING)) and game.status is not Status.OVER:
-        pending = [each for each in pending if each.code == game.id]
+        pending = [each for each in pending if each.game == game.id]
     else:
         pending = [each for each in pending if each.community == ctx.community.id] or pending
         # A challenge to me goes before one to anyone. An offer does not, since a draw cannot be undone.
@@ -190,7 +252,9 @@ def _which(verb: str, options: Sequence[tuple[str, str]], *, secret: bool) -> Re
 async def _labels(ctx: Context, pending: Sequence[_Pending]) -> list[str]:
     people = await ctx.read.people.many(each.other for each in pending if each.other)
     return [
-        f"{each.variant} {each.code}: {each.what if isinstance(each.what, Offer) else 'a game'} "
+        each.title
+        if isinstance(each.what, Proposal)
+        else f"{each.title} {each.code}: {each.what if isinstance(each.what, Offer) else 'a game'} "
         f"with {people[each.other].name if each.other else 'anyone'}"
         for each in pending
     ]
@@ -203,6 +267,14 @@ async def _nothing_to(ctx: Context, verb: str, word: str | None) -> Refusal:
             return Refusal("Only the one who made a challenge can withdraw it.", "games")
         challenge.check_acceptor(ctx.person.id)
         return Refusal("That challenge is open to anyone, so there is no need to decline it.")
+    proposal = await ctx.read.proposals.coded(picking.code_in(word)) if word else None
+    if (
+        proposal
+        and proposal.community == ctx.community.id
+        and await proposals.stands(ctx.read, proposal, ctx.app.now())
+    ):
+        who = "its proposer" if verb == "cancel" else "the other player, or an admin who is not playing,"
+        return Refusal(f"Only {who} can {verb} that result.")
     which = f" under “{excerpt(word)}”" if word else ""
     return Refusal(
         f"There is nothing for you to {verb}{which}. It may have been answered, or have lapsed.", "games"

@@ -9,7 +9,7 @@ from bot.commands.terms import opponent_asked, terms_asked, variant_asked
 from bot.context import Context
 from bot.declare import Kind, Option
 from bot.features import Features
-from bot.games import flow, picking
+from bot.games import current, fair_play, flow, picking
 from bot.games.captions import terms_words
 from bot.games.sitting import name_of, reachable, user_of
 from bot.limits import MAX_CHALLENGES, MAX_COMPUTER_GAMES, MAX_GAMES
@@ -50,7 +50,7 @@ _COMMON_CLOCKS = ("3d", "1d", "7d", "12h", "10d+1d", "5/15d", "10+5", "30+20", "
     example="play super @bob",
     more="A challenge lapses after 7 days. Unless you say otherwise, colours are drawn by lot and the clock "
     "is the community's (at first 3 days a move). Only games between two people from a normal start are "
-    "rated.",
+    "rated, once both have moved.",
     topic="Starting",
 )
 async def play(ctx: Context) -> None:
@@ -175,11 +175,14 @@ async def _propose(
         raise Refusal("Challenge people in a channel that you share with them. Here you can practise.", *ways)
     await _check_welcome(ctx, community, opponent)
     await _check_room_for_a_game(ctx, terms, challenging=not alone)
+    if terms.level and terms.fen:
+        await fair_play.require_no_live_game(ctx, await ctx.app.off_loop(terms.variant.position, terms.fen))
     async with ctx.change() as change:
         place = place or await ctx.place_id(change)
         if opponent and alone:
             players = seats(me.id, opponent.id, color, ctx.app.rng)
             ctx.about = await flow.start(ctx.app, change, terms, players, place=place, community=community)
+            await current.note_start(ctx, change, ctx.about.game)
         else:
             code, invited = await flow.free_code(ctx.app, change), opponent.id if opponent else None
             challenge = Challenge(

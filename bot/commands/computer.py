@@ -6,7 +6,7 @@ from dataclasses import replace
 from bot.app import App
 from bot.context import Context
 from bot.features import Features
-from bot.games import captions, clocks, picking, turns
+from bot.games import captions, clocks, fair_play, picking, turns
 from bot.games.sitting import seat
 from bot.games.views import show_game
 from bot.limits import COMPUTER_MOVES
@@ -50,6 +50,7 @@ async def hint(ctx: Context) -> None:
             "try MOVES",
             "moves SQUARE",
         )
+    await _require_fair(ctx, game)
     ctx.spend(COMPUTER_MOVES)
     try:
         _, move = await _think(ctx.app, game, HINT_LEVEL)
@@ -76,6 +77,7 @@ async def hint(ctx: Context) -> None:
 
 
 async def accepts_draw(ctx: Context, game: Game) -> bool:
+    await _require_fair(ctx, game)
     ctx.spend(COMPUTER_MOVES)
     color, level = picking.side_of(ctx, game).other, game.terms.level or DEFAULT_LEVEL
     seen = await _earlier_positions(ctx.app, game, game.position())
@@ -85,6 +87,11 @@ async def accepts_draw(ctx: Context, game: Game) -> bool:
         )
     except Busy:
         raise Refusal(_BUSY) from None
+
+
+async def _require_fair(ctx: Context, game: Game) -> None:
+    if game.ply or game.terms.fen:
+        await fair_play.require_no_live_game(ctx, await ctx.app.off_loop(game.position))
 
 
 async def _think(app: App, game: Game, level: int) -> tuple[Position, Move]:

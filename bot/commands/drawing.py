@@ -1,12 +1,19 @@
 """`render`: any position, for anyone."""
 
+from collections.abc import Mapping, Sequence
+
 from bot import sketching
 from bot.commands.shared import split_variant, variant_option
 from bot.context import Context
 from bot.features import Features
-from bot.games import picking
-from bot.messages import Bold, Code, Privacy, lines
-from bot.pictures import style_for
+from bot.games import current, picking
+from bot.games.sitting import Sitting
+from bot.limits import PICTURES
+from bot.messages import Bold, Code, Privacy, Text, lines
+from bot.pictures import Shown, style_for
+from bot.sketching import Sketch
+from club.game import Ply
+from render import Style
 from rules import find_variant
 
 features = Features()
@@ -30,19 +37,32 @@ async def render(ctx: Context) -> None:
         variant = find_variant(values["variant"])
     elif rest:
         values["fen"] = rest
-    if "game" in values:
-        sitting = await picking.pick(ctx, picking.ANY_TO_WATCH)
-        log = await ctx.read.games.log(sitting.game.id)
-        drawn = await ctx.app.off_loop(sketching.sketch_game, sitting, log, values, style, slow=True)
-    else:
-        drawn = await ctx.app.off_loop(sketching.sketch, variant, values, style, slow="moves" in values)
-    diagram, spoiler = drawn.scene.diagram, bool(ctx.flag("spoiler"))
+    sitting = await picking.pick(ctx, picking.ANY_TO_WATCH) if "game" in values else None
+    ctx.spend(PICTURES)
+    if sitting:
+        await current.note_board(ctx, sitting.game)
+    async with ctx.costly() as costly:
+        if sitting:
+            log = await ctx.read.games.log(sitting.game.id)
+            shown, text, fen = await costly.run(_draw_game, sitting, log, values, style)
+        else:
+            shown, text, fen = await costly.run(_draw, variant.id if variant else None, values, style)
+    ctx.present(shown, text, extra={"fen": fen})
+
+
+def _draw(variant: str | None, values: Mapping[str, str], style: Style) -> tuple[Shown, Text, str]:
+    return _reply(sketching.sketch(find_variant(variant) if variant else None, values, style), values)
+
+
+def _draw_game(
+    sitting: Sitting, log: Sequence[Ply], values: Mapping[str, str], style: Style
+) -> tuple[Shown, Text, str]:
+    return _reply(sketching.sketch_game(sitting, log, values, style), values)
+
+
+def _reply(drawn: Sketch, values: Mapping[str, str]) -> tuple[Shown, Text, str]:
+    """The picture, its words and its FEN."""
+    diagram, spoiler = drawn.scene.diagram, values.get("spoiler") == "yes"
     last = None if spoiler or not drawn.last_move else f" after {drawn.last_move}"
-    await ctx.show(
-        drawn.scene,
-        lines((Bold(drawn.scene.title or diagram.variant.name), last), *drawn.notes, Code(diagram.fen)),
-        name=diagram.variant.id,
-        alt=drawn.alt,
-        spoiler=spoiler,
-        extra={"fen": diagram.fen},
-    )
+    text = lines((Bold(drawn.scene.title or diagram.variant.name), last), *drawn.notes, Code(diagram.fen))
+    return Shown.of(drawn.scene, diagram.variant.id, drawn.alt, spoiler), text, diagram.fen

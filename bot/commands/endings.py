@@ -1,6 +1,6 @@
 """Ending a game or undoing a move by the players' will: `resign`, `draw`, `takeback` and `abort`."""
 
-from bot.commands import computer
+from bot.commands import computer, rulings
 from bot.context import Context
 from bot.features import Features
 from bot.games import captions, flow, picking, turns
@@ -19,7 +19,7 @@ _TOPIC = "Ending"
 async def resign(ctx: Context) -> None:
     sitting = await picking.pick(ctx, picking.GOING)
     game = sitting.game
-    if not (ctx.confirmed or ctx.app.scripted):
+    if ctx.must_ask:
         choices = await ctx.ask(f"resign {game.id}")
         return ctx.say(
             captions.heading(game),
@@ -83,19 +83,18 @@ async def takeback(ctx: Context) -> None:
     "abort",
     "Call a game off before both sides have moved",
     picking.GAME,
-    more="It has no result and is not rated. An admin can abort any game of the community at any move.",
+    more="It has no result and is not rated. An admin can abort other people's games at any move.",
     topic=_TOPIC,
 )
 async def abort(ctx: Context) -> None:
     sitting = await picking.pick(ctx, picking.GOING_TO_WATCH if ctx.request.admin else picking.GOING)
     game = sitting.game
     # An admin who plays is held to the players' rule, and has `adjudicate` for the rest.
-    as_admin = game.color_of(ctx.person.id) is None
-    if as_admin and "game" not in ctx.values:
+    if game.color_of(ctx.person.id):
+        return await finish(ctx, sitting, manners.aborted(game, ctx.app.now()), " calls the game off.")
+    if "game" not in ctx.values:
         raise Refusal("To abort other people's game, name it.", f"abort game={game.id}")
-    await finish(
-        ctx, sitting, manners.aborted(game, ctx.app.now(), by_admin=as_admin), " calls the game off."
-    )
+    await rulings.rule_on(ctx, sitting, "none")
 
 
 async def accept_offer(ctx: Context, sitting: Sitting, offer: Offer) -> None:
@@ -129,10 +128,6 @@ async def finish(ctx: Context, sitting: Sitting, after: Game, *deed: Text) -> No
     """Announce what the sender did to a game, unless their flag had fallen first."""
     if sitting.game.waiting_for == ctx.person.id:
         await turns.time_spent(ctx.app, ctx.change, sitting, ctx.request.sent_at)
-    await announce(ctx, sitting, after, *deed)
-
-
-async def announce(ctx: Context, sitting: Sitting, after: Game, *deed: Text) -> None:
     async with ctx.change() as change:
         if after.ply < sitting.game.ply:
             await change.tables.games.cut_log(after.id, after.ply)

@@ -3,7 +3,7 @@
 from bot.context import Context
 from bot.declare import Option
 from bot.features import Features
-from bot.games import holidays
+from bot.games import allowance, holidays
 from bot.messages import Moment, Text, Typed, lines
 from club import holidays as booking
 from club.clock import Span
@@ -29,7 +29,8 @@ features = Features()
     Option("from", "The first day, such as 2027-01-31; leave it out to start now", spaces=True, limit=40),
     example="holiday 7",
     more="The allowance is the community's: 30 days in a calendar year at first. Your opponents are told. "
-    "Moving ends a holiday, and the days that you did not use come back.",
+    "Nobody can nudge you or claim a game meanwhile. Moving on a paused clock ends a holiday, and the days "
+    "that you did not use come back.",
     topic="Time",
 )
 async def holiday(ctx: Context) -> None:
@@ -76,14 +77,12 @@ async def _book(ctx: Context, span: Span) -> None:
         granted: list[int] = []
         refusals: list[Refusal] = []
         for community in dict.fromkeys([*here, *ties]):
-            rules = (await change.tables.communities.get(community)).rules
             try:
-                booking.check(span, await change.tables.holidays.of(me.id, community), rules.holiday_days)
+                await allowance.book(change.tables, me, community, span)
             except Refusal as refusal:
                 refusals.append(refusal)
             else:
                 granted.append(community)
-                await change.tables.holidays.add(me.id, community, span)
         if not granted or not set(here) <= set(granted):
             raise refusals[0]
         await holidays.tell_opponents(
@@ -97,7 +96,11 @@ async def _book(ctx: Context, span: Span) -> None:
     missed = len(ties - set(granted))
     ctx.say(
         lines(
-            ("Your correspondence clocks are paused ", _dates(span), ". Moving in that time ends it."),
+            (
+                "Your correspondence clocks are paused ",
+                _dates(span),
+                ", and nobody can nudge you or claim a game. Moving on a paused clock ends it.",
+            ),
             f"That leaves out {counted(missed, 'place')} where you play, whose allowance does not cover it."
             if missed
             else None,
@@ -107,7 +110,7 @@ async def _book(ctx: Context, span: Span) -> None:
 
 async def _communities_of(tables: Tables, person: int) -> set[int]:
     return {
-        *(game.community for game in await tables.games.going(person) if game.correspondence),
+        *(game.community for game in await tables.games.going(person) if game.pauses_for_holidays),
         *(each.community for each in await tables.tournaments.of(person) if not each.event.over),
         *(each.community for each in await tables.challenges.of(person)),
     }
@@ -129,15 +132,14 @@ async def _end_holiday(ctx: Context) -> None:
 
 async def _report_holidays(ctx: Context) -> None:
     now = ctx.app.now()
-    taken = booking.taken_in(
-        booking.year_of(now), await ctx.read.holidays.of(ctx.person.id, ctx.community.id)
-    )
-    left = max(0, ctx.community.rules.holiday_days * DAY - taken)
-    allowance = f"You have {in_words(left) if left >= MINUTE else 'no days'} of holiday left here this year. "
+    booked = await ctx.read.holidays.of(ctx.person.id, ctx.community.id)
+    used = await ctx.read.holidays.used(ctx.person, ctx.community.id)
+    left = booking.left_in(booking.year_of(now), booked, ctx.community.rules.holiday_days, used)
+    remains = f"You have {in_words(left) if left >= MINUTE else 'no days'} of holiday left here this year. "
     ctx.say(
         lines(
             *(("Booked: ", _dates(span), ".") for span in await ctx.read.holidays.ahead(ctx.person.id, now)),
-            (allowance * (not ctx.request.place.direct), Typed("holiday 7"), " takes a week."),
+            (remains * (not ctx.request.place.direct), Typed("holiday 7"), " takes a week."),
         )
     )
 

@@ -157,12 +157,17 @@ def _overview(commands: Iterable[Command]) -> Text:
 
 def _explanation(command: Command) -> Text:
     options = (
-        (Code(each.name), f": {each.help}", f" ({', '.join(each.choices)})" if each.choices else None)
+        (Code(each.name), f": {each.help}", _unlisted_choices(each))
         for each in command.options
         if not each.hidden
     )
     example = command.example and ("For example: ", Typed(command.example))
     return lines(Code(usage(command)), f"{command.help}. {command.more}".strip(), *options, example)
+
+
+def _unlisted_choices(option: Option) -> str | None:
+    listed = all(choice in option.help for choice in option.choices)
+    return None if listed else f" ({', '.join(option.choices)})"
 
 
 def _privacy(ctx: Context) -> Privacy:

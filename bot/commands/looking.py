@@ -7,14 +7,16 @@ from dataclasses import replace
 from bot.context import Context
 from bot.declare import Kind, Option
 from bot.features import Features
-from bot.games import captions, clocks, picking
+from bot.games import captions, clocks, current, picking
 from bot.games.sitting import Sitting
-from bot.games.views import draft_of, show_game, show_line
+from bot.games.views import after_line, draft_of, next_steps, reach_of, show_game
+from bot.limits import PICTURES
 from bot.messages import Bold, Code, Privacy, Text, Typed, lines
+from bot.pictures import BoardPicture, Shown
 from bot.platform import Suggestion
 from club.errors import Refusal
 from club.game import Game, Status
-from rules import Diagram, Move, ReachKind, Square, Step
+from rules import Diagram, Move, ReachKind, Square, Step, find_variant
 from rules.records import read_line
 
 features = Features()
@@ -36,6 +38,7 @@ _REACH_WORDS = {
     Option("flip", "Black at the bottom", Kind.FLAG),
     Option("text", "List the position in words too, for a screen reader", Kind.FLAG),
     privacy=Privacy.PUBLIC,
+    more="If it is one of your games, it becomes your current game.",
 )
 async def board(ctx: Context) -> None:
     await show_board(ctx, await picking.pick(ctx, picking.ANY_TO_WATCH))
@@ -53,10 +56,12 @@ async def moves(ctx: Context) -> None:
     game = sitting.game
     draft = await draft_of(ctx, game) if game.variant.stepped and game.status is Status.PLAYING else None
     diagram = draft.diagram if draft else game.diagram()
+    await current.note_board(ctx, game)
     if "square" in ctx.values:
         return await _show_reach(ctx, sitting, diagram, game.variant.square(ctx.values["square"]))
+    steps = await next_steps(ctx, game, draft) if draft else None
     listing = await ctx.app.off_loop(
-        lambda: _listing(diagram, draft.steps() if draft else game.position().legal_moves())
+        lambda: _listing(diagram, game.position().legal_moves() if steps is None else steps)
     )
     drafting = bool(draft and draft.coordinates)
     what = "next steps" if drafting else "first steps" if draft else "moves"
@@ -87,19 +92,13 @@ async def moves(ctx: Context) -> None:
 )
 async def try_moves(ctx: Context) -> None:
     sitting = await picking.pick(ctx, _IN_PLAY)
-    line, written = await ctx.app.off_loop(
-        _tried, sitting.game, ctx.values["moves"], slow=sitting.game.variant.stepped
-    )
-    await show_line(
-        ctx,
-        sitting,
-        line,
-        captions.heading(sitting.game),
-        " · After ",
-        written,
-        " Nothing is played.",
-        title="What if",
-    )
+    ctx.spend(PICTURES)
+    await current.note_board(ctx, sitting.game)
+    async with ctx.costly() as costly:
+        shown, written = await costly.run(
+            _tried, captions.board_picture(sitting, ctx.person), ctx.values["moves"]
+        )
+    ctx.present(shown, captions.heading(sitting.game), " · After ", written, " Nothing is played.")
 
 
 @features.completer("moves.square")
@@ -154,7 +153,7 @@ async def _show_reach(ctx: Context, sitting: Sitting, diagram: Diagram, square: 
         raise Refusal(
             f"There is no piece on {square.name}. Name the square that the piece stands on.", "board"
         )
-    reach = await ctx.app.off_loop(diagram.reach, square)
+    reach = await reach_of(ctx, diagram, square)
     kinds = (
         (label, [each.square.name for each in reach if each.kind is kind])
         for kind, label in _REACH_WORDS.items()
@@ -185,14 +184,14 @@ def _listing(diagram: Diagram, options: Sequence[Move | Step]) -> Text:
     return lines(*((f"{name}: ", Code(", ".join(sans))) for name, sans in sorted(by_kind.items()))) or "None."
 
 
-def _tried(game: Game, text: str) -> tuple[Sequence[Move], Text]:
-    position = game.position()
+def _tried(picture: BoardPicture, text: str) -> tuple[Shown, Text]:
+    position = find_variant(picture.variant).position(picture.fen)
     line = read_line(position, text)
     if not line:
         raise Refusal("I found no move in that.", "try e4 e5")
     outcome = line[-1].after.outcome()
     written = " ".join([captions.numbered(position, line[0]), *(move.san for move in line[1:])])
-    return line, (
+    return after_line(picture, line, "What if"), (
         Code(written),
         ".",
         f" That would end the game: {captions.result_words(outcome)}." if outcome else None,

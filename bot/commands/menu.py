@@ -8,7 +8,7 @@ from bot.context import Context
 from bot.declare import Kind, Option
 from bot.features import Features
 from bot.games import captions, picking
-from bot.games.views import draft_of
+from bot.games.views import draft_of, next_steps
 from bot.messages import Choice, Privacy
 from club.errors import Refusal
 from club.game import Game
@@ -33,7 +33,7 @@ async def menu(ctx: Context) -> None:
     game = (await picking.pick_own_turn(ctx, picking.MOVING)).game
     if game.variant.stepped:
         draft = await draft_of(ctx, game)
-        lists = await ctx.app.off_loop(lambda: _Lists(game, draft.diagram, draft.steps()))
+        lists = _Lists(game, draft.diagram, await next_steps(ctx, game, draft))
     else:
         lists = await ctx.app.off_loop(lambda: _Lists(game, game.diagram(), game.position().legal_moves()))
     piece, to = ctx.values.get("piece"), ctx.values.get("to")

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from bot.context import Context
 from bot.declare import Call, Option
 from bot.features import Features
-from bot.games import captions, drafts, picking, turns
+from bot.games import captions, current, drafts, fair_play, picking, turns
 from bot.games.sitting import Sitting
-from bot.games.views import draft_of, show_line
-from bot.limits import COMPUTER_MOVES
+from bot.games.views import after_line, draft_of, next_steps
+from bot.limits import COMPUTER_MOVES, PICTURES
 from bot.messages import Code, Privacy, lines
 from bot.platform import Suggestion
 from club.errors import Refusal
@@ -102,22 +102,21 @@ async def complete_move(ctx: Context, typed: str) -> Sequence[Suggestion]:
     game = (await picking.pick_own_turn(ctx, picking.MOVING)).game
     if not game.variant.stepped:
         return await ctx.app.off_loop(lambda: _fitting(game.position().legal_moves(), typed, ""))
-    return await ctx.app.off_loop(_next_steps, await draft_of(ctx, game), typed)
-
-
-def _next_steps(draft: Draft, typed: str) -> list[Suggestion]:
-    earlier, _, last = typed.rpartition(",")
-    draft = draft.add(earlier) if earlier.strip() else draft
+    draft, (earlier, _, last) = await draft_of(ctx, game), typed.rpartition(",")
     prefix = f"{earlier}," if earlier.strip() else ""
+    draft = await ctx.app.off_loop(draft.add, earlier) if prefix else draft
+    return _turn_words(draft, last, prefix) + _fitting(await next_steps(ctx, game, draft), last, prefix)
+
+
+def _turn_words(draft: Draft, last: str, prefix: str) -> list[Suggestion]:
     words = [("End the turn", "done")] * (draft.problem is None) + [("Undo the last step", "undo")] * (
         not prefix
     )
-    ends = [
+    return [
         Suggestion(f"{prefix}{label}", prefix + word)
         for label, word in words
         if draft.coordinates and word.startswith(last.strip().lower())
     ]
-    return ends + _fitting(draft.steps(), last, prefix)
 
 
 def _fitting(moves: Sequence[Move | Step], typed: str, prefix: str) -> list[Suggestion]:
@@ -158,15 +157,22 @@ async def _offer_or_play(
     game = sitting.game
     if ctx.confirmed or not (question or ctx.person.preferences.preview):
         if game.against_computer:
+            await fair_play.require_fair_move(ctx, game, chosen.after)
             ctx.spend(COMPUTER_MOVES)
         ctx.about = await turns.play(ctx.app, ctx.change, sitting, position, chosen, ctx.request.sent_at)
         return await ctx.acknowledge(f"You played {chosen.san}.")
     written = await ctx.app.off_loop(captions.numbered, position, chosen)
     choices = await ctx.ask(f"play {written}", Call("move", {"move": chosen.coordinates}))
-    text = lines(
+    asked = lines(
         question, ("Play ", Code(written), f" ({chosen.words})? It is not played until you confirm.")
     )
+    text = captions.heading_for(sitting, ctx.person.id), " · ", asked
     if ctx.person.preferences.preview:
-        await show_line(ctx, sitting, [chosen], text, title="Preview", choices=choices, replaces=True)
+        ctx.spend(PICTURES)
+        await current.note_board(ctx, game)
+        shown = await ctx.app.off_loop(
+            after_line, captions.board_picture(sitting, ctx.person), [chosen], "Preview"
+        )
+        ctx.present(shown, text, privacy=Privacy.SECRET, choices=choices, replaces=True)
     else:
         ctx.say(text, choices=choices, replaces=True)

@@ -8,13 +8,13 @@ from bot.commands.looking import show_board
 from bot.context import Context
 from bot.declare import Kind, Option
 from bot.features import Features
-from bot.games import captions, clocks
-from bot.games.sitting import Sitting, name_of, seat, seat_all
+from bot.games import captions, clocks, picking
+from bot.games.sitting import Sitting, name_of, seat_all
 from bot.messages import Bold, Choice, Code, Text, Typed, joined, lines
 from bot.platform import Suggestion
 from club.durations import counted
 from club.game import Game
-from club.people import Focus, Person
+from club.people import Person
 
 features = Features()
 PAGE = 15
@@ -78,12 +78,7 @@ async def next_game(ctx: Context) -> None:
         return ctx.say(
             "No game is waiting for you. ", Typed("games"), " lists them, and ", Typed("play"), " starts one."
         )
-    game = waiting[0]
-    ctx.about = sitting = await seat(ctx.read, game)
-    async with ctx.change() as change:
-        await change.tables.people.set_focus(
-            ctx.person.id, Focus(game.id, game.stage, tuple((each.id, each.stage) for each in waiting))
-        )
+    sitting = await picking.pick_by_id(ctx, waiting[0].id)
     more = f" {len(waiting) - 1} more after it." if len(waiting) > 1 else ""
     await show_board(ctx, sitting, f"This is now your current game.{more}")
 

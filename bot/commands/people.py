@@ -2,17 +2,19 @@
 
 from dataclasses import replace
 
+from bot.app import App
 from bot.commands import challenges
 from bot.commands.shared import PLAYER, other_person
 from bot.context import Context
 from bot.features import Features
-from bot.games import flow
+from bot.games import allowance, flow
 from bot.games.sitting import name_of, seat
 from bot.messages import Typed
 from club import manners
 from club.durations import counted
 
 features = Features()
+FORGET_TIMER = "forget"
 
 
 @features.command("block", "Take no more challenges from someone", PLAYER, example="block @name", topic="You")
@@ -59,6 +61,7 @@ async def forget(ctx: Context) -> None:
         )
     async with ctx.change() as change:
         tables = change.tables
+        await allowance.keep_used(change, me)
         await tables.people.forget(me)
         for erase in ctx.app.features.erasers:
             await erase(change, me)
@@ -70,7 +73,21 @@ async def forget(ctx: Context) -> None:
             over = replace(await seat(tables, game), game=manners.resigned(game, color, change.now))
             await flow.advance(ctx.app, change, over, f"{color.label} has left, and resigns.")
         await tables.ratings.erase(me.id)  # Last, so that opponents are rated against the real ones.
+        # Due now and not at once: the adapter is to send the reply below first.
+        await change.set_timer(FORGET_TIMER, f"{me.platform} {me.account}", me.platform, change.now)
+    ctx.app.costly.clear_cache()
     await ctx.app.db.scrub()
     ctx.say(
         "You are forgotten. Messages already posted in the chat are the platform's to delete.", replaces=True
     )
+
+
+@features.timer(FORGET_TIMER)
+async def forget_on_platform(app: App, subject: str) -> None:
+    """Erase what the adapter keeps, unless the person has come back since. Then erase this timer's trace."""
+    platform, account = subject.split(" ", 1)
+    if await app.db.read.people.find(platform, account) is None:
+        await app.adapters[platform].forget(account)
+    async with app.db.write() as tables:
+        await tables.timers.clear(FORGET_TIMER, subject)
+    await app.db.scrub()

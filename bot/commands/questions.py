@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from bot.context import Context
 from bot.declare import Call, Option
 from bot.features import Features
-from bot.games import clocks, picking, restored
+from bot.games import attendance, picking, proposals, restored
 from bot.messages import Code, Typed, lines
 from bot.refusals import Refused
 from club.durations import HOUR
 from club.errors import Refusal
-from club.game import Game
 from storage.pending import Question
 
 features = Features()
@@ -33,34 +32,44 @@ async def confirm(ctx: Context) -> None:
     await ctx.app.features.handlers[question.command](ctx)
 
 
-def _stands(question: Question, games: dict[str, Game], now: float) -> bool:
-    if question.game is None:
-        return now - question.asked_at < QUESTION_LIFETIME
-    return question.game in games and games[question.game].stage == question.stage
-
-
 async def open_questions(ctx: Context) -> list[Question]:
     """The sender's questions that have not lapsed, and that can be answered here."""
-    games = {game.id: game for game in await clocks.going(ctx.app, ctx.person.id)}
-    asked = await ctx.read.questions.of(ctx.person.id)
     return [
         each
-        for each in asked
-        if _stands(each, games, ctx.app.now()) and (each.game or each.community == ctx.community.id)
+        for each in await ctx.read.questions.current(ctx.person.id)
+        if each.game or (each.community == ctx.community.id and _is_recent(each, ctx.app.now()))
     ]
 
 
+def _is_recent(question: Question, now: float) -> bool:
+    return 0 <= now - question.asked_at < QUESTION_LIFETIME
+
+
+async def _proposed(ctx: Context) -> dict[str, tuple[Question, bool]]:
+    """By code, the results that wait for the sender's yes, each with whether a bare yes will do."""
+    me, now = ctx.person.id, ctx.app.now()
+    sent = [each for each in await proposals.open_of(ctx) if each.opponent == me]
+    just_asked = bool(sent) and any(_is_recent(each, now) for each in await ctx.read.questions.of(me))
+    found = {}
+    for each in sent:
+        about, values = f"accept {await proposals.words(ctx.read, each)}", {"code": each.code}
+        question = Question(each.code, me, each.community, about, "accept", values, now, each.pairing.game)
+        found[each.code] = question, each.takes_a_bare_yes(now) and not just_asked
+    return found
+
+
 async def _question_meant(ctx: Context) -> Question:
-    live = await open_questions(ctx)
-    if word := ctx.values.get("code"):
-        meant = [each for each in live if picking.code_in(word) in (each.code, each.game)]
+    own, proposed = await open_questions(ctx), await _proposed(ctx)
+    live = [*own, *(question for question, _ in proposed.values())]
+    if word := picking.code_in(ctx.values.get("code", "")):
+        meant = [each for each in live if word in (each.code, each.game)]
     elif game := await picking.pointed_at(ctx, picking.GOING):
         about = (game.id,) if "game" in ctx.values else (game.id, None)
         meant = [each for each in live if each.game in about]
     else:
         meant = live
         # A yes that was meant for a newer question, lapsed since, must not fall on an older one.
-        if len(live) == 1 and live != (await ctx.read.questions.of(ctx.person.id))[-1:]:
+        if len(live) == 1 and own and own != (await ctx.read.questions.of(ctx.person.id))[-1:]:
             raise _which_question(live, "My last question has lapsed. An older one is still open:")
         if any(each.game for each in live) and await restored.may_mean_a_lost_game(ctx):
             raise _which_question(live, f"{restored.WHY_ASKED} Do you mean:")
@@ -69,11 +78,19 @@ async def _question_meant(ctx: Context) -> Question:
             "I have no open question for you there. If its game has moved on, it has lapsed: "
             "send the command again."
         )
-    if len(meant) > 1:
+    if len(meant) > 1 and any(each.command != attendance.COMMAND for each in meant):
         raise _which_question(meant, "Which question?")
+    code = meant[0].code
+    if code in proposed and not (word == code or proposed[code][1]):
+        raise _which_question(meant, "A result needs a yes with its code:")
     return meant[0]
 
 
 def _which_question(questions: Sequence[Question], lead: str) -> Refused:
-    listed = ((Typed(f"confirm {each.game or each.code}"), " to ", Code(each.about)) for each in questions)
+    def name(question: Question) -> str:
+        """Its game's id where that is enough, since the player knows it already."""
+        alone = sum(each.game == question.game for each in questions) == 1
+        return question.game if question.game and alone and question.command != "accept" else question.code
+
+    listed = ((Typed(f"confirm {name(each)}"), " to ", Code(each.about)) for each in questions)
     return Refused(lines(lead, *listed), secret=True)

@@ -12,6 +12,7 @@ from bot.features import Features
 from bot.messages import Bold, Code, Link, Place, Text, Typed, joined, lines
 from club.errors import Refusal
 from club.people import HouseRules
+from club.powers import Power
 
 features = Features()
 MAX_CHANNELS = 25
@@ -83,7 +84,7 @@ async def settings(ctx: Context) -> None:
     if communal:
         if ctx.request.place.direct:
             raise Refusal("That is a community's setting. Change it in the server or the room itself.")
-        ctx.require_admin("change the community's settings")
+        await ctx.require(Power.CHANGE_SETTINGS)
         rules = _house_rules(ctx)
     if ctx.values:
         async with ctx.change() as change:
@@ -119,6 +120,14 @@ def _house_rules(ctx: Context) -> HouseRules:
 
 def _channels(channels: tuple[str, ...], word: str | None, here: str) -> tuple[str, ...]:
     others = tuple(each for each in channels if each != here)
+    if word == "add" and not channels:
+        return channels  # All of them, this one included.
+    if word == "remove" and not channels:
+        raise Refusal(
+            "I answer in all channels, so there is no list to take this one from. Begin one in a channel "
+            "that you want, and add the others.",
+            "settings channels=here",
+        )
     if word == "remove" and not others:
         raise Refusal("That would leave me no channel. Choose one first, there.", "settings channels=here")
     if word == "add" and len(others) >= MAX_CHANNELS:

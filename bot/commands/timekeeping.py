@@ -8,9 +8,10 @@ from bot.commands import endings
 from bot.context import Context
 from bot.declare import Option
 from bot.features import Features
-from bot.games import captions, clocks, flow, picking, turns
-from bot.games.sitting import name_of, seat
+from bot.games import allowance, attendance, captions, clocks, flow, picking, turns
+from bot.games.sitting import Sitting, name_of, seat
 from club import manners
+from club.clock import Span
 from club.durations import in_words, read_duration
 from club.errors import Refusal
 from club.game import ended
@@ -33,7 +34,10 @@ async def watch_clock(app: App, game_id: str) -> None:
     sitting = await seat(app.db.read, game)
     async with app.change() as change:
         if horizon is not None and horizon >= deadline:
-            await turns.flag(app, change, sitting)
+            if game.unseen is None:
+                await turns.flag(app, change, sitting)
+            else:
+                await attendance.settle(app, change, sitting, seen=False)
             return
         reminding = horizon is not None and reminder is not None and horizon >= reminder
         await change.tables.games.save(replace(game, reminded=game.reminded or reminding))
@@ -93,12 +97,13 @@ async def give(ctx: Context) -> None:
     "nudge",
     "Remind your opponent that it is their turn",
     picking.GAME,
-    more="Once a day at most.",
+    more="Once a day at most, and not while they are on holiday.",
     topic=_TOPIC,
 )
 async def nudge(ctx: Context) -> None:
     sitting = await picking.pick(ctx, picking.GOING)
-    game = manners.nudged(sitting.game, picking.side_of(ctx, sitting.game), ctx.app.now())
+    away = await _holidays(ctx, sitting)
+    game = manners.nudged(sitting.game, picking.side_of(ctx, sitting.game), ctx.app.now(), away)
     warning = f" Without a move in {in_words(manners.CLAIM_WAIT)}, they may claim the game."
     async with ctx.change() as change:
         await change.tables.games.save(game)
@@ -116,14 +121,18 @@ async def nudge(ctx: Context) -> None:
     "End a game without a clock that your opponent has left",
     picking.GAME,
     more="Nudge them first. If 7 days then pass without a move, not counting their holidays, "
-    "you win on time.",
+    "you win on time. In a tournament it also answers the bot's question whether you are there.",
     topic=_TOPIC,
 )
 async def claim(ctx: Context) -> None:
+    if await _answer_roll_call(ctx):
+        return None
     sitting = await picking.pick(ctx, picking.GOING)
-    game, now = sitting.game, ctx.app.now()
+    game, now, away = sitting.game, ctx.app.now(), await _holidays(ctx, sitting)
     try:
-        over = manners.claimed(game, picking.side_of(ctx, game), now, await clocks.pauses(ctx.app, game))
+        over = manners.claimed(
+            game, picking.side_of(ctx, game), now, away, await clocks.pauses(ctx.app, game)
+        )
     except Refusal:
         draw = await ctx.app.off_loop(manners.claimable_draw, game)
         if draw is None:
@@ -132,3 +141,25 @@ async def claim(ctx: Context) -> None:
     await endings.finish(
         ctx, sitting, over, " claims the game, which ", sitting.name(game.turn), " has left."
     )
+
+
+async def _answer_roll_call(ctx: Context) -> bool:
+    """Take the points that wait for the sender to show up, unless they mean some other game."""
+    asked = await attendance.asked_in(ctx.read, ctx.person.id)
+    meant = await picking.pointed_at(ctx, picking.GOING) if asked else None
+    if not asked or (meant and all(game.id != meant.id for game in asked)):
+        return False
+    for tournament in {game.tournament for game in asked if game.tournament is not None}:
+        await picking.note_presence(ctx, tournament)
+    await ctx.acknowledge("The point is yours.", (meant or asked[0]).place)
+    return True
+
+
+async def _holidays(ctx: Context, sitting: Sitting) -> list[Span]:
+    """Those that keep the player to act from being nudged."""
+    game, player = sitting.game, sitting.person(sitting.game.turn)
+    if not (game.pauses_for_holidays and await ctx.read.holidays.ahead(player.id, ctx.app.now())):
+        return []
+    async with ctx.app.change() as change:
+        await allowance.extend(change, player, game.community)
+    return await ctx.read.holidays.of(player.id, game.community, ctx.app.now())

@@ -25,8 +25,9 @@ _DRAWN = {
     Ending.REPETITION: "by repetition",
     Ending.MOVES: "after too many moves without progress",
     Ending.AGREEMENT: "by agreement",
-    Ending.TIME: "on time against a bare King",
+    Ending.TIME: "on time, against too little to mate",
 }
+_UNDECIDED = {Ending.ABORTED: "Aborted", Ending.TIME: "Ended on time, with no winner"}
 _SCORES = {Result.WHITE_WINS: "1–0", Result.BLACK_WINS: "0–1", Result.DRAW: "½–½"}
 _SETUPS = {
     SetupMode.CHOOSE: "the players choose the set-up",
@@ -54,7 +55,7 @@ def numbered(position: Position, move: Move) -> str:
 
 def result_words(outcome: Outcome) -> str:
     if outcome.result is Result.NONE:
-        return "Aborted" if outcome.ending is Ending.ABORTED else "Ended without a result"
+        return _UNDECIDED.get(outcome.ending, "Ended without a result")
     winner, score = outcome.result.winner, _SCORES[outcome.result]
     if winner:
         return f"{score} · {winner.label} wins {_WON.get(outcome.ending, 'by adjudication')}"
@@ -63,6 +64,14 @@ def result_words(outcome: Outcome) -> str:
 
 def heading(game: Game) -> Text:
     return Bold(game.variant.name), " ", Code(game.id)
+
+
+def heading_for(sitting: Sitting, reader: int) -> Text:
+    """With the reader's opponent, by whom a player knows a game better than by its id."""
+    game = sitting.game
+    if game.color_of(reader) is None:
+        return heading(game)
+    return heading(game), ", solo" if game.solo else f" against {sitting.opponent_of(reader).name}"
 
 
 def pairing(sitting: Sitting) -> Text:
@@ -93,6 +102,8 @@ def state(
 ) -> tuple[Part, ...]:
     """The result, or who must do what by when. Give the game's `position` if it is at hand."""
     game = sitting.game
+    if game.answer_within is not None:
+        return _roll_call(sitting, after(now, game.answer_within - game.spent(now, pauses), pauses))
     if game.outcome:
         return _ending(sitting, game.outcome)
     who = sitting.name(game.turn), f" ({game.turn.label})"
@@ -129,12 +140,24 @@ def _option(option: Option) -> Text:
     return Code(option.answer), f" · {label}{option.detail}"
 
 
+def _roll_call(sitting: Sitting, deadline: float) -> tuple[Part, ...]:
+    by = (" by ", Moment(deadline)) if deadline < math.inf else None
+    return parts(
+        (
+            sitting.name(sitting.game.turn.other),
+            ", are you there? I have not seen you since this game began. ",
+        ),
+        ("Answer", by, ", and the point is yours. Otherwise neither of you scores."),
+    )
+
+
 def _ending(sitting: Sitting, outcome: Outcome) -> tuple[Part, ...]:
     game, winner = sitting.game, outcome.result.winner
     changes = zip(Color, game.rating_changes or (), strict=False)
     ratings = joined(
         ", ", ((sitting.name(c), f" {each.after} ({round(each.points):+})") for c, each in changes)
     )
+    unplayed = game.terms.rated and outcome.result is not Result.NONE and not (ratings or game.both_moved)
     return lines(
         (
             Bold(result_words(outcome)),
@@ -142,6 +165,7 @@ def _ending(sitting: Sitting, outcome: Outcome) -> tuple[Part, ...]:
             ".",
         ),
         ratings and ("Ratings: ", ratings, "."),
+        "It is not rated, since a player made no move." if unplayed else None,
     )
 
 
@@ -177,6 +201,8 @@ def offer_buttons(game: Game, offer: Offer) -> tuple[Choice, ...]:
 
 def board_buttons(game: Game, flipped: bool) -> tuple[Choice, ...]:
     flip = button("Flip", f"board flip={'no' if flipped else 'yes'}", game, pinned=False)
+    if game.unseen is not None:
+        return (button("I am here", "claim", game, pinned=False, tone="main", typed=f"confirm {game.id}"),)
     if game.status is Status.OVER:
         after_game = (("Rematch", "rematch"), ("PGN", "pgn"), ("GIF", "gif"))
         return tuple(
@@ -201,6 +227,8 @@ def board_picture(sitting: Sitting, viewer: Person, last_move: str = "") -> Boar
         if game.outcome
         else f"{game.turn.label} to {'choose' if question else 'move'}"
     )
+    if game.unseen is not None:
+        now = f"{game.turn.label} ran out of time"
     alt = parts(f"{sitting.title}.", last_move and f"Last move: {last_move}.", f"{now}.")
     previews = [each for each in question.choices if each.preview] if question else []
     return BoardPicture(
@@ -213,7 +241,7 @@ def board_picture(sitting: Sitting, viewer: Person, last_move: str = "") -> Boar
         flip=style.flip,
         letters=style.letters,
         last=game.last,
-        lost=None if question else game.lost,
+        lost=game.lost if game.ply or game.terms.fen or not game.setup().question else None,
         banner=now if game.outcome else "",
         legend=tuple((each.label, lost_letters(each.preview)) for each in previews),
     )

@@ -11,6 +11,8 @@ from club.people import COMPUTER
 
 CLOCK_TIMER = "clock"
 COMPUTER_TIMER = "computer"
+SCHEDULE_TIMER = "tournament-schedule"
+"""For a tournament's dates, with its id as the subject."""
 
 
 async def load(app: App, game_id: str) -> Game | None:
@@ -33,17 +35,20 @@ def _with_start(game: Game, started: dict[tuple[str, int], float]) -> Game:
 
 async def pauses(app: App, game: Game) -> list[Span]:
     """The stretches of this turn that cost nothing."""
-    if game.waiting_for is None:
+    person = game.waiting_for or game.unseen
+    if person is None:
         return []
     spans = await app.uptime.outages(game.platform, game.turn_began)
     if game.correspondence or (game.clock is None and game.nudges):
-        spans += await app.db.read.holidays.of(game.waiting_for, game.community, game.turn_began)
+        spans += await app.db.read.holidays.of(person, game.community, game.turn_began)
     return spans
 
 
 async def arm(change: Change, game: Game) -> None:
     """Set the timer for a new turn, at the earliest that anything can be due. It then looks again."""
-    if game.status is Status.OVER:
+    if game.answer_within is not None:
+        await change.set_timer(CLOCK_TIMER, game.id, game.platform, change.now + game.answer_within)
+    elif game.status is Status.OVER:
         await change.tables.timers.clear(CLOCK_TIMER, game.id)
     elif game.waiting_for == COMPUTER:
         await change.set_timer(COMPUTER_TIMER, game.id, game.platform, AT_ONCE)

@@ -1,22 +1,19 @@
 """The one way in which a game starts, moves on and ends: saved, rated, timed and announced together."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from msgspec import structs
 
 from bot.app import App
 from bot.change import AT_ONCE, Announcement, Change
-from bot.games import captions, clocks
+from bot.games import allowance, captions, clocks, ratings
 from bot.games.sitting import Sitting, reachable, seat, user_of
 from bot.messages import Choice, Message, Text, lines, parts
 from club import game as games
-from club import rating
 from club.challenge import Terms, new_code
 from club.game import Game, Ply, Status
 from club.people import Person
-from rules import Color, Outcome, Position, Result
-from storage.session import Conflict
+from rules import Outcome, Position
 
 TOURNAMENT_NEWS = "tournament-news"
 """The timer that falls due, with the tournament's id as its subject, when one of its games ends."""
@@ -63,6 +60,12 @@ async def start(
         await log_start(change, game)
     await clocks.arm(change, game)
     sitting = await seat(tables, game)
+    if tournament is not None:
+        await tables.unseen.add(game)
+    for player in (sitting.white, sitting.black) if game.between_people else ():
+        await allowance.extend(change, player, community)
+        if player.focus:  # Their next move may well be meant for the new board.
+            await tables.people.set_focus(player.id, None)
     news = lines(
         (captions.heading(game), ": ", captions.pairing(sitting), "."),
         occasion,
@@ -94,7 +97,7 @@ async def advance(
 ) -> Sitting:
     """Save a game that has reached a new stage, and show its board. `actor` is who brought that about."""
     game = sitting.game
-    if game.status is Status.OVER:
+    if game.status is Status.OVER and game.unseen is None:
         game = await _concluded(change, game)
     sitting = sitting.with_game(await change.tables.games.save(game))
     await clocks.arm(change, game)
@@ -105,25 +108,12 @@ async def advance(
     return sitting
 
 
-async def adjudicate(
-    app: App,
-    change: Change,
-    game_id: str,
-    outcome: Outcome,
-    *news: Text,
-    rated: bool,
-    bulk: bool = False,
+async def rule(
+    app: App, change: Change, game: Game, outcome: Outcome, *news: Text, bulk: bool = False
 ) -> Sitting:
     """End a game with a given outcome, or correct that of a finished one, ratings included."""
-    game = await change.tables.games.get(game_id)
-    if game is None:
-        raise Conflict
-    for person, earlier in zip((game.white, game.black), game.rating_changes or (), strict=False):
-        key = game.community, game.terms.variant_id, person
-        await change.tables.ratings.set(*key, rating.unrate(await change.tables.ratings.get(*key), earlier))
-    terms = replace(game.terms, rated=rated)
-    game = games.ended(replace(game, terms=terms, rating_changes=None), outcome, game.ended_at or change.now)
-    return await advance(app, change, await seat(change.tables, game), *news, bulk=bulk)
+    ruled = await seat(change.tables, games.ruled(game, outcome, change.now))
+    return await advance(app, change, ruled, *news, bulk=bulk)
 
 
 async def tell(
@@ -133,10 +123,11 @@ async def tell(
     to: Person | None = None,
     choices: Sequence[Choice] = (),
     personal: bool = False,
+    extra: dict[str, str] | None = None,
 ) -> None:
     """Announce something without a board. What is `personal` goes only where `to` takes their notices."""
     body = parts(captions.heading(sitting.game), " · ", text)
-    announcement = Announcement(Message(body, choices=tuple(choices), game=sitting.brief))
+    announcement = Announcement(Message(body, choices=tuple(choices), game=sitting.brief, extra=extra))
     await _send(change, sitting.game, announcement, [to] if to else [], personal=personal)
 
 
@@ -145,15 +136,8 @@ async def _concluded(change: Change, game: Game) -> Game:
     await tables.drafts.clear(game.id)
     if game.tournament is not None:
         await change.set_timer(TOURNAMENT_NEWS, str(game.tournament), game.platform, AT_ONCE)
-    if not game.terms.rated or game.result is Result.NONE:
-        return game
-    keys = [(game.community, game.terms.variant_id, person) for person in (game.white, game.black)]
-    white, black = [await tables.ratings.get(*key) for key in keys]
-    score = {Color.WHITE: 1.0, Color.BLACK: 0.0, None: 0.5}[game.result.winner]
-    rated = rating.rate(white, black, score, change.now), rating.rate(black, white, 1 - score, change.now)
-    for key, (record, _) in zip(keys, rated, strict=True):
-        await tables.ratings.set(*key, record)
-    return replace(game, rating_changes=(rated[0][1], rated[1][1]))
+        await tables.unseen.clear(game)
+    return await ratings.rate(tables, game)
 
 
 async def _announce_board(
@@ -172,7 +156,7 @@ async def _announce_board(
     """Show the board to whoever must act next or, at the end, to those who do not know yet."""
     game, waiting = sitting.game, sitting.waiting_for
     concerned = [waiting] if waiting else [sitting.white, sitting.black]
-    readers = [each for each in concerned if each.id != actor and not (game.solo or game.against_computer)]
+    readers = [each for each in concerned if each.id != actor and game.between_people]
     viewer = next(filter(reachable, (*readers, *concerned, sitting.white, sitting.black)), sitting.white)
     board = captions.board_picture(sitting, viewer, last_move)
     in_words = sitting.white.preferences.text_board or sitting.black.preferences.text_board
@@ -184,7 +168,7 @@ async def _announce_board(
     )
     message = Message(text, choices=captions.board_buttons(game, board.flip), game=sitting.brief)
     announcement = Announcement(
-        message, board, opens_thread=thread, starts_clock=bool(game.clock and waiting)
+        message, board, opens_thread=thread, starts_clock=bool(game.clock and (waiting or game.unseen))
     )
     await _send(change, game, announcement, readers, bulk=bulk)
 

@@ -14,7 +14,7 @@ from club.people import Person
 async def end_by_moving(change: Change, sitting: Sitting) -> None:
     """End the present holidays of the player to act. `sitting` is from before the move."""
     game, mover = sitting.game, sitting.waiting_for
-    if not game.correspondence or game.solo or game.against_computer or mover is None:
+    if not (game.correspondence and game.between_people) or mover is None:
         return
     ahead = await change.tables.holidays.ahead(mover.id, change.now)
     await end(change, mover, [span for span in ahead if span.start <= change.now])
@@ -30,10 +30,9 @@ async def end(change: Change, person: Person, holidays: Sequence[Span]) -> None:
 async def tell_opponents(change: Change, person: Person, communities: Collection[int], *news: Text) -> None:
     """Announce a change of plans in each game that it touches, and have their deadlines looked at again."""
     going = await change.tables.games.going(person.id)
-    touched = [game for game in going if game.correspondence and game.community in communities]
+    touched = [game for game in going if game.pauses_for_holidays and game.community in communities]
     for sitting in await seat_all(change.tables, touched):
         game = sitting.game
         await change.set_timer(CLOCK_TIMER, game.id, game.platform, AT_ONCE)
         if not game.solo:
-            opponent = sitting.black if game.white == person.id else sitting.white
-            await flow.tell(change, sitting, name_of(person), news, to=opponent)
+            await flow.tell(change, sitting, name_of(person), news, to=sitting.opponent_of(person.id))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from bot.app import App
 from bot.context import Context
 from bot.declare import Call, Option
-from bot.games import clocks, restored
+from bot.games import attendance, clocks, current, restored
 from bot.games.captions import heading, pairing, result_words
 from bot.games.sitting import Sitting, seat, seat_all
 from bot.messages import Choice, Code, Text, Typed, lines
@@ -61,6 +61,8 @@ async def pick_by_id(ctx: Context, game_id: str) -> Sitting:
 
 
 async def _admitted(ctx: Context, game: Game, need: Need) -> Sitting:
+    if game.tournament is not None and await note_presence(ctx, game.tournament):
+        game = await clocks.load(ctx.app, game.id) or game
     ctx.about = sitting = await seat(ctx.read, game)
     if not need.watching and game.color_of(ctx.person.id) is None:
         raise Refused(
@@ -76,6 +78,11 @@ async def _admitted(ctx: Context, game: Game, need: Need) -> Sitting:
     if seen is not None and seen != game.stage:
         raise Refusal("The game has moved on since that board, so I did nothing.", f"board game={game.id}")
     return sitting
+
+
+async def note_presence(ctx: Context, tournament: int) -> bool:
+    """See `attendance.note`."""
+    return not ctx.completing and await attendance.note(ctx.app, ctx.person.id, tournament)
 
 
 async def pick_own_turn(ctx: Context, need: Need) -> Sitting:
@@ -148,8 +155,8 @@ async def _among_own(ctx: Context, need: Need) -> Game:
     going = [] if need is FINISHED else await clocks.going(ctx.app, ctx.person.id)
     if going and not need.watching and await restored.may_mean_a_lost_game(ctx):
         raise await _which(ctx, going, restored.WHY_ASKED)
-    if current := _current(ctx, going):
-        return current
+    if (game := current.among(ctx, going)) and (need is not SETTING_UP or game.status is Status.SETUP):
+        return game
     if going:
         return await _only(ctx, _narrowed(ctx, going, need))
     community = None if ctx.request.place.direct else ctx.community.id
@@ -162,16 +169,6 @@ async def _among_own(ctx: Context, need: Need) -> Game:
         "play",
         "games",
     )
-
-
-def _current(ctx: Context, going: Sequence[Game]) -> Game | None:
-    """The game that `next` chose: until it has moved on and another game has called on the player since."""
-    focus = ctx.person.focus
-    game = next((each for each in going if focus and each.id == focus.game), None)
-    if focus is None or game is None or game.stage == focus.stage:
-        return game
-    called = (each for each in going if each is not game and each.waiting_for == ctx.person.id)
-    return None if any((each.id, each.stage) not in focus.calling for each in called) else game
 
 
 def _narrowed(ctx: Context, games: Sequence[Game], need: Need) -> Sequence[Game]:
@@ -208,7 +205,7 @@ async def _which(ctx: Context, games: Sequence[Game], why: Text = None) -> Refus
 
 def _standing(ctx: Context, game: Game) -> str:
     """Enough to tell two games against one opponent apart."""
-    stage = "set-up" if game.status is Status.SETUP else f"move {game.ply // 2 + 1}"
+    stage = "set-up" if game.status is Status.SETUP else f"move {game.diagram().move_number}"
     return f" · {stage}" + ", your turn" * (game.waiting_for == ctx.person.id)
 
 
@@ -219,12 +216,10 @@ def _again_for(call: Call, sitting: Sitting) -> Choice | None:
 
 def _wrong_status(game: Game, asker: int) -> Refusal:
     if game.outcome:
-        return Refusal(
-            f"Game {game.id} is over: {result_words(game.outcome)}.", f"rematch game={game.id}", "play"
-        )
+        return Refusal(f"That game is over: {result_words(game.outcome)}.", f"rematch game={game.id}", "play")
     if question := game.status is Status.SETUP and game.setup().question:
-        waits = f"Game {game.id} is still being set up: {question.color.label} must choose first."
+        waits = f"That game is still being set up: {question.color.label} must choose first."
         if game.waiting_for != asker:
             return Refusal(f"{waits} Wait for that.")
         return Refusal(f"{waits} {question.prompt}", f"setup {question.example}")
-    return Refusal(f"Game {game.id} is in play, with its set-up done.", f"board game={game.id}")
+    return Refusal("That game is in play, with its set-up done.", f"board game={game.id}")

@@ -7,18 +7,16 @@ from datetime import UTC, datetime
 from bot.games.captions import result_words
 from bot.games.sitting import Sitting
 from club.game import Game, Ply
+from club.tournament.values import Format, Pairing, Tournament, section_letter
 from render import Scene, Style
 from rules import Move, Outcome, Position
 from rules.records import write_pgn
 
 
 def replayed(game: Game, log: Sequence[Ply]) -> tuple[Position, list[Move]]:
-    """The start and the moves. A set-up that was never finished is filled in with the defaults."""
+    """The start and the moves. Without a log, the start is the default one."""
     if not log:
-        setup = game.setup()
-        while setup.position is None:
-            setup = setup.answer("default")
-        return setup.position, []
+        return game.variant.position(), []
     start = position = game.variant.position(log[0].fen)
     moves = []
     for ply in log[1:]:
@@ -29,8 +27,9 @@ def replayed(game: Game, log: Sequence[Ply]) -> tuple[Position, list[Move]]:
 
 def pgn_of(sitting: Sitting, log: Sequence[Ply], more_tags: Mapping[str, str] | None = None) -> str:
     game, (white, black) = sitting.game, sitting.names
+    rated = game.rating_changes if game.outcome else game.terms.rated
     tags = {
-        "Event": f"{'Rated' if game.terms.rated else 'Casual'} game",
+        "Event": f"{'Rated' if rated else 'Casual'} game",
         "Site": "Oddboard",
         "Date": f"{datetime.fromtimestamp(game.created_at, UTC):%Y.%m.%d}",
         "Round": "-",
@@ -41,10 +40,27 @@ def pgn_of(sitting: Sitting, log: Sequence[Ply], more_tags: Mapping[str, str] | 
     }
     for tag, change in zip(("WhiteElo", "BlackElo"), game.rating_changes or (), strict=False):
         tags[tag] = str(round(change.before.value))
+    tags |= more_tags or {}
+    if not log and game.variant.setup(game.terms.options).question:
+        remark = "The set-up was not completed here." if game.outcome else "The set-up is under way."
+        return write_pgn(game.variant, (), game.outcome, tags, remark=remark)
     start, moves = replayed(game, log)
-    return write_pgn(
-        start, moves, game.outcome, {**tags, **(more_tags or {})}, [ply.seconds_left for ply in log[1:]]
-    )
+    on_board = game.overruled or (moves[-1].after.outcome(game.repetitions) if moves else None)
+    remark = ""
+    if on_board and on_board.result is not game.result:
+        tags["BoardResult"] = on_board.result.value
+        remark = f"In play it ended {on_board.result} ({on_board.ending}). A ruling made it {game.result}."
+    return write_pgn(start, moves, game.outcome, tags, [ply.seconds_left for ply in log[1:]], remark)
+
+
+def event_tags(event: Tournament, pairing: Pairing | None) -> dict[str, str]:
+    """Without a pairing, for a game that a correction has taken out of the event."""
+    if pairing is None:
+        return {"Event": event.name}
+    tags = {"Event": event.name, "Round": f"{pairing.round}{'.2' * pairing.replay}"}
+    if event.format is Format.CHAMPIONSHIP and (entrant := event.entrant(pairing.white)):
+        tags["Section"] = f"Section {section_letter(entrant.section)}"
+    return tags
 
 
 def scenes_of(

@@ -36,6 +36,9 @@ class Sitting:
     def person(self, color: Color) -> Person:
         return self.white if color is Color.WHITE else self.black
 
+    def opponent_of(self, person: int) -> Person:
+        return self.black if self.game.white == person else self.white
+
     def name(self, color: Color) -> Name:
         return name_of(self.person(color))
 

@@ -5,7 +5,7 @@ from contextlib import AbstractAsyncContextManager
 
 from bot.app import App
 from bot.change import Change
-from bot.games import captions, clocks, flow, holidays
+from bot.games import attendance, captions, clocks, flow, holidays
 from bot.games.sitting import Sitting
 from bot.messages import Code
 from club import game as games
@@ -17,9 +17,14 @@ Opener = Callable[[], AbstractAsyncContextManager[Change]]
 
 
 async def flag(app: App, change: Change, sitting: Sitting) -> Sitting:
-    late = sitting.name(sitting.game.turn)
-    over = sitting.with_game(games.timed_out(sitting.game, change.now))
-    return await flow.advance(app, change, over, late, " ran out of time.")
+    game = sitting.game
+    unseen = await attendance.opponent_is_unseen(change.tables, game)
+    over = games.timed_out_unseen(game, change.now) if unseen else games.timed_out(game, change.now)
+    if unseen:
+        await attendance.ask(app, change, over)
+    return await flow.advance(
+        app, change, sitting.with_game(over), sitting.name(game.turn), " ran out of time."
+    )
 
 
 async def time_spent(app: App, opener: Opener, sitting: Sitting, sent_at: float) -> float:

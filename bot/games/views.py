@@ -2,21 +2,51 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar, TypeVarTuple
 
 from bot.context import Context
-from bot.games import captions
+from bot.games import captions, current
 from bot.games.sitting import Sitting
-from bot.messages import Privacy, Text
-from club.game import Game
+from bot.messages import Text
+from bot.pictures import BoardPicture, Shown
+from club.game import Game, lost_pieces
 from render import Scene
-from rules import Draft, Move
+from rules import Diagram, Draft, Move, Reach, Square, Step, find_variant
+
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
 
 
 async def draft_of(ctx: Context, game: Game) -> Draft:
     """The turn that the sender is building; an empty one for anyone whose turn it is not."""
     steps = await ctx.read.drafts.get(game.id, game.stage) if game.waiting_for == ctx.person.id else ""
     return await ctx.app.off_loop(lambda: game.position().draft(steps))
+
+
+async def next_steps(ctx: Context, game: Game, draft: Draft) -> Sequence[Step]:
+    return await _search(ctx, draft.diagram, _steps, game.terms.variant_id, game.fen, draft.coordinates)
+
+
+async def reach_of(ctx: Context, diagram: Diagram, square: Square) -> tuple[Reach, ...]:
+    return await _search(ctx, diagram, _reach, diagram.variant.id, diagram.fen, square)
+
+
+async def _search(
+    ctx: Context, diagram: Diagram, work: Callable[[*Arguments], T], *arguments: *Arguments
+) -> T:
+    """In a stepped game, each step out of check is a search of its own. Together they can take a second."""
+    if not (diagram.variant.stepped and diagram.checks):
+        return await ctx.app.off_loop(work, *arguments)
+    async with ctx.costly() as costly:
+        return await costly.run(work, *arguments)
+
+
+def _steps(variant: str, fen: str, drafted: str) -> Sequence[Step]:
+    return find_variant(variant).position(fen).draft(drafted).steps()
+
+
+def _reach(variant: str, fen: str, square: Square) -> tuple[Reach, ...]:
+    return find_variant(variant).diagram(fen).reach(square)
 
 
 async def show_game(
@@ -29,24 +59,16 @@ async def show_game(
     **fields: Any,
 ) -> None:
     """Reply with the board as the sender likes it drawn, after `change` has marked it up."""
+    await current.note_board(ctx, sitting.game)
     picture = captions.board_picture(sitting, ctx.person, last_move)
     scene = await ctx.app.off_loop(lambda: change(picture.scene()))
     await ctx.show(scene, *text, name=picture.name, alt=alt or picture.alt, **fields)
 
 
-async def show_line(
-    ctx: Context, sitting: Sitting, moves: Sequence[Move], *text: Text, title: str, **fields: Any
-) -> None:
-    """Reply privately with the board after moves that have not been played."""
-    last, lost = moves[-1], (*sitting.game.lost_pieces, *(piece for move in moves for piece in move.removed))
-    await show_game(
-        ctx,
-        sitting,
-        *text,
-        change=lambda scene: replace(
-            scene, diagram=last.after.diagram, actions=last.actions, lost=lost, title=title
-        ),
-        alt=f"{title}, not played. Last move: {last.words}. {last.after.turn.label} to move.",
-        privacy=Privacy.SECRET,
-        **fields,
-    )
+def after_line(picture: BoardPicture, moves: Sequence[Move], title: str) -> Shown:
+    """A game's board after moves that have not been played. Slow."""
+    last = moves[-1]
+    lost = (*lost_pieces(picture.lost or ""), *(piece for move in moves for piece in move.removed))
+    scene = replace(picture.scene(), diagram=last.after.diagram, actions=last.actions, lost=lost, title=title)
+    alt = f"{title}, not played. Last move: {last.words}. {last.after.turn.label} to move."
+    return Shown.of(scene, picture.name, alt)

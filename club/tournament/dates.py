@@ -1,18 +1,51 @@
-"""Reading when entries close and when an event starts."""
+"""When entries close and when an event starts: as people type it, and as outages move it."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from datetime import UTC, datetime
 
+from msgspec.structs import replace
+
+from club.clock import Span
 from club.durations import DAY, moment_in_words, read_duration, read_moment
 from club.errors import Refusal
+from club.tournament.values import Stage, Tournament
 from rules.errors import excerpt
 
 FURTHEST = 2 * 365 * DAY
+UNSTARTED_DAYS = 60
+"""How long after entries close, or else after its creation, an event waits for its organiser."""
 _DAYS_AHEAD = {"today": 0, "tomorrow": 1}
 _DAY_AND_TIME = re.compile(r"(.*?)(?:(?:^|,? (?:at )?)([0-9]{1,2})(:[0-9]{2}.*))?")
 _FORMS = "Write a date (2027-01-31), a date and time (2027-01-31T18:00Z), a time (18:00) or a wait (3d)."
+
+
+def latest_start(event: Tournament) -> float:
+    """When it starts by itself."""
+    return event.starts or (event.closes or event.created) + UNSTARTED_DAYS * DAY
+
+
+def postponed(event: Tournament, outages: Sequence[Span]) -> Tournament:
+    """A date that falls inside an outage moves by its length, which gives back the time that was lost."""
+    if event.stage is not Stage.ENTRIES:
+        return event
+
+    def moved(date: float) -> float:
+        for start, end in sorted(outages):
+            if start < date <= end:
+                date += end - max(start, event.created)
+        return date
+
+    planned = closes, starts = event.planned or (event.closes, event.starts)
+    closes = closes and moved(closes)
+    due = latest_start(replace(event, closes=closes, starts=starts))
+    if (later := max(moved(due), closes or due)) != due:
+        starts = later
+    return replace(
+        event, closes=closes, starts=starts, planned=None if (closes, starts) == planned else planned
+    )
 
 
 def read_future(text: str, now: float) -> float:

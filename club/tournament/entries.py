@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from club.clock import Span
 from club.errors import Refusal
-from club.tournament import knockout, roundrobin
-from club.tournament.values import Entrant, Format, Stage, Tournament, Verdict
+from club.tournament import dates, knockout, roundrobin
+from club.tournament.standings import standings
+from club.tournament.values import Entrant, Format, Stage, Tournament, Verdict, entry_of
 from rules.values import Result
 
 Ratings = Mapping[int, int]
@@ -20,24 +23,42 @@ def require_not_over(event: Tournament) -> None:
         raise Refusal(f"{event.name} {state}.")
 
 
-def join(event: Tournament, person: int, now: float) -> Tournament:
-    """Someone enters of their own accord, or comes back after leaving."""
+def join(event: Tournament, person: int, now: float, outages: Sequence[Span] = ()) -> Tournament:
+    """Someone enters of their own accord, or comes back after leaving.
+
+    One who left and needs the organiser to come back is not entered, but may be added from then on.
+    """
     require_not_over(event)
     if person in event.active:
         raise Refusal(f"You are already in {event.name}.")
+    willing = replace(event, left=tuple(each for each in event.left if each != person))
+    obstacle = _obstacle(event, person, now, outages)
+    if obstacle is None:
+        return add(willing, Entrant(person))
+    if person not in event.left:
+        raise Refusal(obstacle)
+    return willing
+
+
+def _obstacle(event: Tournament, person: int, now: float, outages: Sequence[Span]) -> str | None:
     if person in event.removed:
-        raise Refusal(f"You were removed from {event.name}. Only its organiser can add you again.")
-    if person not in event.people:
-        if event.stage is Stage.RUNNING:
-            raise Refusal(f"{event.name} has started. Ask its organiser to add you as a late entry.")
-        if event.closes is not None and now >= event.closes:
-            raise Refusal(f"Entries for {event.name} have closed. Ask its organiser to add you.")
-    return add(event, Entrant(person))
+        who = "an admin" if entry_of(person) in event.admin_rulings else "its organiser"
+        return f"You were removed from {event.name}. Only {who} can add you again."
+    if person in event.people:
+        return None
+    if event.stage is Stage.RUNNING:
+        return f"{event.name} has started. Ask its organiser to add you as a late entry."
+    closes = dates.postponed(event, outages).closes
+    if closes is not None and now >= closes:
+        return f"Entries for {event.name} have closed. Ask its organiser to add you."
+    return None
 
 
 def add(event: Tournament, newcomer: Entrant) -> Tournament:
     """The organiser enters someone, which closed entries and the start do not prevent."""
     require_not_over(event)
+    if newcomer.person in event.left:
+        raise Refusal(f"Someone who has left {event.name} comes back only by asking to join it.")
     event = replace(event, removed=tuple(person for person in event.removed if person != newcomer.person))
     if known := event.entrant(newcomer.person):
         return _bring_back(event, known) if known.withdrawn else event
@@ -77,16 +98,27 @@ def has_more_to_do(event: Tournament, person: int) -> bool:
     )
 
 
-def leave(event: Tournament, person: int, moved_in: Collection[str] = ()) -> Tournament:
+class OpenGames(NamedTuple):
+    """How a player's undecided games stand as they go, by the games' ids."""
+
+    moved_in: Collection[str] = ()
+    over: Collection[str] = ()
+    """Those in which a flag has fallen. They are settled as if the player had stayed."""
+
+
+NOTHING_BEGUN = OpenGames()
+
+
+def leave(event: Tournament, person: int, games: OpenGames = NOTHING_BEGUN) -> Tournament:
     """Someone withdraws of their own accord."""
     require_not_over(event)
     if person in event.active and not has_more_to_do(event, person):
         raise Refusal(f"Your section of {event.name} has finished, so there is nothing to leave.")
-    return withdraw(event, person, moved_in)
+    return replace(withdraw(event, person, games), left=(*event.left, person))
 
 
-def withdraw(event: Tournament, person: int, moved_in: Collection[str] = ()) -> Tournament:
-    """Someone leaves and loses their games in play: by forfeit, unless they have `moved_in` the game."""
+def withdraw(event: Tournament, person: int, games: OpenGames = NOTHING_BEGUN) -> Tournament:
+    """Someone goes and loses their games in play: by forfeit, unless they have moved in the game."""
     require_not_over(event)
     entrant = event.entrant(person)
     if entrant is None or entrant.withdrawn:
@@ -95,20 +127,35 @@ def withdraw(event: Tournament, person: int, moved_in: Collection[str] = ()) -> 
         return replace(event, entrants=tuple(other for other in event.entrants if other is not entrant))
     lost = {
         pairing: replace(
-            pairing, verdict=Verdict(Result.win_for(pairing.color(person).other), pairing.game in moved_in)
+            pairing,
+            verdict=Verdict(Result.win_for(pairing.color(person).other), pairing.game in games.moved_in),
         )
         for pairing in event.pairings_of(person)
-        if pairing.in_play
+        if pairing.in_play and pairing.game not in games.over
     }
     return event.with_pairings(lost).with_entrant(replace(entrant, withdrawn=True))
 
 
-def remove(event: Tournament, person: int, moved_in: Collection[str] = ()) -> Tournament:
+def remove(event: Tournament, person: int, games: OpenGames = NOTHING_BEGUN) -> Tournament:
     """The organiser puts someone out."""
     require_not_over(event)
     if person in event.active:
-        event = withdraw(event, person, moved_in)
+        event = withdraw(event, person, games)
     return event if person in event.removed else replace(event, removed=(*event.removed, person))
+
+
+def gains_by_removing(event: Tournament, remover: int, person: int) -> bool:
+    """Whether a player would take a point or a place from another who has been turning up."""
+    entrant = event.entrant(person)
+    if event.stage is not Stage.RUNNING or remover == person or entrant is None or entrant.withdrawn:
+        return False
+    between = [pairing for pairing in event.pairings_of(person) if remover in pairing.players]
+    if any(pairing.in_play for pairing in between):
+        return True
+    if entrant.missed or remover not in event.active:
+        return False
+    ranks = {row.person: row.rank for row in standings(event) if row.entrant.section == entrant.section}
+    return any(pairing.pending for pairing in between) or ranks[person] < ranks.get(remover, 0)
 
 
 def seed(event: Tournament, places: Mapping[int, int]) -> Tournament:

@@ -30,7 +30,7 @@ def outlook(event: Tournament) -> Outlook:
         rounds = knockout.depth(players)
         return Outlook(rounds, 1, rounds * knockout.GAMES_IN_A_TIE, rounds * knockout.GAMES_IN_A_TIE)
     if event.format is Format.SWISS:
-        rounds = min(event.rounds or swiss.default_rounds(players), swiss.most_rounds(players))
+        rounds = event.rounds or swiss.default_rounds(players)
         return Outlook(rounds, rounds - players % 2, min(rounds, players - 1), rounds)
     games = Counter(person for pairing in event.pairings for person in pairing.players).values()
     in_a_row = _waves(event) if event.format is Format.CHAMPIONSHIP else event.last_round

@@ -7,12 +7,14 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from club.durations import DAY
+from club.durations import DAY, counted
 from club.errors import Refusal
 from club.tournament import entries, knockout, roundrobin, swiss
+from club.tournament.dates import latest_start
 from club.tournament.entries import Ratings
 from club.tournament.values import (
     DOUBLE_FORFEIT,
+    HOLD,
     MIN_PLAYERS,
     Format,
     Pairing,
@@ -23,8 +25,6 @@ from club.tournament.values import (
 from rules.values import Result
 
 HOLD_DAYS = 14
-UNSTARTED_DAYS = 60
-"""How long after entries close, or else after its creation, an event waits for its organiser."""
 MISSES_ALLOWED = 1
 """One more game in a row without turning up, and the player is withdrawn."""
 
@@ -35,6 +35,15 @@ class Step(NamedTuple):
     """The games to start now. Tell `with_games` their ids."""
 
 
+class TooManyRounds(Refusal):
+    def __init__(self, event: Tournament, most: int) -> None:
+        super().__init__(
+            f"Nobody meets twice in a Swiss, so {len(event.entrants)} players can play at most "
+            f"{counted(most, 'round')}, not {event.rounds}. Lower the rounds, or wait for more players."
+        )
+        self.most = most
+
+
 def start(event: Tournament, ratings: Ratings, now: float) -> Tournament:
     """Close entries and fix the seeding. `advance` then pairs."""
     entries.require_not_over(event)
@@ -42,7 +51,9 @@ def start(event: Tournament, ratings: Ratings, now: float) -> Tournament:
         raise Refusal(f"{event.name} has already started.")
     if len(event.entrants) < MIN_PLAYERS:
         raise Refusal(f"{event.name} needs at least {MIN_PLAYERS} players, and has {len(event.entrants)}.")
-    event = replace(entries.seeded(event, ratings), stage=Stage.RUNNING, started=now, held_until=None)
+    if (event.rounds or 0) > (most := swiss.most_rounds(len(event.entrants))):
+        raise TooManyRounds(event, most)
+    event = replace(entries.seeded(_unheld(event), ratings), stage=Stage.RUNNING, started=now)
     if event.format is Format.SWISS:
         return replace(event, rounds=event.rounds or swiss.default_rounds(len(event.entrants)))
     return roundrobin.schedule(event) if event.format.all_play_all else knockout.make_draw(event)
@@ -58,7 +69,11 @@ def resume(event: Tournament) -> Tournament:
     entries.require_not_over(event)
     if event.held_until is None:
         raise Refusal(f"{event.name} is not on hold.")
-    return replace(event, held_until=None)
+    return _unheld(event)
+
+
+def _unheld(event: Tournament) -> Tournament:
+    return replace(event.with_ruling(HOLD, by_admin=False), held_until=None)
 
 
 def cancel(event: Tournament, now: float) -> Tournament:
@@ -68,11 +83,6 @@ def cancel(event: Tournament, now: float) -> Tournament:
 
 def with_games(event: Tournament, games: Mapping[Pairing, str]) -> Tournament:
     return event.with_pairings({pairing: replace(pairing, game=game) for pairing, game in games.items()})
-
-
-def latest_start(event: Tournament) -> float:
-    """When it starts by itself."""
-    return event.starts or (event.closes or event.created) + UNSTARTED_DAYS * DAY
 
 
 def next_wake(event: Tournament) -> float | None:
@@ -88,14 +98,14 @@ def next_wake(event: Tournament) -> float | None:
 def advance(event: Tournament, now: float, ratings: Ratings) -> Step:
     """Start on schedule, pair, forfeit and finish, as far as can be done without another game ending."""
     if event.held_until is not None and now >= event.held_until:
-        event = replace(event, held_until=None)
+        event = _unheld(event)
     if event.stage is Stage.ENTRIES:
         event = _keep_appointments(event, now, ratings)
     if event.stage is not Stage.RUNNING:
         return Step(event)
     event = _withdraw_absentees(event)
     if len(event.active) < MIN_PLAYERS:
-        event = replace(event, held_until=None)
+        event = _unheld(event)
     while (later := _forfeit(_pair(event))) != event:
         event = later
     if event.format is Format.CHAMPIONSHIP:
@@ -107,7 +117,11 @@ def advance(event: Tournament, now: float, ratings: Ratings) -> Step:
 
 def _keep_appointments(event: Tournament, now: float, ratings: Ratings) -> Tournament:
     if event.held_until is None and now >= latest_start(event):
-        return start(event, ratings, now) if len(event.entrants) >= MIN_PLAYERS else cancel(event, now)
+        if len(event.entrants) < MIN_PLAYERS:
+            return cancel(event, now)
+        # Nobody is there to be refused, so it promises only the rounds that its field allows.
+        rounds = event.rounds and min(event.rounds, swiss.most_rounds(len(event.entrants)))
+        return start(replace(event, rounds=rounds), ratings, now)
     return replace(event, entries_closed=event.closes is not None and now >= event.closes)
 
 

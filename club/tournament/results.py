@@ -29,7 +29,7 @@ def verdict_of(game: Game) -> Verdict:
 def record(event: Tournament, finished: Mapping[str, Verdict]) -> Tournament:
     """Take the results of games, by id and in the order that they ended, unless they are decided already.
 
-    A game that ends by itself without being played is one that its loser did not turn up for.
+    A game that ends by itself without being played is one that its loser, or both, did not turn up for.
     """
     going = {pairing.game: pairing for pairing in event.in_play}
     decided = {
@@ -38,7 +38,7 @@ def record(event: Tournament, finished: Mapping[str, Verdict]) -> Tournament:
     missed = {entrant.person: entrant.missed for entrant in event.entrants}
     for pairing in decided.values():
         for person in pairing.players:
-            missed[person] = missed[person] + (person != pairing.winner) if pairing.forfeited else 0
+            missed[person] = missed[person] + 1 if pairing.forfeited and person != pairing.winner else 0
     entrants = tuple(replace(entrant, missed=missed[entrant.person]) for entrant in event.entrants)
     return replace(event.with_pairings(decided), entrants=entrants)
 

@@ -28,10 +28,11 @@ class Standing:
 
 
 def standings(event: Tournament) -> list[Standing]:
-    """Section by section, from first to last."""
+    """Section by section, from first to last. Outside a knockout, those who cannot win come last."""
     all_cards = cards(event)
     swiss = event.format is Format.SWISS
     figures = tiebreaks.figures(all_cards, swiss=swiss)
+    out = {entrant.person for entrant in event.entrants if not _contends(event, entrant)}
     table = []
     for section in range(event.sections):
         members = {entrant.person: entrant for entrant in event.entrants if entrant.section == section}
@@ -40,7 +41,7 @@ def standings(event: Tournament) -> list[Standing]:
         else:
             groups = [
                 group
-                for level in tiebreaks.ranked(list(members), lambda person: (score(all_cards[person]),))
+                for level in tiebreaks.ranked(list(members), lambda p: (p not in out, score(all_cards[p])))
                 for tied in tiebreaks.direct_encounter(level, all_cards, swiss=swiss)
                 for group in tiebreaks.ranked(tied, figures.__getitem__)
             ]
@@ -51,6 +52,19 @@ def standings(event: Tournament) -> list[Standing]:
     return table
 
 
+def _contends(event: Tournament, entrant: Entrant) -> bool:
+    """Not if they have withdrawn, nor if an event ends without their turning up for any of its games."""
+    if entrant.withdrawn:
+        return False
+    if not (entrant.missed and (event.over or entrant.section in event.finished_sections)):
+        return True
+    games = event.pairings_of(entrant.person)
+    return any(
+        game.verdict and (game.verdict.played or (game.game and game.winner == entrant.person))
+        for game in games
+    )
+
+
 def _by_rounds_survived(event: Tournament) -> Groups:
     reached = knockout.rounds_survived(event)
     alive = knockout.still_in(event)
@@ -58,10 +72,10 @@ def _by_rounds_survived(event: Tournament) -> Groups:
 
 
 def winners(event: Tournament) -> list[list[int]]:
-    """For each section, the best placed who have scored and not withdrawn: one, several or nobody."""
+    """For each section, the best placed who have scored and can win: one, several or nobody."""
     if event.format is Format.KNOCKOUT:
         champion = knockout.bracket(event)[-1][0].winner
         return [[person for person in event.active if person == champion]]
-    eligible = [row for row in standings(event) if row.points and not row.entrant.withdrawn]
+    eligible = [row for row in standings(event) if row.points and _contends(event, row.entrant)]
     sections = ([row for row in eligible if row.entrant.section == n] for n in range(event.sections))
     return [[row.person for row in rows if row.rank == rows[0].rank] for rows in sections]

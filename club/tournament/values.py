@@ -20,6 +20,9 @@ MAX_ROUNDS = 99
 
 Names = Mapping[int, str]
 
+HOLD, SEEDING = "hold", "seeding"
+"""Two subjects of a ruling. The others are `Pairing.subject` and `entry_of`."""
+
 
 class Format(StrEnum):
     ROUND_ROBIN = "roundrobin"
@@ -100,6 +103,11 @@ class Pairing(Struct, frozen=True, omit_defaults=True):
         return self.white, self.black
 
     @property
+    def subject(self) -> str:
+        """What a ruling on its result is about."""
+        return f"game {self.game}" if self.game else f"pairing {self.round} {self.white} {self.black}"
+
+    @property
     def pending(self) -> bool:
         return self.game is None and self.verdict is None
 
@@ -146,12 +154,18 @@ class Tournament(Struct, frozen=True, omit_defaults=True):
     max_players: int | None = None
     closes: float | None = None
     starts: float | None = None
+    planned: tuple[float | None, float | None] | None = None
+    """`closes` and `starts` as the organiser gave them, once an outage has moved either."""
 
     stage: Stage = Stage.ENTRIES
     entrants: tuple[Entrant, ...] = ()
     """In order of entry until the start, and from then on of seeding."""
     removed: tuple[int, ...] = ()
     """Those whom the organiser has put out, and who cannot simply join again."""
+    left: tuple[int, ...] = ()
+    """Those who have left of their own accord and not asked to come back. Nobody else can add them."""
+    admin_rulings: tuple[str, ...] = ()
+    """The subjects on which an admin has ruled."""
     draw: tuple[int | None, ...] = ()
     """The lines of a knockout's bracket from the top; an empty one is a bye."""
     pairings: tuple[Pairing, ...] = ()
@@ -226,6 +240,10 @@ class Tournament(Struct, frozen=True, omit_defaults=True):
             return self
         return replace(self, pairings=tuple(changes.get(pairing, pairing) for pairing in self.pairings))
 
+    def with_ruling(self, subject: str, *, by_admin: bool) -> Tournament:
+        others = tuple(each for each in self.admin_rulings if each != subject)
+        return replace(self, admin_rulings=(*others, subject) if by_admin else others)
+
     def plus_pairings(self, more: Iterable[Pairing]) -> Tournament:
         return replace(self, pairings=(*self.pairings, *more))
 
@@ -243,6 +261,11 @@ class Deed(Struct, frozen=True, omit_defaults=True):
     people: tuple[int, ...] = ()
     game: str | None = None
     detail: str = ""
+
+
+def entry_of(person: int) -> str:
+    """What a ruling that puts someone out, or brings them back, is about."""
+    return f"player {person}"
 
 
 def section_letter(section: int) -> str:

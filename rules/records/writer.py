@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import zip_longest
 
-from rules import Move, Position
+from rules import Move, Position, Variant
 from rules.records.endings import TERMINATIONS
 from rules.values import Color, Outcome, Result
 
@@ -16,24 +16,29 @@ _WIDTH = 79
 
 
 def write_pgn(
-    start: Position,
+    start: Position | Variant,
     moves: Sequence[Move],
     outcome: Outcome | None,
     tags: Mapping[str, str],
     clocks: Sequence[float | None] = (),
+    remark: str = "",
 ) -> str:
-    """One game, ending in a blank line so that games can be joined. `clocks`: seconds left, by ply."""
+    """One game, ending in a blank line so that games can be joined.
+
+    `start` is only the variant if no position was ever set up. `clocks` are the seconds left, by ply.
+    `remark` is a closing comment, and never a user's text.
+    """
     result = outcome.result if outcome else Result.NONE
     facts = {
         "Result": result.value,
-        "Variant": start.variant.id,
-        "SetUp": "1",
-        "FEN": start.fen,
+        "Variant": start.variant.id if isinstance(start, Position) else start.id,
+        **({"SetUp": "1", "FEN": start.fen} if isinstance(start, Position) else {}),
         "Termination": TERMINATIONS[outcome.ending] if outcome else "unterminated",
     }
     # The second `facts` gives the values; the first, their place after the roster.
     header = _ROSTER | facts | dict(tags) | facts
-    movetext = _wrap([*_movetext(start, moves, clocks), result.value])
+    played = _movetext(start, moves, clocks) if isinstance(start, Position) else ()
+    movetext = _wrap([*played, *(f"{{{remark}}}".split() if remark else ()), result.value])
     return "\n".join([*(_tag(name, value) for name, value in header.items()), "", *movetext, "", ""])
 
 

@@ -273,10 +273,13 @@ async def test_a_holiday_by_direct_message_covers_a_tournament_that_is_yet_to_st
     assert len(await venue.app.db.read.games.all_going()) == 1
 
 
-async def test_an_entry_that_was_sent_in_time_counts_after_an_outage(venue, site):
+async def test_entries_that_would_close_in_an_outage_stay_open_for_the_time_that_was_lost(venue, site):
     await site.ok("root", "tournament create Cup variant=chess format=knockout closes=1d")
     sent = venue.now + HOUR
     await venue.bot.went_down("one")
     venue.now += 2 * DAY
     await site.ok("alice", "tournament join Cup", sent_at=sent)
+    await site.ok("carol", "tournament join Cup")
+    assert "Entries close on Monday 4 January 2027, 12:00 UTC" in (await site.catch_up()).text
+    venue.now += DAY
     await site.refused("bob", "tournament join Cup")

@@ -5,15 +5,10 @@ import pytest
 from bot.messages import Privacy
 
 
-async def win(chat, winner, loser, terms="chess"):
-    await chat.start_game(terms, winner, loser)
-    return await chat.ok(f"{loser}: /resign")
-
-
 async def test_a_result_moves_both_ratings_for_that_game_alone(chat):
-    assert "alice 1662? (+162), bob 1338? (-162)" in (await win(chat, "alice", "bob")).text.replace("@", "")
-    await win(chat, "bob", "alice", "super")
-    await win(chat, "alice", "bob", "europan rated=no")
+    assert "alice 1662? (+162), bob 1338? (-162)" in (await chat.win("alice", "bob")).text.replace("@", "")
+    await chat.win("bob", "alice", "super")
+    await chat.win("alice", "bob", "europan rated=no")
     text = (await chat.ok("carol: /rating @alice")).text
     assert "Chess: 1662? (1 won, 0 drawn, 0 lost)" in text
     assert "Super Chess: 1338? (0 won, 0 drawn, 1 lost)" in text
@@ -21,8 +16,8 @@ async def test_a_result_moves_both_ratings_for_that_game_alone(chat):
 
 
 async def test_the_leaderboard_ranks_by_rating(chat):
-    await win(chat, "carol", "bob")
-    await win(chat, "alice", "carol")
+    await chat.win("carol", "bob")
+    await chat.win("alice", "carol")
     rows = (await chat.ok("bob: /leaderboard chess")).text.splitlines()[1:4]
     assert [row.split()[1] for row in rows] == ["alice", "carol", "bob"]
     assert "No rated game" in (await chat.ok("bob: /leaderboard super")).text
@@ -30,8 +25,8 @@ async def test_the_leaderboard_ranks_by_rating(chat):
 
 async def test_each_community_has_its_own_ratings(site):
     await site.start_game()
-    await site.ok("bob", "resign")
-    await site.ok("bob", "confirm")
+    for name, line in (("alice", "move e4"), ("bob", "move e5"), ("bob", "resign"), ("bob", "confirm")):
+        await site.ok(name, line)
     assert "1662" in (await site.ok("carol", "leaderboard")).text
     for line in ("leaderboard", "rating @alice"):
         assert "1662" not in (await site.ok("carol", line, site.place("other", "hall"))).text
@@ -61,6 +56,13 @@ async def test_the_bot_answers_only_where_the_admins_say(site):
     await site.ok("alice", "play chess", lounge)
 
 
+async def test_adding_a_channel_to_all_of_them_shuts_none_out(site):
+    lounge = site.place("club", "lounge")
+    assert "channels all" in (await site.ok("root", "settings channels=add")).text
+    assert "no list" in await site.refused("root", "settings channels=remove")
+    await site.ok("alice", "play chess", lounge)
+
+
 async def test_threads_can_be_turned_off(site):
     await site.ok("root", "settings threads=no")
     await site.start_game()
@@ -84,7 +86,7 @@ async def test_a_bar_is_for_admins_and_outlasts_forgetting(chat):
 
 
 async def test_forget_asks_resigns_and_leaves_the_opponent_a_game_without_the_name(chat):
-    past = (await win(chat, "Zebedee", "bob")).game
+    past = (await chat.win("Zebedee", "bob")).game
     going = await chat.start_game("super", "Zebedee", "bob")
     await chat.ok("Zebedee: /play europan @carol", "Zebedee: /holiday 3", "Zebedee: /block @dave")
     assert "resigns" not in (await chat.ok("carol: /forget")).text
@@ -117,8 +119,8 @@ async def test_what_would_give_away_a_players_thinking_is_secret(site, line):
 
 async def test_a_game_that_forget_resigns_is_rated_against_the_real_rating(chat):
     for name in ("ann", "ben"):
-        await win(chat, name, f"not-{name}")
-        await chat.start_game("chess", name, f"against-{name}")
+        await chat.win(name, f"not-{name}")
+        await chat.open(await chat.start_game("chess", name, f"against-{name}"))
     await chat.ok("ann: /resign", "ben: /forget", "ben: /confirm")
     ratings = [(await chat.ok(f"against-{name}: /rating")).text.splitlines()[1] for name in ("ann", "ben")]
     assert ratings[0] == ratings[1]

@@ -166,3 +166,60 @@ async def test_an_offer_is_never_taken_for_a_challenge_nor_a_challenge_for_a_que
     await site.ok("bob", "resign")
     assert "Which do you want to decline" in await site.refused("bob", "decline")
     assert (await site.ok("bob", "accept carol")).game.variant == "super"
+
+
+@pytest.mark.parametrize("line", ["board", "moves", "moves g1", "try d4", "render"])
+async def test_the_board_last_asked_for_is_the_current_game(venue, site, games, line):
+    assert (await site.ok("alice", "next")).game.id == games["bob"]
+    await site.ok("alice", f"{line} game={games['carol']}")
+    await venue.restart()
+    assert (await site.ok("alice", "move e4")).game.id == games["carol"]
+
+
+@pytest.mark.parametrize("opponent", ["computer", "solo"])
+async def test_so_is_a_game_just_begun_alone(venue, site, games, opponent):
+    await site.ok("alice", "next")
+    game = (await site.ok("alice", f"play chess {opponent} color=white")).game.id
+    await site.ok("alice", "move a3")
+    await site.ok("alice", "move h3" if opponent == "computer" else "move h6")
+    assert await venue.moves(game)
+    assert [await venue.moves(each) for each in games.values()] == [[], [], []]
+
+
+async def test_after_someone_elses_board_or_a_new_game_nothing_is_guessed(site, games):
+    theirs = await site.start_game(white="bob", black="carol")
+    await site.ok("alice", "next")
+    await site.ok("alice", f"board game={theirs}")
+    assert "Which game" in await site.refused("alice", "move e4")
+    await site.ok("alice", "next")
+    await site.start_game(black="erin")
+    assert "Which game" in await site.refused("alice", "move e4")
+
+
+async def test_a_board_asked_for_in_one_community_takes_no_move_in_another(site):
+    other = site.place("other", "hall")
+    here, there = await site.start_game(), await site.start_game(black="carol", place=other)
+    await site.ok("alice", "board")
+    assert (await site.ok("alice", "move e4", other)).game.id == there
+    assert (await site.ok("alice", "move d4", site.direct("alice"))).game.id == here
+
+
+async def test_a_set_up_choice_passes_over_a_current_game_that_is_in_play(site):
+    playing, choosing = await site.start_game(), await site.start_game("super setup=choose", black="carol")
+    await site.ok("alice", f"board game={playing}")
+    assert (await site.ok("alice", "setup NE")).game.id == choosing
+
+
+@pytest.mark.parametrize(
+    "line", ["move e5", "move banana", "takeback", "claim", "give lots", "setup NE", "hint"]
+)
+async def test_a_refusal_names_its_game(site, games, line):
+    reason = await site.refused("alice", f"{line} game=@carol")
+    assert reason.startswith(f"Chess {games['carol']} against carol · ")
+
+
+async def test_the_list_of_games_takes_its_move_number_from_the_position(site):
+    await site.start_game('chess fen="4k3/8/8/8/8/8/8/4K2R b - - 0 40"')
+    await site.ok("bob", "move Kd8")
+    await site.start_game()
+    assert "· move 41, your turn" in await site.refused("alice", "resign")

@@ -54,6 +54,7 @@ class Platform:
         self.platform = name
         self.hall = self.place("club", "hall")
         self.posts = []
+        self.forgotten = []
         self.fault = None
         self._venue = venue
         self._ids = count(1)
@@ -76,9 +77,12 @@ class Platform:
     async def open_thread(self, place, message_id, title):
         return f"thread-{message_id}"
 
+    async def forget(self, account):
+        self.forgotten.append(account)
+
     def request(self, name, line, place=None, **fields):
         people = {word: self.user(word[1:]) for word in line.replace("=", " ").split() if word[0] == "@"}
-        fields = {"event_id": f"e{next(self._ids)}", "sent_at": self._venue.now, **fields}
+        fields = {"event_id": f"e{next(self._ids)}", "sent_at": self._venue.bot.now(), **fields}
         return Request(
             sender=self.user(name),
             place=place or self.hall,

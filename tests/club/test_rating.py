@@ -3,7 +3,7 @@ import random
 from pytest import approx
 
 from club.durations import DAY
-from club.rating import Rating, Record, rate, unrate, updated
+from club.rating import Rating, Record, rate, updated
 
 
 def test_glickmans_published_example():
@@ -31,8 +31,3 @@ def test_a_win_is_worth_more_than_a_draw_and_a_draw_more_than_a_loss():
         loss, draw, win = (rate(player, opponent, score, 0)[1].points for score in (0, 0.5, 1))
         assert loss < draw < win
         assert loss < 0 < win
-
-
-def test_the_last_game_is_taken_back_exactly():
-    before, _ = rate(Record(), Record(), 1, 0)
-    assert unrate(*rate(before, Record(), 0, 0)) == before

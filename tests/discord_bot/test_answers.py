@@ -85,6 +85,17 @@ async def test_a_slow_command_is_deferred_within_three_seconds(discord, host, ad
     assert (exchange.response, exchange.text, exchange.message.reader) == (rest.DEFER_REPLY, "Done.", None)
 
 
+async def test_costly_work_does_not_hold_back_the_clocks(discord, host, adapter, alice):
+    host.may_answer.clear()
+    asking = asyncio.create_task(alice.slash("board"))
+    await discord.until(lambda: host.requests)
+    host.requests[0].release()
+    released_at = host.now()
+    await discord.until(lambda: host.pulses[-1] > released_at)
+    host.may_answer.set()
+    assert (await asking).text == "Done."
+
+
 async def test_a_large_upload_is_not_raced_against_the_deadline(discord, host, adapter, alice):
     animation = File("game.gif", bytes(2_000_000), "image/gif", alt="a" * 3000, spoiler=True)
     host.replies = [Message((), files=(animation,))]

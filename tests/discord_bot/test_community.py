@@ -121,7 +121,9 @@ async def test_what_is_not_theirs_is_refused_by_command_and_by_button(discord, b
     await bot.settle()
     assert len(public(discord)) == said
 
-    await table.do(discord.person("erin", admin=True), "adjudicate", result="0-1")
+    erin = discord.person("erin", admin=True)
+    assert "End it as" in (await table.do(erin, "adjudicate", result="0-1")).text
+    await table.do(erin, "confirm")
     assert "0–1" in table.board.text
 
 

@@ -1,8 +1,11 @@
 """The whole bot among several people: refusals, many games at once, privacy and awkward names."""
 
+import asyncio
+
 import pytest
 
 from bot.adapters.matrix.writing import SPOILER
+from tests.matrix_bot.players import until
 from tests.matrix_bot.table import Table, game_id, is_picture
 
 pytestmark = pytest.mark.xdist_group("synapse")
@@ -43,7 +46,8 @@ async def test_bad_moves_and_other_peoples_business_are_refused_and_change_nothi
     await table.play(alice, "!move e4")
     assert "moved on" in (await bob.ask(room, "e7", reply_to=table.first.id)).text
     await alice.set_power(room, users={carol.id: 50})
-    assert "Drawn" in (await table.play(carol, f"!adjudicate draw game={table.id}")).text
+    assert "End it as" in (await carol.ask(room, f"!adjudicate draw game={table.id}")).text
+    assert "Drawn" in (await table.play(carol, "!confirm")).text
 
 
 async def test_awkward_names_stay_text_and_ping_nobody(bot, alice, bob):
@@ -162,3 +166,54 @@ async def test_a_spoiler_is_marked_and_keeps_the_move_out_of_its_caption(bot, al
         (True, False),
         (False, True),
     ]
+
+
+async def test_a_costly_command_holds_up_no_move_in_its_room(bot, alice, bob, monkeypatch):
+    room = await alice.create_room(bob)
+    table, gate, do = await Table.start(bot, room, alice, bob), asyncio.Event(), bot.app.costly._do
+
+    async def held(job):
+        await gate.wait()
+        return await do(job)
+
+    monkeypatch.setattr(bot.app.costly, "_do", held)
+    await alice.say(room, "!pgn")
+    await table.play(alice, "!move e4")
+    await table.play(bob, "!move e5")
+    gate.set()
+    assert (await alice.next_message(room, where=lambda heard: heard.kind == "m.file")).reply_to
+
+
+async def test_forget_leaves_the_direct_chat_and_erases_the_devices_keys(
+    brisk, bot, config, account, alice, homeserver
+):
+    def keys():
+        return b"".join(file.read_bytes() for file in config.matrix_store.glob("*.db"))
+
+    def stored():
+        return keys() + b"".join(file.read_bytes() for file in config.db.parent.glob("*.db*"))
+
+    async def direct_chats():
+        path = f"/_matrix/client/v3/user/{account['user_id']}/account_data/m.direct"
+        return await homeserver.call("GET", path, token=account["access_token"])
+
+    room = await alice.create_room(encrypted=True, direct=True)
+    await alice.ask(room, "!forget")
+    traces = [alice.id, *alice.client.olm.account.identity_keys.values()]
+    assert all(trace.encode() in keys() for trace in traces)
+    assert await direct_chats() == {alice.id: [room]}
+    assert "You are forgotten" in (await alice.ask(room, "!confirm")).text
+    await until(lambda: alice.bot_id not in alice.client.rooms[room].users)
+    await until(lambda: not any(trace.encode() in stored() for trace in traces))
+    assert await direct_chats() == {}
+
+    again = await alice.create_room(encrypted=True, direct=True)
+    assert "To begin" in (await alice.ask(again, "!help")).text
+
+
+async def test_someone_forgotten_is_still_understood_in_a_shared_encrypted_room(brisk, bot, alice, bob):
+    room = await alice.create_room(bob, encrypted=True)
+    await alice.ask(room, "!forget")
+    await alice.ask(room, "!confirm")
+    await bob.ask(room, "!games")
+    assert "To begin" in (await alice.ask(room, "!help")).text

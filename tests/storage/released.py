@@ -39,7 +39,22 @@ GAMES = {
     "offers": ("armies armies=rookies:clobberers", ["w: /move e4", "w: /takeback", "w: /draw"]),
     "holiday": ("chess", ["w: /holiday 10", "b: /holiday 5 from=2027-03-01"]),
     "nudged": ("chess time=none", ["b: /nudge"]),
+    "corrected": (
+        "chess",
+        ["w: /move e4", "b: /move e5", "root: /adjudicate 1-0 game=@w", "root: /adjudicate 0-1 game=@w"],
+    ),
 }
+FIRST_LINES = [
+    "kit: /tournament create Blitz variant=chess format=roundrobin time=2m",
+    "kit: /tournament add Blitz @kit @lee @max @ned",
+    "kit: /tournament start Blitz",
+    "root: /tournament result Blitz @kit @lee 0-1",
+    "kit: /tournament result Blitz @kit @max 1-0",
+    "ola: /holiday 5",
+    "+2m",
+    "ola: /forget",
+    "ola: /confirm",
+]
 OTHER_LINES = [
     "root: /settings holidays=20 time=1d",
     "root: /bar @pest",
@@ -57,12 +72,14 @@ OTHER_LINES = [
     "ann: /tournament start Cup",
     "gil: /resign",
     "ann: /tournament create Masters variant=armies format=championship starts=2027-02-01",
-    *(f"{name}: /tournament join Masters" for name in ("hal", "ivy")),
+    *(f"{name}: /tournament join Masters" for name in ("hal", "ivy", "jo")),
+    "jo: /tournament leave Masters",
 ]
 
 
 async def _play(chat):
     games = {}
+    await chat.ok(*FIRST_LINES)
     for name, (terms, lines) in GAMES.items():
         game = await chat.start_game(terms, f"w_{name}", f"b_{name}")
         for line in lines:

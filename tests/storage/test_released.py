@@ -2,6 +2,8 @@
 
 import gzip
 import json
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -18,6 +20,7 @@ async def old(request, tmp_path):
     stored = json.loads(request.param.read_text())
     chat = Chat(tmp_path, now=stored["now"] + 400 * 86_400, seed=99)
     chat.db.write_bytes(gzip.decompress(request.param.with_suffix(".db.gz").read_bytes()))
+    chat.format = int(request.param.stem.removeprefix("format-"))
     chat.games, chat.unsent = stored["games"], await chat.start()
     yield chat
     await chat.stop()
@@ -70,3 +73,61 @@ async def test_what_was_unsent_is_sent_and_the_computer_answers(old):
 )
 async def test_all_else_is_kept(old, line, words):
     assert words in (await old.send(line)).text
+
+
+async def test_ratings_stay_as_they_were_and_later_games_and_corrections_build_on_them(old):
+    async def stored():
+        return await old.app.db.read.ratings.best(1, "chess", 100)
+
+    before = await stored()
+    assert "1662" in (await old.ok("b_mate: /rating")).text
+    assert ("1662" in (await old.ok("fay: /rating")).text) == (old.format == 2)
+    game = await old.start_game("chess", "b_mate", "w_mate")
+    await old.open(game)
+    await old.ok(*(f"root: /adjudicate {word} game={game['id']}" for word in ("0-1", "draw", "none")))
+    assert dict(await stored()) == dict(before)
+
+
+async def test_a_rated_game_without_moves_loses_its_effect_when_it_is_corrected(old):
+    await old.ok("ann: /tournament result Cup @gil wins")
+    assert "no rated game" in (await old.ok("fay: /rating")).text
+
+
+async def test_the_absent_win_nothing_in_an_event_that_was_running(old):
+    assert "are you there?" in (await old.ok("+1d")).text
+
+
+async def test_format_3_keeps_rulings_leavers_questions_and_used_holidays(tmp_path):
+    chat = Chat(tmp_path, now=json.loads((FOLDER / "format-3.json").read_text())["now"], seed=99)
+    chat.db.write_bytes(gzip.decompress((FOLDER / "format-3.db.gz").read_bytes()))
+    async with chat:
+        assert "an admin's ruling" in await chat.refused("kit: /tournament result Blitz @kit @lee 1-0")
+        assert "has left" in await chat.refused("ann: /tournament add Masters @jo")
+        assert "takes the point" in (await chat.ok("ned: /confirm")).text
+        assert "a win for kit over max" in await chat.refused("max: /accept")
+        assert "19 days 23 hours" in (await chat.ok("ola: /holiday")).text
+
+
+async def test_format_2s_log_tells_who_left_and_what_an_admin_ruled(tmp_path):
+    chat = Chat(tmp_path, now=json.loads((FOLDER / "format-2.json").read_text())["now"], seed=99)
+    chat.db.write_bytes(gzip.decompress((FOLDER / "format-2.db.gz").read_bytes()))
+    with closing(sqlite3.connect(chat.db)) as connection, connection:
+        person, event = (
+            dict(connection.execute(f"SELECT name, id FROM {table}")) for table in ("people", "tournaments")
+        )
+        (final,) = connection.execute("SELECT id FROM games WHERE white = ?", [person["fay"]]).fetchone()
+        for name, deed in [
+            ("masters", {"action": "left", "by": person["ben"]}),
+            ("masters", {"action": "left", "by": person["cy"]}),
+            ("masters", {"action": "added", "by": person["ann"], "people": [person["cy"]]}),
+            ("masters", {"action": "removed", "by": person["root"], "people": [person["di"]]}),
+            ("masters", {"action": "removed", "by": person["ann"], "people": [person["ed"]]}),
+            ("cup", {"action": "game ended", "game": final, "detail": "1–0 · White wins by adjudication"}),
+        ]:
+            sql = "INSERT INTO tournament_log (tournament, state) VALUES (?, ?)"
+            connection.execute(sql, [event[name], json.dumps({"at": 0, **deed})])
+    async with chat:
+        assert "has left" in await chat.refused("ann: /tournament add Masters @ben")
+        for line in ("add Masters @di", "result Cup @gil wins"):
+            assert "an admin's ruling" in await chat.refused(f"ann: /tournament {line}")
+        await chat.ok("ann: /tournament add Masters @cy @ed")

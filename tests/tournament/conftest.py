@@ -1,5 +1,6 @@
 import pytest
 
+from tests.bot.conftest import venue  # noqa: F401
 from tests.tournament.cup import Cup
 
 

@@ -152,10 +152,13 @@ async def test_entries_close_at_a_size_and_at_a_time(cup, chat):
 
 
 @pytest.mark.parametrize(("players", "news"), [(2, "It has started"), (1, "Cancelled")])
-async def test_a_start_that_falls_due_while_the_bot_is_down_happens_when_it_is_back(cup, chat, players, news):
+async def test_a_start_that_falls_inside_an_outage_moves_by_its_length(cup, chat, players, news):
     await cup.enter("swiss", players, "variant=chess starts=2027-01-03T09:00Z")
     assert not await chat.restart(down_for=86_400)
-    assert news in (await chat.restart(down_for=86_400)).text
+    assert "It starts on Monday 4 January 2027, 09:00 UTC" in (await chat.restart(down_for=86_400)).text
+    assert not await chat.restart(down_for=60)
+    assert not await chat.ok("+20h")
+    assert news in (await chat.ok("+1h")).text
     assert len(await cup.games()) == players // 2
 
 
@@ -169,7 +172,7 @@ async def test_one_player_is_too_few_and_an_event_starts_once(cup):
 
 
 async def test_seeding_is_by_rating_unless_the_organiser_says(cup, chat):
-    await chat.ok(f"p1: /resign game={(await chat.start_game('chess', 'p1', 'p3'))['id']}")
+    await chat.win("p3", "p1")
     await cup.enter("knockout", 4)
     for typed, order in {
         "": "3241",

@@ -1,6 +1,7 @@
 """Whole events through the chat, with seeded results, mishaps and restarts."""
 
 import random
+import re
 from collections import Counter
 
 import pytest
@@ -156,7 +157,7 @@ async def test_a_troubled_event_finishes_and_leaves_no_game_going(cup, chat, for
         elif await cup.finished():
             break
         else:
-            assert "hold has lapsed" in (await chat.send("+14d")).text
+            assert re.search("hold has lapsed|has not answered", (await chat.send("+14d")).text)
         if rng.random() < 0.4:
             await trouble(cup, rng, players)
         if rng.random() < 0.1:

@@ -52,6 +52,7 @@ async def test_a_withdrawal_in_mid_round(cup, chat, form, how):
 async def test_leaving_and_rejoining_earns_nothing(cup, chat):
     await cup.begin("swiss", 4)
     unrated = await rating(chat, "p1")
+    await chat.open(await cup.game_of("p1"))
     assert (await cup.do("leave", by="p1")).game["ending"] == "resignation"
     assert await rating(chat, "p1") != unrated
     await cup.play_round()
@@ -97,6 +98,8 @@ async def test_a_player_who_misses_two_games_is_withdrawn_and_the_others_need_no
                 await cup.draw(game)
             elif game["turn"] != "p4":
                 await chat.play(game, "e4")
+            else:
+                await cup.do("pairings", by=game["black"])
         news = (await chat.send("+3d")).text
     assert "Withdrawn after missing two games in a row: @p4" in news
     assert len(await cup.games()) == 1
@@ -113,6 +116,8 @@ async def test_a_leader_who_misses_only_the_last_games_still_wins(cup, chat):
                 await cup.do("result", "@p1 wins")
             elif game["turn"] != "p1":
                 await chat.play(game, "e4")
+            else:
+                await cup.do("pairings", by=game["black"])
         news = (await chat.send("+3d" if number >= 5 else "+1s")).text
     assert "@p1 wins the tournament!" in news
 
@@ -131,9 +136,22 @@ async def test_an_admins_adjudication_counts_but_not_even_an_admin_aborts(cup, c
     assert await cup.points() == {"p1": 0, "p2": 1}
 
 
-async def test_more_rounds_than_a_swiss_can_pair(cup):
-    assert "fewer rounds than the 9 asked for" in (await cup.begin("swiss", 4, "variant=chess rounds=9")).text
-    assert "It ends in round 3" in (await cup.play_out()).text
+async def test_more_rounds_than_the_field_allows_are_refused_at_the_start(cup, chat):
+    assert "at most 3 rounds" in await chat.refused(
+        "olga: /tournament create A variant=chess format=swiss rounds=4 max=4"
+    )
+    await cup.enter("swiss", 4, "variant=chess rounds=9")
+    assert "/tournament edit Cup rounds=3" in await cup.refused("start")
+    await cup.do("edit", "rounds=3")
+    await cup.do("start")
+    assert "It ends in round" not in (await cup.play_out()).text
+
+
+async def test_a_swiss_that_starts_by_itself_promises_only_the_rounds_that_it_can_play(cup, chat):
+    await cup.enter("swiss", 4, "variant=chess rounds=9 starts=1d")
+    news = (await chat.ok("+1d")).text
+    assert "4 players, 3 rounds" in news and "cannot play the 9 rounds asked for" in news
+    assert "It ends in round" not in (await cup.play_out()).text
 
 
 @pytest.mark.parametrize("form", ["swiss", "roundrobin", "knockout"])
@@ -169,7 +187,7 @@ async def test_someone_forgotten_leaves_no_name_and_no_game_to_wait_for(cup, cha
     await cup.do("seed", "@Zebedee")
     await cup.do("edit", "organiser=@Zebedee")
     await cup.do("start", by="Zebedee")
-    await cup.do("result", "@Zebedee @p3 1-0" if form != "swiss" else "@Zebedee wins", by="Zebedee")
+    await cup.do("result", "@Zebedee @p3 1-0" if form != "swiss" else "@Zebedee wins", by="root")
     await chat.ok("Zebedee: /forget", "Zebedee: /confirm")
     await cup.play_out()
     assert (await cup.points())["Former player"] == 1
@@ -179,12 +197,12 @@ async def test_someone_forgotten_leaves_no_name_and_no_game_to_wait_for(cup, cha
     assert "Zebedee" not in "".join((await cup.export()).values())
 
 
-async def test_there_is_no_abort_or_takeback_and_resigning_at_once_is_an_ordinary_loss(cup, chat):
+async def test_there_is_no_abort_or_takeback_and_resigning_at_once_loses_the_point(cup, chat):
     await cup.begin("roundrobin", 2)
     assert "tournament" in await chat.refused("p1: /abort")
     await chat.ok("p1: /move e4")
     assert "tournament" in await chat.refused("p1: /takeback")
-    assert "Ratings" in (await chat.ok("p2: /resign")).text
+    assert "It is not rated" in (await chat.ok("p2: /resign")).text
     assert [row["played"] for row in rows_of((await cup.export())["standings"])] == ["1", "1"]
 
 
@@ -196,7 +214,9 @@ async def test_cancelling_stops_the_games_unrated(cup, chat, form):
     assert [m["game"]["ending"] for m in await cup.do("cancel") if m["game"]] == ["aborted"] * 2
     assert await rating(chat, "p1") == unrated
     assert not await chat.send("+100d")
-    assert "wins" not in (await cup.table())["text"]
+    table = await cup.table()
+    assert "wins" not in table["text"]
+    assert (table["finished"], table["cancelled"]) == (False, True)
     assert (await cup.do("standings")).files
     await chat.ok("p1: /forget", "p1: /confirm")
     log = rows_of((await cup.export())["log"])

@@ -75,7 +75,7 @@ async def test_a_game_played_in_person_ahead_of_its_round_is_never_started(cup):
 
 
 async def test_a_correction_after_the_end_changes_the_winner_the_game_and_the_ratings(cup, chat):
-    await cup.begin("swiss", 2)
+    await chat.open((await cup.begin("swiss", 2)).game)
     game = (await cup.play_out()).game
     corrected = await cup.do("result", "@p2 wins")
     assert "@p2 wins the tournament!" in corrected.text
@@ -87,7 +87,7 @@ async def test_a_correction_after_the_end_changes_the_winner_the_game_and_the_ra
 
 @pytest.mark.parametrize(("terms", "rated"), [("variant=chess", True), ("variant=chess rated=no", False)])
 async def test_ratings_follow_a_result_into_a_forfeit_and_back_out(cup, chat, terms, rated):
-    await cup.begin("roundrobin", 2, terms)
+    await chat.open((await cup.begin("roundrobin", 2, terms)).game)
     for typed, played in [("+/-", False), ("1-0", True), ("0-0", False), ("1-0", True)]:
         await cup.do("result", typed)
         assert ("1662" in (await chat.ok("p1: /rating")).text) == (rated and played), typed

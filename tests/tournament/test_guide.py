@@ -6,7 +6,7 @@ from pathlib import Path
 from bot.commands import FEATURES
 from bot.commands.tournament import creating
 from bot.parse import read_line
-from club.tournament import progress
+from club.tournament import dates, progress
 from club.tournament.outlook import LONG_GAME
 from tests.chat import Chat
 
@@ -19,8 +19,8 @@ async def test_the_examples_work_in_their_order(tmp_path):
     async with Chat(tmp_path, scripted=False) as chat:
         for example in EXAMPLES:
             if example.startswith("tournament start"):
-                await chat.ok("bob: /tournament join")
-            game = (await chat.ok(f"ann: /{example.replace('k3f9', game['id'])}")).game or game
+                await chat.ok("ann: /tournament join", "bob: /tournament join", "olga: /tournament leave")
+            game = (await chat.ok(f"olga: /{example.replace('k3f9', game['id'])}")).game or game
     assert (game["white"], game["result"]) == ("ann", "1-0")
 
 
@@ -40,7 +40,7 @@ def test_its_figures_are_the_bots():
     prose = " ".join(GUIDE.split())
     for figure in (
         f"A hold lapses after {progress.HOLD_DAYS} days",
-        f"begins by itself {progress.UNSTARTED_DAYS} days after",
+        f"begins by itself {dates.UNSTARTED_DAYS} days after",
         f"games of {LONG_GAME} moves",
         f"can have {creating.MAX_GOING} events",
         f"not an admin {creating.MAX_ORGANISED} of them",

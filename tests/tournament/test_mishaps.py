@@ -3,7 +3,7 @@
 import pytest
 
 from club.errors import Refusal
-from club.tournament import entries, progress, results
+from club.tournament import dates, entries, progress, results
 from club.tournament.standings import standings, winners
 from club.tournament.values import DOUBLE_FORFEIT, Entrant, Format, Stage, Verdict
 from rules.values import Result
@@ -53,7 +53,7 @@ def test_a_scheduled_event_starts_itself_or_is_cancelled_for_want_of_players():
 
 def test_an_event_whose_organiser_never_starts_it_starts_itself():
     event = entered("knockout", 3)
-    assert progress.next_wake(event) == progress.UNSTARTED_DAYS * DAY
+    assert progress.next_wake(event) == dates.UNSTARTED_DAYS * DAY
     assert step(event, progress.next_wake(event)).in_play
 
 
@@ -106,7 +106,7 @@ def test_leaving_loses_the_game_in_play_by_forfeit_only_before_a_move():
     event = running("swiss", 4)
     game = game_of(event, 1)
     assert entries.withdraw(event, 1).pairings[0].verdict == Verdict(Result.BLACK_WINS, played=False)
-    assert entries.withdraw(event, 1, {game.game}).pairings[0].verdict == BLACK_WINS
+    assert entries.withdraw(event, 1, entries.OpenGames({game.game})).pairings[0].verdict == BLACK_WINS
 
 
 @pytest.mark.parametrize("form", ["swiss", "roundrobin"])

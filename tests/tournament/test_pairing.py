@@ -7,19 +7,22 @@ from itertools import combinations
 import pytest
 
 from club.errors import Refusal
-from club.tournament import entries, knockout, matching, progress, roundrobin, swiss
+from club.tournament import entries, knockout, lookahead, matching, progress, results, roundrobin, swiss
 from club.tournament.outlook import Outlook, outlook
 from club.tournament.standings import standings, winners
-from club.tournament.values import Stage
+from club.tournament.values import MAX_ROUNDS, Stage
 from tests.tournament.events import (
     BLACK_ABSENT,
+    BLACK_WINS,
     DRAW,
+    WHITE_WINS,
     end,
     entered,
     game_of,
     play_out,
     play_round,
     running,
+    step,
     win,
 )
 
@@ -115,15 +118,82 @@ def test_a_swiss_bye_scores_a_point():
 
 
 def test_a_forfeited_pairing_is_not_made_again():
-    event = running("swiss", 2, rounds=2)
-    event = end(event, event.in_play[0], BLACK_ABSENT)
-    assert (event.stage, event.cut_short, len(event.pairings)) == (Stage.FINISHED, True, 1)
+    event = running("swiss", 4, rounds=3)
+    absent = event.in_play[0]
+    event = play_out(end(event, absent, BLACK_ABSENT))
+    assert [set(pairing.players) for pairing in event.pairings].count(set(absent.players)) == 1
 
 
-@pytest.mark.parametrize(("players", "rounds"), [(4, 3), (5, 5), (3, 3)])
-def test_a_swiss_with_too_many_rounds_ends_when_nothing_can_be_paired(players, rounds):
-    event = play_out(running("swiss", players, rounds=9))
-    assert (event.stage, event.cut_short, event.last_round) == (Stage.FINISHED, True, rounds)
+def play_at_random(event, rng):
+    while event.in_play:
+        event = step(
+            results.record(event, {p.game: rng.choice((WHITE_WINS, BLACK_WINS, DRAW)) for p in event.in_play})
+        )
+    return event
+
+
+@pytest.mark.parametrize(
+    ("players", "rounds", "events"),
+    [
+        *((*size, 16) for size in ((5, 4), (5, 5), (6, 4), (6, 5), (7, 7), (8, 6), (8, 7), (10, 9))),
+        (16, 15, 2),
+        *(
+            pytest.param(players, swiss.most_rounds(players), 3, marks=pytest.mark.full)
+            for players in range(11, 41)
+        ),
+    ],
+)
+def test_a_swiss_plays_every_round_that_it_promised(players, rounds, events):
+    for seed in range(events):
+        event = play_at_random(running("swiss", players, rounds=rounds), random.Random(seed))
+        assert (event.last_round, event.cut_short) == (rounds, False)
+        assert len({frozenset(pairing.players) for pairing in event.pairings}) == rounds * (players // 2)
+        assert len({bye.person for bye in event.byes}) == rounds * (players % 2)
+
+
+@pytest.mark.parametrize(
+    "players", [6, 20, *(pytest.param(n, marks=pytest.mark.full) for n in range(2, 129, 2))]
+)
+def test_the_search_finds_all_the_rounds_that_a_fresh_field_allows(players):
+    unmet = {player: frozenset(range(players)) - {player} for player in range(players)}
+    rounds = lookahead.find_rounds(unmet, min(players - 1, MAX_ROUNDS))
+    assert (
+        len({board for boards in rounds for board in boards}) == min(players - 1, MAX_ROUNDS) * players // 2
+    )
+
+
+def can_play(players, unmet, rounds, paired=frozenset()):
+    """By trying everything."""
+    if paired == players:
+        return can_play(players, unmet, rounds - 1)
+    first = min(players - paired)
+    return not rounds or any(
+        can_play(players, unmet - {(first, other)}, rounds, paired | {first, other})
+        for other in players - paired
+        if (first, other) in unmet
+    )
+
+
+@pytest.mark.parametrize(("players", "rounds"), [(6, 5), (6, 4), (8, 7)])
+def test_the_dutch_round_is_changed_only_where_it_leaves_no_way_and_then_by_two_boards(players, rounds):
+    changed = 0
+    for seed in range(12):
+        event = play_at_random(running("swiss", players, rounds=rounds), random.Random(seed))
+        for number in range(1, rounds + 1):
+            before = event.after_round(number - 1)
+            wished = {tuple(sorted(board)) for board in swiss.dutch(before) or swiss.by_score(before)}
+            made = {tuple(sorted(p.players)) for p in event.pairings if p.round == number}
+            unmet = set(combinations(event.people, 2)) - {tuple(sorted(p.players)) for p in before.pairings}
+            assert (made == wished) == can_play(frozenset(event.people), unmet - wished, rounds - number)
+            assert len(made - wished) <= 2
+            changed += made != wished
+    assert changed
+
+
+def test_a_swiss_ends_early_only_when_withdrawals_leave_nobody_new_to_meet():
+    event = play_round(running("swiss", 4, rounds=3))
+    event = play_out(step(entries.withdraw(entries.withdraw(event, 3), 4)))
+    assert (event.stage, event.cut_short, event.last_round) == (Stage.FINISHED, True, 2)
 
 
 def can_all_be_paired(players, links):

@@ -37,7 +37,8 @@ def mishap(event, rng, now):
     with contextlib.suppress(Refusal):
         match rng.randrange(7):
             case 0:
-                return entries.withdraw(event, someone, {p.game for p in event.in_play if rng.random() < 0.5})
+                moved_in = {p.game for p in event.in_play if rng.random() < 0.5}
+                return entries.leave(event, someone, entries.OpenGames(moved_in))
             case 1:
                 return entries.remove(event, someone)
             case 2:
@@ -53,7 +54,11 @@ def mishap(event, rng, now):
 
 def simulate(form, players, seed, troubled):
     rng = random.Random(f"{form} {players} {seed}")
-    terms = {"rounds": rng.choice((None, rng.randint(1, 9)))} if form is Format.SWISS else {}
+    terms = (
+        {"rounds": rng.choice((None, rng.randint(1, min(9, swiss.most_rounds(players)))))}
+        if form is Format.SWISS
+        else {}
+    )
     event, now = running(form, players, **terms), 0
     for _ in range(5000):
         if event.over:
@@ -113,8 +118,12 @@ def check_points(event):
     assert sum(row.points for row in table) == games + len(event.byes)
     assert sorted(row.person for row in table) == sorted(event.people)
     if event.format is not Format.KNOCKOUT:
-        order = [(row.entrant.section, -row.points, row.rank) for row in table]
+        came = (row for row in table if any(line.played for line in row.card))
+        order = [(row.entrant.section, row.entrant.withdrawn, -row.points, row.rank) for row in came]
         assert order == sorted(order)
+    for section, won in enumerate(winners(event)):
+        top = [row.person for row in table if row.entrant.section == section and row.rank == 1]
+        assert won in ([], top)
     report = trf.loads(reports.trf(event, {}, "3d"))
     # The format has four columns for points.
     points = {row.person: row.points if row.points < 100 else int(row.points) for row in table}
@@ -123,6 +132,7 @@ def check_points(event):
 
 def check_calm(event):
     assert all(winners(event))
+    assert not event.cut_short
     for row in standings(event):
         had = [1 if line.color is Color.WHITE else -1 for line in row.card if line.played]
         longest_run = max((len(list(run)) for _, run in groupby(had)), default=0)

@@ -61,6 +61,9 @@ class DiscordAdapter:
             return None
         return await self._session.announcer.open_thread(place, message_id, title)
 
+    async def forget(self, account: str) -> None:
+        """It stores nothing about a person."""
+
     async def check(self) -> Sequence[Finding]:
         return await checkup.check(self._config)
 

@@ -7,6 +7,8 @@ import logging
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
 
 import discord
 
@@ -40,7 +42,9 @@ class Desk:
         self._allow = allow
         self._slash = slash
         self._announcer = announcer
-        self._unhandled: dict[asyncio.Task[Sequence[Message]], float] = {}
+        self._working: set[asyncio.Task[Sequence[Message]]] = set()
+        self._unhandled: dict[int, float] = {}
+        """When each interaction was sent that may still change something."""
         self._visits: set[asyncio.Task[object]] = set()
 
     def handled_until(self, now: float) -> float:
@@ -57,14 +61,16 @@ class Desk:
                 await self._suggest(interaction, sent_at)
                 return
             work = asyncio.create_task(self._handle(interaction, sent_at))
-            self._unhandled[work] = sent_at
-            work.add_done_callback(self._unhandled.pop)
+            self._unhandled[interaction.id] = sent_at
+            self._working.add(work)
+            work.add_done_callback(self._working.discard)
+            work.add_done_callback(lambda _: self._unhandled.pop(interaction.id, None))
             await self._answer(interaction, work, max(0.0, PATIENCE - age))
 
     async def close(self) -> None:
         if self._visits:
             await asyncio.wait(self._visits, timeout=_GRACE)
-        await stop([*self._visits, *self._unhandled])
+        await stop([*self._visits, *self._working])
 
     @contextmanager
     def _visit(self) -> Iterator[None]:
@@ -89,7 +95,9 @@ class Desk:
             request = await request_of(interaction, self._slash, sent_at)
         except BadInteraction as refusal:
             return [Message((str(refusal),), ok=False)]
-        replies = await self._host.handle(request)
+        replies = await self._host.handle(
+            replace(request, release=partial(self._unhandled.pop, interaction.id, None))
+        )
         return [*replies, *_permission_notice(interaction)]
 
     async def _answer(

@@ -48,5 +48,11 @@ class MatrixAdapter:
         """A Matrix thread is named by its first event, has no title, and cannot start inside another."""
         return None if place.thread else message_id
 
+    async def forget(self, account: str) -> None:
+        if self._serving is None:
+            raise DeliveryError("Matrix is not connected")
+        sideline, listener = self._serving
+        await sideline.run(listener.forget(account))
+
     async def check(self) -> Sequence[Finding]:
         return await findings(self._settings, self._config.matrix_store, self._config.allow)

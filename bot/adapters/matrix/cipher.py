@@ -94,6 +94,18 @@ class Cipher:
                 olm.inbound_group_store.add(session)
                 olm.save_inbound_group_session(session)
 
+    def forget(self, user_id: str, *, channels: bool = True) -> None:
+        """Erase a user's devices and, unless told otherwise, the sessions with them."""
+        olm, devices = self._olm, self._olm.device_store[user_id]
+        keys = [device.curve25519 for device in devices.values()] if channels else []
+        olm.store.erase(user_id, keys)
+        for key in keys:
+            olm.session_store[key].clear()
+        self._renewed -= {(user_id, device) for device in devices}
+        devices.clear()
+        olm.tracked_users.discard(user_id)
+        olm.users_for_key_query.discard(user_id)
+
     def close(self) -> None:
         if self._client.store:
             self._client.store.database.close()

@@ -41,6 +41,18 @@ class Directs:
         async with self._saving:
             await self._client.call("PUT", self._path, self._listed)
 
+    async def remove(self, user_id: str) -> None:
+        if user_id in self._listed:
+            async with self._saving:
+                others = {user: ids for user, ids in self._listed.items() if user != user_id}
+                await self._client.call("PUT", self._path, others)
+                self._listed.pop(user_id, None)
+
+    def rooms_of(self, user_id: str) -> list[Room]:
+        """The user's direct rooms, those that they have left too, unless someone else has come in."""
+        rooms = filter(None, map(self._rooms.get, self._listed.get(user_id, [])))
+        return [room for room in rooms if room.members.keys() <= {user_id, self._client.user_id}]
+
     def is_direct(self, room: Room, user_id: str) -> bool:
         """A direct room stops being one as soon as a third person is invited."""
         return room.id in self._listed.get(user_id, ()) and room.members.keys() == {

@@ -1,4 +1,4 @@
-"""Going into rooms: invitations, and following an upgrade."""
+"""Going into and out of rooms: invitations, following an upgrade, and leaving."""
 
 from __future__ import annotations
 
@@ -68,6 +68,13 @@ class Doors:
             if self._directs.is_direct(old, user_id):
                 await persevere(partial(self._directs.add, user_id, new.id))
         return True
+
+    async def leave(self, room: Room) -> None:
+        """For good: the homeserver drops the room from the bot's account."""
+        for verb in ("leave", "forget"):
+            await persevere(partial(self._client.call, "POST", path("rooms", room.id, verb), {}))
+        self._client.rooms.pop(room.id, None)
+        self._rooms.remove(room.id)
 
     async def _enter(self, room_id: str, asker: str, *, direct: bool) -> None:
         self._queue(room_id, asker, direct)

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import asyncio
 import logging
 import time
+from dataclasses import replace
 from functools import partial
 
 import nio
@@ -11,7 +13,7 @@ import nio
 from bot.adapters.matrix.cipher import Cipher
 from bot.adapters.matrix.client import Client, Json, path
 from bot.adapters.matrix.directs import Directs
-from bot.adapters.matrix.pacing import persevere
+from bot.adapters.matrix.pacing import Lanes, persevere
 from bot.adapters.matrix.reading import Line, Reader, Said, said
 from bot.adapters.matrix.rooms import PLATFORM, Room, is_allowed
 from bot.adapters.matrix.speaker import MESSAGE, Speaker
@@ -61,26 +63,44 @@ class Hearing:
         self._turned_away: set[str] = set()
         self._missing_keys: dict[tuple[str, str], str] = {}
         self.upload_limit = DEFAULT_UPLOAD_LIMIT
+        self.commands = Lanes()
 
     async def hear(self, room: Room, event: Event, arrived: float) -> None:
         """`arrived` is the loop's time at which the sync brought the event."""
         source = await self._in_clear(room, event, arrived)
         if source is None or source.get("type") != MESSAGE or not (words := said(source["content"])):
-            return
+            return None
         sender = source["sender"]
         line = self._reader.line(words.text, room.user(self._client.user_id))
         if line is None or not await self._is_for_the_bot(room, sender, words, line):
-            return
+            return None
         replies: list[Message] = []
         if not is_allowed(sender, self._allow):
             if line.certain and sender not in self._turned_away:
                 self._turned_away.add(sender)
                 replies = [NOT_ALLOWED]
         elif not words.edit:
-            replies = list(await self._host.handle(self._request(room, source, words, line)))
+            return await self._run(room, self._request(room, source, words, line))
         elif not line.bare:
             replies = [EDITED]
         self._speaker.answer(room, sender, source["event_id"], words.thread, replies)
+
+    async def _run(self, room: Room, request: Request) -> None:
+        """Returns once the room's later messages may go ahead, which is before any costly work is done."""
+        released = asyncio.Event()
+        request = replace(
+            request, release=partial(asyncio.get_running_loop().call_soon_threadsafe, released.set)
+        )
+
+        async def answer() -> None:
+            try:
+                replies = list(await self._host.handle(request))
+                self._speaker.answer(room, request.sender.id, request.event_id, request.place.thread, replies)
+            finally:
+                released.set()
+
+        self.commands.add(answer, request.event_id)
+        await released.wait()
 
     async def _in_clear(self, room: Room, event: Event, arrived: float) -> Json | None:
         """The event's JSON. The bot waits for a missing key once, and says once that it never came."""
@@ -95,7 +115,7 @@ class Hearing:
             self._missing_keys[whose] = event.session_id
             self._speaker.answer(room, event.sender, event.event_id, None, [UNREADABLE])
             # Until this returns, a restart meets the event again, so the sender is told even then.
-            await self._speaker.replied(room, NOTICE_WAIT)
+            await self._speaker.replied(room.id, NOTICE_WAIT)
         return source
 
     async def _is_for_the_bot(self, room: Room, sender: str, words: Said, line: Line) -> bool:

@@ -5,11 +5,12 @@ from __future__ import annotations
 import hashlib
 import os
 import secrets
+from collections.abc import Collection
 from pathlib import Path
 
 import msgspec
 import nio
-from nio.store import MatrixStore
+from nio.store import MatrixStore, models
 
 from bot.platform import PlatformError
 
@@ -43,6 +44,17 @@ class DeviceKeys(MatrixStore):  # type: ignore[misc]
 
     def is_device_ignored(self, device: nio.crypto.OlmDevice) -> bool:
         return True
+
+    def erase(self, user_id: str, sender_keys: Collection[str]) -> None:
+        """A user's devices, and the sessions that belong to these keys. nio itself only marks a device."""
+        with self.database.bind_ctx(self.models), self.database.atomic():
+            theirs = models.DeviceKeys.user_id == user_id
+            models.Keys.delete().where(
+                models.Keys.device.in_(models.DeviceKeys.select().where(theirs))
+            ).execute()
+            models.DeviceKeys.delete().where(theirs).execute()
+            for sessions in (models.OlmSessions, models.MegolmInboundSessions):
+                sessions.delete().where(sessions.sender_key.in_(list(sender_keys))).execute()
 
 
 class Keyring:

@@ -24,12 +24,13 @@ from bot.adapters.matrix.rooms import PLATFORM, TOMBSTONE, Room, Rooms
 from bot.adapters.matrix.speaker import Speaker
 from bot.adapters.matrix.timeline import Event
 from bot.config import MatrixConfig
-from bot.platform import Host, PlatformError
+from bot.platform import DeliveryError, Host, PlatformError
 
 log = logging.getLogger(__name__)
 
 POLL_SECONDS = 5.0
 GRACE_SECONDS = 2.0
+FAREWELL_SECONDS = 60.0
 MAX_UNSETTLED_SYNCS = 500
 PROGRESS = "progress"
 """The lane in which the host hears how far the bot has come."""
@@ -79,11 +80,27 @@ class Listener:
 
     async def close(self) -> None:
         await self._work.close(GRACE_SECONDS)
+        await self._hearing.commands.close()
         await self.speaker.replies.close(GRACE_SECONDS)
         await self._doors.errands.close()
         await self._chores.close()
         await self._client.close()
         self._cipher.close()
+
+    async def forget(self, user_id: str) -> None:
+        """Leave a user's direct chats once the last replies have gone, and erase their devices' keys."""
+        if not self._in_step:
+            raise DeliveryError("Matrix is not connected")
+        try:
+            await self.speaker.replied(user_id, FAREWELL_SECONDS)
+            for room in self._directs.rooms_of(user_id):
+                await self.speaker.replied(room.id, FAREWELL_SECONDS)
+                await self._doors.leave(room)
+            await self._directs.remove(user_id)
+            if not self._rooms.encrypts_for(user_id):
+                self._cipher.forget(user_id)
+        except MatrixError as error:
+            raise DeliveryError(str(error)) from None
 
     async def _log_in(self) -> None:
         await self._login.establish()
@@ -149,6 +166,9 @@ class Listener:
             if self._position:
                 events = await timeline.news(self._client, room_id, info.timeline, self._position)
                 streams.append([(room, event) for event in events])
+        for user_id in response.device_list.left:
+            if not self._rooms.encrypts_for(user_id):
+                self._cipher.forget(user_id, channels=False)
         for room_id, invitation in response.rooms.invite.items():
             await self._doors.invited(room_id, invitation)
         merged = heapq.merge(*streams, key=lambda pair: pair[1].source["origin_server_ts"])

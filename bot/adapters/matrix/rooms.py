@@ -133,6 +133,10 @@ class Rooms:
     def remove(self, room_id: str) -> bool:
         return self._rooms.pop(room_id, None) is not None
 
+    def encrypts_for(self, user_id: str) -> bool:
+        """Whether the bot shares an encrypted room with them, and so needs their devices' keys."""
+        return any(room.encrypted and user_id in room.members for room in self._rooms.values())
+
     async def wait_for(self, room_id: str, ready: Callable[[Room], bool]) -> Room:
         async with self._changed:
             await self._changed.wait_for(lambda: room_id in self._rooms and ready(self._rooms[room_id]))

@@ -81,9 +81,9 @@ class Speaker:
                 point = partial(self.say, room, key=f"{event_id} pointer", thread=thread, reply_to=event_id)
                 self.replies.add(partial(self._confide, user_id, message, key, point), user_id)
 
-    async def replied(self, room: Room, seconds: float) -> None:
-        """Wait, at most so long, for the room's queued replies to go out."""
-        await asyncio.wait([self.replies.add(partial(asyncio.sleep, 0), room.id)], timeout=seconds)
+    async def replied(self, room_or_user: str, seconds: float) -> None:
+        """Wait, at most so long, for the replies that are queued there to go out."""
+        await asyncio.wait([self.replies.add(partial(asyncio.sleep, 0), room_or_user)], timeout=seconds)
 
     def _warn(self, room: Room, user_ids: list[str]) -> None:
         """Tell those who wait for a message, once, why it does not come."""

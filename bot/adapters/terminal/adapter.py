@@ -82,6 +82,9 @@ class TerminalAdapter:
     async def open_thread(self, place: Place, message_id: str, title: str) -> str | None:
         return None
 
+    async def forget(self, account: str) -> None:
+        """It keeps nothing."""
+
     async def check(self) -> Sequence[Finding]:
         return ()
 

@@ -17,12 +17,14 @@ class Awaited:
         self._game: str | None = None
         self._asked: str | None = None
         self._challenged: str | None = None
+        self._proposal = ""
 
     def follow(self, message: Message, reader: str | None) -> None:
         if not message.ok:
             return
         asks = any(choice.shown == "confirm" for choice in message.choices)
         self._asked = reader if asks else None
+        self._proposal = (message.extra or {}).get("proposal", "")
         if message.game:
             self._game, self._challenged = message.game.id, None
         elif message.extra and "challenge" in message.extra and message.notify:
@@ -31,6 +33,8 @@ class Awaited:
     async def name(self, command: str) -> str | None:
         if self._asked and command in ("confirm", "decline"):
             return self._asked
+        if wanted := await self._wanted_for_a_result(command):
+            return (await self._tables.people.get(wanted)).name
         if self._challenged and command in _ANSWERS:
             return self._challenged
         game = await self._current_game()
@@ -41,6 +45,18 @@ class Awaited:
             return None
         person = (await seat(self._tables, game)).person(offerers[-1].other if offerers else game.turn)
         return person.name if reachable(person) else None
+
+    async def _wanted_for_a_result(self, command: str) -> int | None:
+        if command in (*_ANSWERS, "confirm") and (
+            proposal := await self._tables.proposals.coded(self._proposal)
+        ):
+            return proposal.opponent
+        game = (
+            await self._tables.games.get(self._game)
+            if self._game and command in ("confirm", "claim")
+            else None
+        )
+        return game.unseen if game else None
 
     async def _current_game(self) -> Game | None:
         """The game last shown, if it goes on; before any was shown, the one that last moved."""

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import AsyncIterator, Iterable, Iterator
+from collections.abc import AsyncIterator, Collection, Iterable, Iterator
 from contextlib import asynccontextmanager
+from dataclasses import replace
 
 from bot.app import App
 from bot.change import AT_ONCE, Change
@@ -12,6 +13,7 @@ from bot.context import Context
 from bot.declare import Call
 from bot.games import flow
 from bot.games.captions import result_words
+from bot.games.clocks import SCHEDULE_TIMER
 from bot.messages import Bold, Text
 from club.game import Game
 from club.tournament import progress, results
@@ -19,8 +21,6 @@ from club.tournament.values import GAME_ENDED, Deed, Pairing, Stage, Tournament,
 from rules import Ending, Outcome, Result
 from storage.database import Tables
 from storage.tournaments import Stored
-
-SCHEDULE_TIMER = "tournament-schedule"
 
 
 async def games_named(tables: Tables, ids: Iterable[str | None]) -> list[Game]:
@@ -39,8 +39,10 @@ class Amendment:
         self._tables = tables
         self.stored = stored
         self._deeds: list[Deed] = []
+        self.spared: Collection[str] = ()
+        """Games that go on although the event has stopped."""
         verdicts = {}
-        for game in ended:
+        for game in (each for each in ended if each.unseen is None):
             assert game.outcome and game.ended_at is not None
             verdicts[game.id] = results.verdict_of(game)
             how = result_words(game.outcome)
@@ -81,16 +83,17 @@ class Amendment:
     async def align_games(self, app: App, change: Change, why: Text, ending: Ending) -> None:
         """End or correct the games that this amendment has decided, and stop those that it has dropped."""
         for pairing, verdict in self._overruled():
-            assert pairing.game
+            (game,) = await games_named(change.tables, [pairing.game])
             outcome = Outcome(verdict.result, ending) if verdict else Outcome(Result.NONE, Ending.ABORTED)
-            counts = verdict is not None and (verdict.played or ending is Ending.RESIGNATION)
-            rated = counts and self.event.terms.rated
-            await flow.adjudicate(app, change, pairing.game, outcome, why, rated=rated, bulk=verdict is None)
+            terms = replace(
+                game.terms, rated=self.event.terms.rated and verdict is not None and verdict.played
+            )
+            await flow.rule(app, change, replace(game, terms=terms), outcome, why, bulk=verdict is None)
 
     def _overruled(self) -> Iterator[tuple[Pairing, Verdict | None]]:
         """Each game whose result does not come from its board, and that result; None if it is dropped."""
         verdicts = {pairing.game: pairing.verdict for pairing in self.event.pairings}
-        going = {pairing.game for pairing in self.event.in_play}
+        going = {*self.spared, *(pairing.game for pairing in self.event.in_play)}
         for pairing in self._as_played.in_play:
             if pairing.game not in going:
                 yield pairing, verdicts.get(pairing.game)
@@ -124,6 +127,9 @@ class Act:
         self._amendment.event = event
         self._amendment.log(Deed(self.now, action, self._ctx.person.id, tuple(people), game, detail))
 
+    def spare(self, games: Collection[str]) -> None:
+        self._amendment.spared = games
+
     async def hall(self) -> Hall:
         return await self._amendment.hall()
 
@@ -145,12 +151,8 @@ async def amending(ctx: Context, stored: Stored) -> AsyncIterator[Act]:
         await amendment.hand_over(change, ctx.community.platform)
 
 
-def must_ask(ctx: Context) -> bool:
-    return not (ctx.confirmed or ctx.app.scripted)
-
-
-async def ask_first(ctx: Context, stored: Stored, verb: str, question: Text) -> None:
+async def ask_first(ctx: Context, stored: Stored, verb: str, question: Text, **values: str) -> None:
     """The yes goes by the event's number, since its name may mean another by then."""
     name = stored.event.name
-    choices = await ctx.ask(f"{verb} {name}", Call(ctx.call.name, {"name": f"#{stored.id}"}))
+    choices = await ctx.ask(f"{verb} {name}", Call(ctx.call.name, {"name": f"#{stored.id}", **values}))
     ctx.say(Bold(name), " · ", question, choices=choices)

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from bot.commands.shared import SETUP, TIME, require_not_barred, time_control
+from bot.commands.shared import SETUP, TIME, time_control
 from bot.commands.tournament import finding, wording
 from bot.commands.tournament.amending import Amendment, amending
 from bot.commands.tournament.hall import handle
@@ -12,10 +12,11 @@ from bot.features import Features
 from bot.games.sitting import name_of, reachable
 from bot.messages import lines
 from club.challenge import SetupMode, Terms
-from club.durations import DAY, moment_in_words
+from club.durations import DAY, counted, moment_in_words
 from club.errors import Refusal
+from club.powers import Power
 from club.timecontrol import Pace, TimeControl
-from club.tournament import entries
+from club.tournament import entries, swiss
 from club.tournament.dates import read_future
 from club.tournament.reports import one_line
 from club.tournament.values import (
@@ -66,9 +67,7 @@ _ADJUSTABLE = (
 async def create(ctx: Context) -> None:
     if ctx.request.place.direct:
         raise Refusal("A tournament needs a channel or room that its players share. Create it there.")
-    if ctx.community.rules.admins_run_tournaments:
-        ctx.require_admin("create a tournament here")
-    await require_not_barred(ctx, ctx.community.id)
+    await ctx.require(Power.CREATE_EVENT)
     form = Format(ctx.values["format"])
     event = _adjusted(ctx, Tournament(_name(ctx), form, _terms(ctx, form), ctx.person.id, ctx.app.now()))
     async with ctx.change() as change:
@@ -100,7 +99,7 @@ async def create(ctx: Context) -> None:
 )
 async def edit(ctx: Context) -> None:
     stored = await finding.find(ctx)
-    finding.require_manager(ctx, stored)
+    await ctx.require(Power.HAND_OVER if "organiser" in ctx.values else Power.RUN_EVENT, stored.event)
     if not ctx.values.keys() - {"name"}:
         raise Refusal("Say what to change.", "help tournament edit")
     heir = await ctx.person_named(ctx.values["organiser"]) if "organiser" in ctx.values else None
@@ -151,6 +150,7 @@ def _adjusted(ctx: Context, event: Tournament) -> Tournament:
         max_players=ctx.number("max") or event.max_players,
         closes=read_future(values["closes"], now) if "closes" in values else event.closes,
         starts=read_future(values["starts"], now) if "starts" in values else event.starts,
+        planned=None if values.keys() & {"closes", "starts"} else event.planned,
         entries_closed=event.entries_closed and "closes" not in values,
         description=values.get("description", event.description),
     )
@@ -158,6 +158,11 @@ def _adjusted(ctx: Context, event: Tournament) -> Tournament:
         raise Refusal("Only a Swiss takes rounds=; in other formats the entries decide. Leave it out.")
     if event.capacity > event.format.capacity:
         raise Refusal(f"This format takes at most {event.format.capacity} players. Give a lower max=.")
+    if event.stage is Stage.ENTRIES and (event.rounds or 0) > (most := swiss.most_rounds(event.capacity)):
+        raise Refusal(
+            f"Nobody meets twice in a Swiss, so {event.capacity} players can play at most "
+            f"{counted(most, 'round')}. Give fewer rounds= or a higher max=."
+        )
     if event.capacity < len(event.active):
         raise Refusal(f"{event.name} already has {len(event.active)} players. Give a higher max=.")
     if event.closes and event.starts and event.closes > event.starts:

@@ -1,5 +1,6 @@
 """Running an event: whenever a game ends or an appointment falls due, do all that follows."""
 
+import math
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -7,13 +8,14 @@ from msgspec.structs import replace
 from bot.app import App
 from bot.change import Change
 from bot.commands.tournament import wording
-from bot.commands.tournament.amending import SCHEDULE_TIMER, Amendment, ratings_of
+from bot.commands.tournament.amending import Amendment, ratings_of
 from bot.commands.tournament.hall import Hall
 from bot.commands.tournament.news import News
 from bot.features import Features
 from bot.games import flow
-from club.tournament import progress
-from club.tournament.values import Format, Pairing, Stage
+from bot.games.clocks import SCHEDULE_TIMER
+from club.tournament import dates, progress
+from club.tournament.values import Format, Pairing, Stage, Tournament
 
 features = Features()
 
@@ -25,7 +27,12 @@ async def direct(app: App, subject: str) -> None:
     before, now = amendment.event, app.now()
     unseeded = before.people if before.stage is Stage.ENTRIES else ()
     ratings = await ratings_of(app.db.read, amendment.stored, unseeded)
-    step = await app.off_loop(progress.advance, before, now, ratings, slow=before.format is Format.SWISS)
+    event = await _postponed(app, amendment)
+    if event.format is Format.SWISS and not (event.in_play or event.over):
+        async with app.costly.turns.of(f"tournament {subject}"):
+            step = await app.costly.run(progress.advance, event, now, ratings)
+    else:
+        step = await app.off_loop(progress.advance, event, now, ratings)
     async with app.change() as change:
         ids = await _game_ids(app, change, step.due)
         amendment.event = progress.with_games(step.event, ids)
@@ -40,6 +47,15 @@ async def direct(app: App, subject: str) -> None:
             await _start_game(app, change, hall, pairing)
         if news.tables:
             await hall.post(change, news.tables, bulk=True)
+
+
+async def _postponed(app: App, amendment: Amendment) -> Tournament:
+    event = amendment.event
+    if event.stage is not Stage.ENTRIES:
+        return event
+    platform = (await app.db.read.communities.get(amendment.stored.community)).platform
+    outages = await app.uptime.outages(platform, event.created)
+    return dates.postponed(event, [each for each in outages if each.end < math.inf])
 
 
 async def _game_ids(app: App, change: Change, due: Sequence[Pairing]) -> dict[Pairing, str]:

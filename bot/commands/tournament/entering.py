@@ -8,12 +8,10 @@ from bot.change import Change
 from bot.commands.shared import require_not_barred
 from bot.commands.tournament import finding
 from bot.commands.tournament.amending import (
-    Act,
     Amendment,
     amending,
     ask_first,
     games_named,
-    must_ask,
     ratings_of,
 )
 from bot.commands.tournament.hall import Hall
@@ -25,9 +23,12 @@ from bot.messages import Privacy, joined
 from club.durations import counted
 from club.errors import Refusal
 from club.people import Person
+from club.powers import Actor, Power
 from club.tournament import entries, results
-from club.tournament.values import Deed, Entrant, Stage, Tournament
+from club.tournament.entries import OpenGames
+from club.tournament.values import Deed, Entrant, Stage, Tournament, entry_of
 from rules import Ending
+from storage.database import Tables
 
 features = Features()
 _PLAYERS = Option("players", "Mention one or more people", positional=True, spaces=True, limit=4000)
@@ -44,12 +45,20 @@ _PLAYERS = Option("players", "Mention one or more people", positional=True, spac
 async def join(ctx: Context) -> None:
     stored = await finding.find(ctx)
     await require_not_barred(ctx, stored.community)
+    outages = await ctx.app.uptime.outages(ctx.community.platform, stored.event.created)
     async with amending(ctx, stored) as act:
-        back = ctx.person.id in act.event.people
-        asked_at = min(ctx.request.sent_at, act.now)
-        act.do("rejoined" if back else "joined", entries.join(act.event, ctx.person.id, asked_at))
+        event = entries.join(act.event, ctx.person.id, min(ctx.request.sent_at, act.now), outages)
+        if ctx.person.id not in event.active:
+            action, news = (
+                "asked to return",
+                " asks to come back. It is too late to join, so the organiser must add them.",
+            )
+        elif ctx.person.id in act.event.people:
+            action, news = "rejoined", " is back. What was forfeited or missed stays lost."
+        else:
+            action, news = "joined", f" joins.{_field(event)}"
+        act.do(action, event)
         hall = await act.hall()
-    news = " is back. What was forfeited or missed stays lost." if back else (" joins.", _field(hall.event))
     ctx.say(hall.title, " · ", name_of(ctx.person), news)
 
 
@@ -64,11 +73,13 @@ async def join(ctx: Context) -> None:
 async def leave(ctx: Context) -> None:
     stored, me = await finding.find(ctx), ctx.person
     event = stored.event
-    if event.stage is Stage.RUNNING and entries.has_more_to_do(event, me.id) and must_ask(ctx):
+    if event.stage is Stage.RUNNING and entries.has_more_to_do(event, me.id) and ctx.must_ask:
         warning = "You lose your games in play, and any that fall due while you are away. Leave?"
         return await ask_first(ctx, stored, "leave", warning)
     async with amending(ctx, stored) as act:
-        act.do("left", entries.leave(act.event, me.id, await _moved_in(act, me.id)))
+        act.do(
+            "left", entries.leave(act.event, me.id, await _open_games(act.change.tables, act.event, me.id))
+        )
         await act.announce(name_of(me), " leaves.", _field(act.event))
         await act.end_games(name_of(me), " has left the tournament.", ending=Ending.RESIGNATION)
     await ctx.acknowledge("You have left.", stored.place)
@@ -80,12 +91,13 @@ async def leave(ctx: Context) -> None:
     finding.NAME_FIRST,
     _PLAYERS,
     *finding.synonyms("player"),
+    more="Someone who has left can be added only after they have asked to join again.",
     example="tournament add Cup @name",
     topic=finding.TOPIC,
 )
 async def add(ctx: Context) -> None:
     stored, words = await finding.split(ctx, "players", "player")
-    finding.require_manager(ctx, stored)
+    actor = await ctx.require(Power.ADD_PLAYERS, stored.event)
     named = {person.id: person for person in [await _welcome(ctx, word) for word in _some(ctx, words)]}
     ratings = await ratings_of(ctx.read, stored, named)
     async with amending(ctx, stored) as act:
@@ -95,7 +107,13 @@ async def add(ctx: Context) -> None:
             names = ", ".join(person.name for person in named.values())
             raise Refusal(f"Already in {act.event.name}: {names}.")
         for person in new:
-            act.do("added", entries.add(act.event, Entrant(person, ratings[person])), [person])
+            actor.require_free_hand(act.event, entry_of(person))
+            try:
+                event = entries.add(act.event, Entrant(person, ratings[person]))
+            except Refusal as refusal:
+                raise Refusal(f"I cannot add {named[person].name}. {refusal.reason}") from None
+            overruling = actor.admin and person in act.event.removed
+            act.do("added", event.with_ruling(entry_of(person), by_admin=overruling), [person])
         listed = joined(", ", (name_of(named[person]) for person in new))
         await act.announce(name_of(ctx.person), " adds ", listed, ".", _field(act.event), to=new)
         await act.end_games("A late entry has changed this tie.")
@@ -108,18 +126,35 @@ async def add(ctx: Context) -> None:
     finding.NAME_FIRST,
     _PLAYERS,
     *finding.synonyms("player"),
-    more="They lose their games in play, and cannot join again unless you add them.",
+    Option("entrants", "Whom the bot has asked about", hidden=True, limit=4000),
+    more="It asks first. They lose their games in play, and cannot join again unless you add them. "
+    "If you play too, removing a rival takes an admin who does not.",
     example="tournament remove Cup @name",
     topic=finding.TOPIC,
 )
 async def remove(ctx: Context) -> None:
     stored, words = await finding.split(ctx, "players", "player")
-    finding.require_manager(ctx, stored)
+    actor = await ctx.require(Power.REMOVE_PLAYERS, stored.event)
     hall = await Hall.of(ctx.read, stored)
-    people = list(dict.fromkeys(map(int, finding.players_among(ctx, hall, _some(ctx, words)))))
+    if ctx.confirmed:
+        people = [person for person in hall.event.people if str(person) in ctx.values["entrants"].split(",")]
+    else:
+        people = list(dict.fromkeys(map(int, finding.players_among(ctx, hall, _some(ctx, words)))))
+    if not people:
+        raise Refusal(f"They are no longer in {hall.event.name}.")
+    for person in people:
+        _check_removal(actor, hall.event, hall.people[person])
+    if ctx.must_ask:
+        loss = " They lose their games in play, and those to come." * (hall.event.stage is Stage.RUNNING)
+        question = "Remove ", hall.listed(people), f"?{loss} They cannot join again unless they are added."
+        return await ask_first(
+            ctx, stored, "remove players from", question, entrants=",".join(map(str, people))
+        )
     async with amending(ctx, stored) as act:
         for person in people:
-            act.do("removed", entries.remove(act.event, person, await _moved_in(act, person)), [person])
+            _check_removal(actor, act.event, hall.people[person])
+            event = entries.remove(act.event, person, await _open_games(act.change.tables, act.event, person))
+            act.do("removed", event.with_ruling(entry_of(person), by_admin=actor.admin), [person])
         await act.announce(name_of(ctx.person), " removes ", hall.listed(people), ".", _field(act.event))
         await act.end_games("A player has been removed from the tournament.")
     await ctx.acknowledge("Removed.", stored.place)
@@ -132,15 +167,18 @@ async def forget(change: Change, person: Person) -> None:
         amendment = await Amendment.begin(change.tables, stored.id)
         event = amendment.event
         if entries.has_more_to_do(event, person.id):
-            event = entries.withdraw(event, person.id, [p.game for p in event.in_play if p.game])
+            games = await _open_games(change.tables, event, person.id)
+            event = entries.withdraw(
+                event, person.id, games._replace(moved_in=[p.game for p in event.in_play if p.game])
+            )
             amendment.log(Deed(change.now, "left", person.id))
         amendment.event = replace(event, organiser=None) if event.organiser == person.id else event
         await amendment.hand_over(change, person.platform)
 
 
-def _field(event: Tournament) -> str | None:
+def _field(event: Tournament) -> str:
     if event.stage is not Stage.ENTRIES:
-        return None
+        return ""
     full = " It is now full." * (len(event.entrants) >= event.capacity)
     return f" That makes {counted(len(event.entrants), 'player')}.{full}"
 
@@ -161,8 +199,22 @@ async def _welcome(ctx: Context, word: str) -> Person:
     return person
 
 
-async def _moved_in(act: Act, person: int) -> list[str]:
-    going = (pairing.game for pairing in act.event.pairings_of(person) if pairing.in_play)
-    return [
-        game.id for game in await games_named(act.change.tables, going) if results.has_moved(game, person)
-    ]
+def _check_removal(actor: Actor, event: Tournament, person: Person) -> None:
+    entries.require_not_over(event)
+    actor.require_free_hand(event, entry_of(person.id))
+    rivals = actor.person in event.people and entries.gains_by_removing(event, actor.person, person.id)
+    if rivals and not actor.decides_alone(Power.REMOVE_PLAYERS, (actor.person, person.id)):
+        raise Refusal(
+            f"You play in {event.name}, and would gain by removing {person.name}. They can leave, or "
+            "an admin who is not playing can remove them."
+        )
+
+
+async def _open_games(tables: Tables, event: Tournament, person: int) -> OpenGames:
+    games = await games_named(
+        tables, (pairing.game for pairing in event.pairings_of(person) if pairing.in_play)
+    )
+    return OpenGames(
+        moved_in=[game.id for game in games if results.has_moved(game, person)],
+        over=[game.id for game in games if game.outcome],
+    )

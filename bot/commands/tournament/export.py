@@ -1,25 +1,29 @@
 """`tournament export`: the record of an event, as files."""
 
+import asyncio
 import io
 import re
 import zipfile
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
+from pathlib import Path
+from typing import NamedTuple
 
 from bot.commands.tournament import finding, wording
 from bot.commands.tournament.amending import games_named
 from bot.commands.tournament.hall import Hall
 from bot.context import Context
 from bot.features import Features
-from bot.games.records import pgn_of
+from bot.games.records import event_tags, pgn_of
 from bot.games.sitting import Sitting
 from bot.limits import FILES
 from bot.messages import File, Privacy
 from club.errors import Refusal
 from club.game import Game, Ply
 from club.tournament import reports
-from club.tournament.values import GAME_STARTED, Deed, Format, Names, Pairing
+from club.tournament.values import GAME_STARTED, Deed, Names, Pairing
 from rules import Ending, Outcome
+from storage.database import read_only
 
 features = Features()
 Logs = Mapping[str, Sequence[Ply]]
@@ -37,31 +41,56 @@ _LOG_COLUMNS = ("time", "action", "by", "players", "game", "detail")
 async def export(ctx: Context) -> None:
     stored = await finding.find(ctx)
     ctx.spend(FILES)
-    hall = await Hall.of(ctx.read, stored)
-    deeds = await ctx.read.tournaments.log(stored.id)
-    begun = await games_named(ctx.read, dict.fromkeys(deed.game for deed in deeds))
-    games = {game.id: game for game in begun}
-    logs = {game: await ctx.read.games.log(game) for game in games}
-    named = {person for deed in deeds for person in (deed.by, *deed.people) if person} | hall.people.keys()
-    names = {person.id: person.name for person in (await ctx.read.people.many(named)).values()}
-
-    def write() -> tuple[File, ...]:
-        stem, event = _stem(hall), hall.event
-        assert event.terms.time
-        texts = (
-            (".pgn", "application/x-chess-pgn", "".join(_pgn(hall, games, logs))),
-            ("-standings.csv", "text/csv", reports.standings_csv(event, names)),
-            (".trf", "text/plain", reports.trf(event, names, event.terms.time.words)),
-            ("-log.csv", "text/csv", _log(deeds, games, logs, names)),
+    async with ctx.costly() as costly:
+        hall = await Hall.of(ctx.read, await ctx.read.tournaments.get(stored.id))
+        games = await ctx.read.tournaments.game_versions(
+            each.game for each in hall.event.pairings if each.game
         )
-        files = tuple(File(stem + end, text.encode(), kind) for end, kind, text in texts if text)
-        return _within(ctx.request.upload_limit, stem, files)
-
+        state = hall.stored.version, games, hall.names
+        files = await costly.run(_files, ctx.app.db.path, stored.id, ctx.request.upload_limit, state)
     ctx.say(
         hall.title,
         f" · {wording.state(hall.event)}. Here is its record, with the log of every move and decision.",
-        files=await ctx.app.off_loop(write, slow=True),
+        files=files,
     )
+
+
+class _History(NamedTuple):
+    hall: Hall
+    deeds: Sequence[Deed]
+    games: Mapping[str, Game]
+    logs: Logs
+    names: Names
+
+
+async def _read(database: Path, tournament: int) -> _History:
+    async with read_only(database) as tables:
+        hall = await Hall.of(tables, await tables.tournaments.get(tournament))
+        deeds = await tables.tournaments.log(tournament)
+        games = {
+            game.id: game for game in await games_named(tables, dict.fromkeys(deed.game for deed in deeds))
+        }
+        logs = {game: await tables.games.log(game) for game in games}
+        named = {
+            person for deed in deeds for person in (deed.by, *deed.people) if person
+        } | hall.people.keys()
+        names = {person.id: person.name for person in (await tables.people.many(named)).values()}
+    return _History(hall, deeds, games, logs, names)
+
+
+def _files(database: Path, tournament: int, limit: int, state: object) -> tuple[File, ...]:
+    """It reads thousands of games, so it has a connection of its own. `state` changes whenever they do."""
+    hall, deeds, games, logs, names = asyncio.run(_read(database, tournament))
+    stem, event = _stem(hall), hall.event
+    assert event.terms.time
+    texts = (
+        (".pgn", "application/x-chess-pgn", "".join(_pgn(hall, games, logs))),
+        ("-standings.csv", "text/csv", reports.standings_csv(event, names)),
+        (".trf", "text/plain", reports.trf(event, names, event.terms.time.words)),
+        ("-log.csv", "text/csv", _log(deeds, games, logs, names)),
+    )
+    files = tuple(File(stem + end, text.encode(), kind) for end, kind, text in texts if text)
+    return _within(limit, stem, files)
 
 
 def _stem(hall: Hall) -> str:
@@ -74,9 +103,7 @@ def _pgn(hall: Hall, games: Mapping[str, Game], logs: Logs) -> Iterator[str]:
         game = games.get(pairing.game) if pairing.game else _played_elsewhere(hall, pairing)
         if game is None:
             continue
-        tags = {"Event": event.name, "Round": f"{pairing.round}{'.2' * pairing.replay}"}
-        if event.format is Format.CHAMPIONSHIP:
-            tags["Section"] = wording.occasion(event, pairing)
+        tags = event_tags(event, pairing)
         if pairing.game is None:
             tags["Date"] = "????.??.??"
         yield pgn_of(

@@ -8,6 +8,7 @@ from bot.commands.tournament.hall import Hall, handle
 from bot.context import Context
 from bot.declare import Option
 from bot.features import Features
+from bot.games import picking
 from bot.platform import Suggestion
 from club.errors import Refusal
 from club.tournament.values import folded
@@ -40,15 +41,21 @@ def synonyms(*names: str) -> list[Option]:
 
 async def find(ctx: Context) -> Stored:
     name = ctx.values.get("name")
-    if name is None:
-        return await _the_only_one(ctx)
-    if found := await _called(ctx, name):
-        return found
-    raise await _unknown(ctx, name)
+    found = await _the_only_one(ctx) if name is None else await _called(ctx, name)
+    if found is None:
+        raise await _unknown(ctx, str(name))
+    await picking.note_presence(ctx, found.id)
+    return found
 
 
 async def split(ctx: Context, spill: str, *others: str) -> tuple[Stored, list[str]]:
     """The event, and the words of these options: the `others` first, then what is left of `spill`."""
+    found, words = await _split(ctx, spill, others)
+    await picking.note_presence(ctx, found.id)
+    return found, words
+
+
+async def _split(ctx: Context, spill: str, others: Sequence[str]) -> tuple[Stored, list[str]]:
     name, rest = ctx.values.get("name", ""), ctx.values.get(spill, "").split()
     given = [ctx.values[option] for option in others if option in ctx.values]
     for taken in range(min(len(rest), NAME_LIMIT // 2), -1, -1):
@@ -57,11 +64,6 @@ async def split(ctx: Context, spill: str, *others: str) -> tuple[Stored, list[st
     if name and not _NOT_A_NAME.match(name):
         raise await _unknown(ctx, name)
     return await _the_only_one(ctx), _WORD.findall(" ".join([*given, name, *rest]))
-
-
-def require_manager(ctx: Context, stored: Stored) -> None:
-    if stored.event.organiser != ctx.person.id and not ctx.request.admin:
-        raise Refusal(f"Only the organiser of {stored.event.name} or an admin can do that. Ask one of them.")
 
 
 def players_among(

@@ -1,7 +1,7 @@
 """How events stand: `standings`, `pairings` and `list`."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from bot.app import App
 from bot.commands.tournament import finding, wording
@@ -36,21 +36,35 @@ LONGEST_BLOCK = 3800
     topic=finding.TOPIC,
 )
 async def show_standings(ctx: Context) -> None:
-    hall = await _hall(ctx)
-    event = hall.event
-    rows = await ctx.app.off_loop(standings, event)
-    extra = {"standings": [_row_json(hall, row) for row in rows], "finished": event.over}
-    if event.started is None:
-        return ctx.say(_entries(hall), choices=() if event.over else (hall.choice("join"),), extra=extra)
+    stored, as_words = await finding.find(ctx), ctx.flag("text")
+    if stored.event.started is None:
+        hall = await Hall.of(ctx.read, stored)
+        extra = _standings_json(hall, standings(hall.event))
+        return ctx.say(_entries(hall), choices=() if hall.event.over else (hall.choice("join"),), extra=extra)
     ctx.spend(PICTURES)
-    text = await ctx.app.off_loop(_ranking, hall, rows)
-    wants_text = ctx.flag("text")
-    if ctx.person.preferences.text_board if wants_text is None else wants_text:
-        table = await ctx.app.off_loop(as_text, event, hall.names)
-        if len(table) <= LONGEST_BLOCK:
-            return ctx.say(text, "\n", Block(table), extra=extra)
-        return ctx.say(text, files=(File("standings.txt", table.encode(), "text/plain"),), extra=extra)
-    ctx.say(text, files=await _pictures(ctx.app, hall, wording.state(event)), extra=extra)
+    async with ctx.costly() as costly:
+        hall = await (await Amendment.begin(ctx.read, stored.id)).hall()
+        report = await costly.run(
+            _report, hall, ctx.person.preferences.text_board if as_words is None else as_words
+        )
+    ctx.say(report.text, files=report.files, extra=report.extra)
+
+
+class _Report(NamedTuple):
+    text: Text
+    files: tuple[File, ...]
+    extra: dict[str, Any]
+
+
+def _report(hall: Hall, as_words: bool) -> _Report:
+    event, rows = hall.event, standings(hall.event)
+    text, extra = _ranking(hall, rows), _standings_json(hall, rows)
+    if not as_words:
+        return _Report(text, pictures(event, hall.names, _subtitle(hall, wording.state(event))), extra)
+    table = as_text(event, hall.names)
+    if len(table) <= LONGEST_BLOCK:
+        return _Report((text, "\n", Block(table)), (), extra)
+    return _Report(text, (File("standings.txt", table.encode(), "text/plain"),), extra)
 
 
 @features.command(
@@ -63,7 +77,12 @@ async def show_standings(ctx: Context) -> None:
     topic=finding.TOPIC,
 )
 async def show_pairings(ctx: Context) -> None:
-    hall = await _hall(ctx)
+    stored = await finding.find(ctx)
+    async with ctx.costly():
+        await _list_pairings(ctx, await (await Amendment.begin(ctx.read, stored.id)).hall())
+
+
+async def _list_pairings(ctx: Context, hall: Hall) -> None:
     event = hall.event
     if event.started is None:
         return ctx.say(_entries(hall), extra={"games": []})
@@ -78,7 +97,10 @@ async def show_pairings(ctx: Context) -> None:
         f"{counted(to_come, 'more game')} to come." if to_come else None,
         wording.hold(hall),
     )
-    ctx.say(text, extra={"games": [sitting.brief.public for sitting in going.values()]})
+    ctx.say(
+        text,
+        extra={"games": [sitting.brief.public for sitting in going.values() if not sitting.game.outcome]},
+    )
 
 
 @features.command("tournament list", "List the tournaments here", topic=finding.TOPIC)
@@ -100,17 +122,13 @@ async def draw_tables(app: App, subject: str) -> Sequence[File]:
     stored = await app.db.read.tournaments.get(tournament)
     event = stored.event.after_round(number) if number else stored.event
     when = f"After round {number}" if number else wording.state(event)
-    return await _pictures(app, await Hall.of(app.db.read, stored, event), when)
+    hall = await Hall.of(app.db.read, stored, event)
+    async with app.costly.turns.of(f"tables {tournament}"):
+        return await app.costly.run(pictures, event, hall.names, _subtitle(hall, when))
 
 
-async def _hall(ctx: Context) -> Hall:
-    amendment = await Amendment.begin(ctx.read, (await finding.find(ctx)).id)
-    return await amendment.hall()
-
-
-async def _pictures(app: App, hall: Hall, when: str) -> tuple[File, ...]:
-    subtitle = f"{wording.kind(hall.event)} · {when}"
-    return await app.off_loop(pictures, hall.event, hall.names, subtitle)
+def _subtitle(hall: Hall, when: str) -> str:
+    return f"{wording.kind(hall.event)} · {when}"
 
 
 def _heading(hall: Hall, *, with_state: bool = True) -> Text:
@@ -145,7 +163,7 @@ async def _in_play(app: App, hall: Hall) -> dict[Pairing, Sitting]:
     return {
         pairing: Sitting(game, hall.people[game.white], hall.people[game.black])
         for pairing, game in games
-        if game and game.status is not Status.OVER
+        if game and (game.status is not Status.OVER or game.unseen)
     }
 
 
@@ -153,9 +171,21 @@ async def _board(app: App, hall: Hall, pairing: Pairing, sitting: Sitting | None
     if sitting is None:
         return wording.board(hall, pairing)
     game = sitting.game
+    if game.unseen:
+        return (
+            wording.board(hall, pairing),
+            ": ended on time, and waits for a word from ",
+            hall.name(game.unseen),
+        )
     clock = captions.time_left(game, app.now(), await clocks.pauses(app, game))
     task = "choose" if game.status is Status.SETUP else "move"
     return wording.board(hall, pairing), ": ", sitting.name(game.turn), f" to {task}, ", clock
+
+
+def _standings_json(hall: Hall, rows: Sequence[Standing]) -> dict[str, Any]:
+    stage = hall.event.stage
+    table = [_row_json(hall, row) for row in rows]
+    return {"standings": table, "finished": stage is Stage.FINISHED, "cancelled": stage is Stage.CANCELLED}
 
 
 def _row_json(hall: Hall, row: Standing) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from bot.commands.tournament import wording
 from bot.commands.tournament.hall import Hall
 from bot.messages import Moment, Text, lines
 from club.durations import counted
-from club.tournament import knockout, progress
+from club.tournament import dates, knockout, progress
 from club.tournament.standings import standings, winners
 from club.tournament.values import GAME_STARTED, MIN_PLAYERS, Deed, Format, Pairing, Stage, Tournament
 
@@ -24,6 +24,7 @@ class News:
         self._forfeits = [pairing for pairing in self._after.pairings if _key(pairing) in forfeited]
         self._absentees = [person for person in before.active if person not in self._after.active]
         self._started = before.started is None and self._after.started is not None
+        self._postponed = (before.closes, before.starts) != (self._after.closes, self._after.starts)
         self._round = next((pairing.round for pairing in begun if not pairing.floating), None)
         self.headlines = [*self._appointments(), *self._pairings(), *self._endings()]
         """What goes out ahead of the new games' boards."""
@@ -49,6 +50,8 @@ class News:
 
     def _deeds(self, now: float) -> Iterator[Deed]:
         before, after = self._before, self._after
+        if self._postponed:
+            yield Deed(now, "dates moved", detail="An outage")
         if self._started:
             yield Deed(now, "started", people=after.people)
         for person in self._absentees:
@@ -72,8 +75,14 @@ class News:
 
     def _appointments(self) -> Iterator[Announcement]:
         before, after, hall = self._before, self._after, self._hall
+        if self._postponed and after.stage is Stage.ENTRIES:
+            yield hall.notice(
+                "I was out of service for a while, so the dates have moved. ", wording.entry_terms(after)
+            )
         if self._started:
-            yield hall.notice(opening(after, wording.prospects(after)))
+            cut = f"Nobody meets twice, so this field cannot play the {before.rounds} rounds asked for."
+            fewer = before.rounds not in (None, after.rounds)
+            yield hall.notice(opening(after, lines(wording.prospects(after), cut if fewer else None)))
         elif after.stage is Stage.CANCELLED and not before.over:
             yield hall.notice(f"Cancelled: it was due to start, and has fewer than {MIN_PLAYERS} players.")
         elif after.entries_closed and not before.entries_closed:
@@ -88,7 +97,7 @@ class News:
         event, hall = self._after, self._hall
         closed = f"Entries have closed, with {counted(len(event.entrants), 'player')}."
         if event.starts or event.organiser is None:
-            return hall.notice(closed, " It starts on ", Moment(progress.latest_start(event)), ".")
+            return hall.notice(closed, " It starts on ", Moment(dates.latest_start(event)), ".")
         call = hall.name(event.organiser), " can start it now."
         return hall.notice(closed, " ", call, to=[event.organiser], offers=["start"])
 
@@ -110,7 +119,9 @@ class News:
     def _endings(self) -> Iterator[Announcement]:
         before, after, hall = self._before, self._after, self._hall
         if after.stage is Stage.FINISHED and not before.over:
-            early = f"It ends in round {after.last_round}, since no further game can be paired."
+            early = (
+                f"It ends in round {after.last_round}, since those who are left in it cannot be paired again."
+            )
             text = lines(
                 "Finished.",
                 early if after.cut_short else None,

@@ -1,13 +1,18 @@
 """The organiser's levers: `start`, `hold`, `resume` and `cancel`."""
 
 from bot.commands.tournament import finding, news, wording
-from bot.commands.tournament.amending import amending, ask_first, must_ask, ratings_of
+from bot.commands.tournament.amending import amending, ask_first, games_named, ratings_of
+from bot.commands.tournament.hall import handle
 from bot.context import Context
 from bot.features import Features
 from bot.games.sitting import name_of
-from bot.messages import lines
+from bot.messages import Code, joined, lines
 from club.durations import counted
+from club.errors import Refusal
+from club.powers import Actor, Power
 from club.tournament import entries, progress
+from club.tournament.values import HOLD, Tournament
+from storage.database import Tables
 from storage.session import Conflict
 from storage.tournaments import Stored
 
@@ -23,11 +28,15 @@ features = Features()
     topic=finding.TOPIC,
 )
 async def start(ctx: Context) -> None:
-    stored = await _managed(ctx)
+    stored, actor = await _managed(ctx)
+    actor.require_free_hand(stored.event, HOLD)
     ratings = await ratings_of(ctx.read, stored, stored.event.people)
-    started = await ctx.app.off_loop(progress.start, stored.event, ratings, ctx.app.now())
+    try:
+        started = await ctx.app.off_loop(progress.start, stored.event, ratings, ctx.app.now())
+    except progress.TooManyRounds as refusal:
+        raise Refusal(refusal.reason, f"tournament edit {handle(stored)} rounds={refusal.most}") from None
     prospects = await ctx.app.off_loop(wording.prospects, started)
-    if must_ask(ctx):
+    if ctx.must_ask:
         return await ask_first(
             ctx, stored, "start", lines(prospects, wording.conditions(started), "Start it now?")
         )
@@ -48,9 +57,10 @@ async def start(ctx: Context) -> None:
     topic=finding.TOPIC,
 )
 async def hold(ctx: Context) -> None:
-    stored = await _managed(ctx)
+    stored, actor = await _managed(ctx)
     async with amending(ctx, stored) as act:
-        act.do("held", progress.hold(act.event, act.now))
+        actor.require_free_hand(act.event, HOLD)
+        act.do("held", progress.hold(act.event, act.now).with_ruling(HOLD, by_admin=actor.admin))
         going = " Games in play go on." * bool(act.event.in_play)
         await act.announce(name_of(ctx.person), f" puts it on hold.{going} ", wording.hold(await act.hall()))
     await ctx.acknowledge("It is on hold.", stored.place)
@@ -64,8 +74,9 @@ async def hold(ctx: Context) -> None:
     topic=finding.TOPIC,
 )
 async def resume(ctx: Context) -> None:
-    stored = await _managed(ctx)
+    stored, actor = await _managed(ctx)
     async with amending(ctx, stored) as act:
+        actor.require_free_hand(act.event, HOLD)
         act.do("resumed", progress.resume(act.event))
         await act.announce(name_of(ctx.person), " lifts the hold.")
     await ctx.acknowledge("The hold is lifted.", stored.place)
@@ -75,25 +86,41 @@ async def resume(ctx: Context) -> None:
     "tournament cancel",
     "For the organiser: end a tournament without a winner",
     finding.NAME,
-    more="Its games in play are stopped, unrated.",
+    more="Its games in play are stopped, unrated. Your own go on if you have both moved.",
     example="tournament cancel Cup",
     topic=finding.TOPIC,
 )
 async def cancel(ctx: Context) -> None:
-    stored = await _managed(ctx)
+    stored, actor = await _managed(ctx)
     entries.require_not_over(stored.event)
-    if stored.event.started and must_ask(ctx):
-        going = counted(len(stored.event.in_play), "game")
-        warning = f"This stops {going} in play, and nobody wins. It cannot be undone. Cancel it?"
+    if stored.event.started and ctx.must_ask:
+        own = await _own_games(ctx.read, actor, stored.event)
+        going = counted(len(stored.event.in_play) - len(own), "game")
+        spared = " You still have to finish your own." * bool(own)
+        warning = f"This stops {going} in play, and nobody wins.{spared} It cannot be undone. Cancel it?"
         return await ask_first(ctx, stored, "cancel", warning)
     async with amending(ctx, stored) as act:
+        own = await _own_games(act.change.tables, actor, act.event)
+        act.spare(own)
         act.do("cancelled", progress.cancel(act.event, act.now))
-        await act.announce("Cancelled by ", name_of(ctx.person), ".")
+        await act.announce(
+            "Cancelled by ",
+            name_of(ctx.person),
+            ".",
+            own and (" Their own games go on: ", joined(", ", map(Code, own)), "."),
+        )
         await act.end_games("The tournament has been cancelled.")
     await ctx.acknowledge("Cancelled.", stored.place)
 
 
-async def _managed(ctx: Context) -> Stored:
+async def _managed(ctx: Context) -> tuple[Stored, Actor]:
     stored = await finding.find(ctx)
-    finding.require_manager(ctx, stored)
-    return stored
+    return stored, await ctx.require(Power.RUN_EVENT, stored.event)
+
+
+async def _own_games(tables: Tables, actor: Actor, event: Tournament) -> list[str]:
+    """Those under way that the actor cannot stop, since that would spare them a loss."""
+    own = (
+        pairing.game for pairing in event.in_play if not actor.decides_alone(Power.RUN_EVENT, pairing.players)
+    )
+    return [game.id for game in await games_named(tables, own) if game.both_moved and game.outcome is None]

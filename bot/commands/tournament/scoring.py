@@ -3,19 +3,22 @@
 from collections.abc import Sequence
 
 from bot.commands.tournament import finding, wording
-from bot.commands.tournament.amending import amending
+from bot.commands.tournament.amending import Act, amending, games_named
 from bot.commands.tournament.hall import Hall
 from bot.context import Context
 from bot.declare import Kind, Option
 from bot.features import Features
+from bot.games import proposals
 from bot.games.sitting import name_of
 from bot.messages import Text, lines
 from bot.platform import Suggestion
 from bot.refusals import Refused
 from club.errors import Refusal
+from club.people import Person
+from club.powers import Actor, Power
 from club.tournament import results, scores
 from club.tournament.scores import Said
-from club.tournament.values import MAX_ROUNDS, Pairing, Verdict
+from club.tournament.values import MAX_ROUNDS, Pairing, Tournament, Verdict
 
 features = Features()
 MAX_LISTED = 8
@@ -32,13 +35,14 @@ _NAMED = ("white", "player", "players", "black", "opponent", "score")
     Option("round", "Which round, where two players meet twice", Kind.NUMBER, bounds=(1, 2 * MAX_ROUNDS)),
     *finding.synonyms("winner", *_NAMED),
     more="With a game's id the score is White's first; with two players it is the first-named's. "
-    "Add “forfeit” for a game that was not played.",
+    "Add “forfeit” for a game that was not played. In a game of your own the result needs your "
+    "opponent's yes, or that of an admin who is not playing.",
     example="tournament result Cup @ann @bob 1-0",
     topic=finding.TOPIC,
 )
 async def result(ctx: Context) -> None:
     stored, words = await finding.split(ctx, "result", *_NAMED)
-    finding.require_manager(ctx, stored)
+    await ctx.require(Power.ENTER_RESULT, stored.event)
     async with amending(ctx, stored) as act:
         hall = await act.hall()
         if hall.event.started is None:
@@ -47,17 +51,64 @@ async def result(ctx: Context) -> None:
         picked, winner = (_read(ctx, hall, ctx.values.get(name, "").split()) for name in ("game", "winner"))
         pairing = _game_meant(ctx, hall, [*said, *picked, *winner])
         verdict = _verdict(pairing, [*said, *_words(picked)], winner)
-        was = f", in place of {pairing.verdict.label}" if pairing.verdict else ""
-        action = "result corrected" if was else "result entered"
-        event = results.enter(act.event, pairing, verdict)
-        act.do(action, event, pairing.players, pairing.game, verdict.label + was)
-        await act.announce(
-            (wording.occasion(hall.event, pairing), ", "),
-            (hall.name(pairing.white), " (White) against ", hall.name(pairing.black), " (Black): "),
-            (name_of(ctx.person), f" enters {verdict.label}{was}. ", _meaning(hall, pairing, verdict)),
-        )
-        await act.end_games(name_of(ctx.person), " has entered a result for the tournament.")
-    await ctx.acknowledge("The result is entered.", stored.place)
+        entered = await enter_or_propose(ctx, act, pairing, verdict)
+    await ctx.acknowledge("The result is entered." if entered else "Your result is proposed.", stored.place)
+
+
+async def enter_or_propose(ctx: Context, act: Act, pairing: Pairing, verdict: Verdict) -> bool:
+    """Says whether it is entered. The sender's own game waits for a yes."""
+    actor = await ctx.require(Power.ENTER_RESULT, act.event)
+    if actor.decides_alone(Power.ENTER_RESULT, pairing.players):
+        await enter(act, actor, pairing, verdict, ctx.person)
+        return True
+    await _with_result(act, actor, pairing, verdict)
+    stored = (await act.hall()).stored
+    await proposals.propose(ctx, act.change, pairing, verdict, stored.place, stored.id)
+    return False
+
+
+async def enter(
+    act: Act,
+    actor: Actor,
+    pairing: Pairing,
+    verdict: Verdict,
+    author: Person,
+    accepted_by: Person | None = None,
+) -> None:
+    """It rests on the power of `actor`: its author, or an admin who has accepted it."""
+    hall, event = await act.hall(), await _with_result(act, actor, pairing, verdict)
+    if actor.admin and actor.person not in pairing.players:
+        event = event.with_ruling(pairing.subject, by_admin=True)
+    was = f", in place of {pairing.verdict.label}" if pairing.verdict else ""
+    action = "result accepted" if accepted_by else "result corrected" if was else "result entered"
+    act.do(action, event, pairing.players, pairing.game, verdict.label + was)
+    who = (
+        (name_of(accepted_by), " accepts ", name_of(author), "’s")
+        if accepted_by
+        else (name_of(author), " enters")
+    )
+    await act.announce(
+        (wording.occasion(hall.event, pairing), ", "),
+        (hall.name(pairing.white), " (White) against ", hall.name(pairing.black), " (Black): "),
+        (who, f" {verdict.label}{was}. ", _meaning(hall, pairing, verdict)),
+    )
+    deed = (who, " result") if accepted_by else (who, " a result")
+    await act.end_games(deed, " for the tournament.")
+
+
+async def _with_result(act: Act, actor: Actor, pairing: Pairing, verdict: Verdict) -> Tournament:
+    """A correction in a knockout undoes later ties. None may be an admin's ruling or the actor's own."""
+    actor.require_free_hand(act.event, pairing.subject)
+    event = results.enter(act.event, pairing, verdict)
+    for undone in set(act.event.pairings) - {*event.pairings, pairing}:
+        actor.require_free_hand(act.event, undone.subject)
+        games = await games_named(act.change.tables, [undone.game])
+        begun = undone.verdict or any(game.both_moved or game.outcome for game in games)
+        if begun and not actor.decides_alone(Power.ENTER_RESULT, undone.players):
+            raise Refusal(
+                "That would undo a later game of its author's own. Ask an admin who is not playing."
+            )
+    return event
 
 
 @features.completer("tournament result.game")

@@ -12,8 +12,9 @@ from bot.features import Features
 from bot.games.sitting import name_of
 from bot.messages import Text, joined
 from club.errors import Refusal
+from club.powers import Power
 from club.tournament import entries
-from club.tournament.values import Stage
+from club.tournament.values import SEEDING, Stage
 
 features = Features()
 _NAMED = ("player", "order", "seeds", "seed", "place", "position", "rank")
@@ -39,7 +40,7 @@ _BY_RATING = (["rating"], ["ratings"], ["clear"], ["reset"], ["none"])
 )
 async def seed(ctx: Context) -> None:
     stored, words = await finding.split(ctx, "players", *_NAMED)
-    finding.require_manager(ctx, stored)
+    actor = await ctx.require(Power.RUN_EVENT, stored.event)
     hall = await Hall.of(ctx.read, stored)
     if not words:
         return ctx.say(hall.title, " · ", await _seeding(ctx, hall))
@@ -47,7 +48,9 @@ async def seed(ctx: Context) -> None:
     places = {} if by_rating else _places(finding.players_among(ctx, hall, words, _PLACE.fullmatch))
     async with amending(ctx, stored) as act:
         detail = ", ".join(map(str, places.values())) or "by rating"
-        act.do("seeded", entries.seed(act.event, places), places, detail=detail)
+        seeded = entries.seed(act.event, places).with_ruling(SEEDING, by_admin=actor.admin)
+        actor.require_free_hand(act.event, SEEDING)
+        act.do("seeded", seeded, places, detail=detail)
         await act.announce(name_of(ctx.person), " sets the seeding. ", await _seeding(ctx, await act.hall()))
     await ctx.acknowledge("Seeded.", stored.place)
 

@@ -6,7 +6,7 @@ from bot.commands.tournament.hall import Hall
 from bot.games.captions import terms_words
 from bot.messages import Bold, Code, Moment, Text, joined, lines
 from club.durations import DAY, counted, in_words
-from club.tournament import knockout, progress, roundrobin, swiss
+from club.tournament import dates, knockout, roundrobin, swiss
 from club.tournament.outlook import LONG_GAME, longest_game, outlook
 from club.tournament.standings import Standing, winners
 from club.tournament.values import Format, Pairing, Stage, Tournament, points_text, section_letter
@@ -59,13 +59,9 @@ def prospects(event: Tournament) -> Text:
     else:
         shape = counted(ahead.rounds, "round")
     games = f"{ahead.fewest_games} to " * (ahead.fewest_games < ahead.most_games)
-    too_many = event.rounds and event.rounds > swiss.most_rounds(players)
     return lines(
         f"{kind(event)}: {counted(players, 'player')}, {shape}. "
         f"Each plays {games}{counted(ahead.most_games, 'game')}.",
-        f"That is fewer rounds than the {event.rounds} asked for, since nobody meets twice."
-        if too_many
-        else None,
         f"At the longest it takes {_span(ahead.games_in_a_row * longest_game(event.terms.time))}, "
         f"if every game lasts {LONG_GAME} moves and uses all its time. Holidays add to that.",
     )
@@ -132,7 +128,7 @@ def hold(hall: Hall) -> Text:
 
 def awaiting_start(hall: Hall) -> Text:
     event = hall.event
-    latest = ("Failing that, it starts by itself on ", Moment(progress.latest_start(event)), ".")
+    latest = ("Failing that, it starts by itself on ", Moment(dates.latest_start(event)), ".")
     return lines(joined(" ", (entry_terms(event), None if event.starts else latest)), hold(hall))
 
 
@@ -187,7 +183,7 @@ def victors(hall: Hall, sections: Sequence[int]) -> Text:
     def verdict(section: int) -> Text:
         what = section_name(section) if event.sections > 1 else "the tournament"
         if not found[section]:
-            return f"Nobody wins {what}: no player who scored is left in it."
+            return f"Nobody wins {what}: no player who turned up and scored is left in it."
         return hall.listed(
             found[section]
         ), f" {'wins' if len(found[section]) == 1 else 'share first place in'} {what}!"

@@ -1,7 +1,7 @@
 """Choosing armies: Black decides who picks first, and the other player then picks a different one."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from rules.dialogue import Dialogue, Option, Question, Setup, Stage
 from rules.errors import Illegal, Unreadable, excerpt
@@ -49,12 +49,21 @@ def _pickers(setup: Setup) -> tuple[Color, Color]:
     return (Color.BLACK, Color.WHITE) if setup.answers[0] == BLACK_FIRST else (Color.WHITE, Color.BLACK)
 
 
+def _chosen_fen(chosen: Mapping[Color, str]) -> str:
+    """A side that has no army yet has only its King and Pawns, and the FEN has no field for the armies."""
+    white, black = (chosen.get(color) for color in Color)
+    ranks = start_fen(white or DEFAULT_PAIR[0], black or DEFAULT_PAIR[1]).split()[0].split("/")
+    return (
+        "/".join([ranks[0] if black else "4k3", *ranks[1:-1], ranks[-1] if white else "4K3"]) + " w - - 0 1"
+    )
+
+
 class ArmyDraft(Dialogue):
     def stage(self, setup: Setup) -> Stage:
         if OPTION in setup.options:
             return Stage(start_fen(*setup.options[OPTION].split(":")))
         if not setup.answers:
-            return Stage(start_fen(*DEFAULT_PAIR), self._order_question())
+            return Stage(start_fen(*DEFAULT_PAIR), self._order_question(), chosen_fen=_chosen_fen({}))
         pickers, picks = _pickers(setup), setup.answers[1:]
         chosen = dict(zip(pickers, picks, strict=False))
         fen = start_fen(*(chosen.get(color) or self._usual(color, picks) for color in Color))
@@ -62,8 +71,9 @@ class ArmyDraft(Dialogue):
             said = f"{pickers[len(picks) - 1].label} takes the {ARMIES[picks[-1]].name}."
         else:
             said = f"{pickers[0].label} picks first."
-        done = len(picks) == len(pickers)
-        return Stage(fen, None if done else self._army_question(setup, pickers[len(picks)]), said)
+        if len(picks) == len(pickers):
+            return Stage(fen, None, said)
+        return Stage(fen, self._army_question(setup, pickers[len(picks)]), said, _chosen_fen(chosen))
 
     def default(self, setup: Setup) -> str:
         if not setup.answers:

@@ -1,0 +1,101 @@
+"""Who may do what in a community."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import Enum, Flag, auto
+from typing import NamedTuple
+
+from club.errors import Refusal
+from club.tournament.values import Tournament
+
+
+class Role(Flag):
+    MEMBER = auto()
+    """Anyone who is not barred."""
+    ORGANISER = auto()
+    """Of the event in question, and not barred."""
+    ADMIN = auto()
+
+
+class Power(Enum):
+    """Each value completes “Only an admin can …”."""
+
+    CREATE_EVENT = "create a tournament here"
+    RUN_EVENT = "start, hold, resume, seed, edit or cancel it"
+    ADD_PLAYERS = "add players"
+    REMOVE_PLAYERS = "remove players"
+    HAND_OVER = "name another organiser"
+    ENTER_RESULT = "enter a result"
+    CHANGE_ADMINS_RULING = "change an admin's ruling"
+    ADJUDICATE = "decide a game"
+    BAR = "bar a player or lift a bar"
+    CHANGE_SETTINGS = "change the community's settings"
+
+
+class Grant(NamedTuple):
+    usually: Role
+    with_organisers_admins: Role
+    """Where the community has `organisers=admins`."""
+    in_own_game: bool = True
+    """False if one of a game's players cannot use it on that game alone."""
+
+
+_ANYONE, _MANAGERS, _ADMINS = Role.MEMBER | Role.ADMIN, Role.ORGANISER | Role.ADMIN, Role.ADMIN
+
+POWERS = {
+    Power.CREATE_EVENT: Grant(_ANYONE, _ADMINS),
+    Power.RUN_EVENT: Grant(_MANAGERS, _MANAGERS, in_own_game=False),
+    Power.ADD_PLAYERS: Grant(_MANAGERS, _ADMINS),
+    Power.REMOVE_PLAYERS: Grant(_MANAGERS, _MANAGERS, in_own_game=False),
+    Power.HAND_OVER: Grant(_MANAGERS, _ADMINS),
+    Power.ENTER_RESULT: Grant(_MANAGERS, _MANAGERS, in_own_game=False),
+    Power.CHANGE_ADMINS_RULING: Grant(_ADMINS, _ADMINS),
+    Power.ADJUDICATE: Grant(_ADMINS, _ADMINS, in_own_game=False),
+    Power.BAR: Grant(_ADMINS, _ADMINS),
+    Power.CHANGE_SETTINGS: Grant(_ADMINS, _ADMINS),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Actor:
+    """A person as one community sees them."""
+
+    person: int
+    admin: bool = False
+    barred: bool = False
+    organisers_are_admins: bool = False
+    """The community's setting."""
+
+    def may(self, power: Power, event: Tournament | None = None) -> bool:
+        roles = Role.ADMIN if self.admin else Role(0)
+        if not self.barred:
+            roles |= Role.MEMBER | (Role.ORGANISER if event and event.organiser == self.person else Role(0))
+        return bool(roles & self._holders(power))
+
+    def require(self, power: Power, event: Tournament | None = None) -> None:
+        if self.may(power, event):
+            return
+        holders = self._holders(power)
+        if Role.MEMBER in holders:
+            raise Refusal("An admin has barred you from new games and tournaments here. Ask them to lift it.")
+        if event is None or Role.ORGANISER not in holders:
+            raise Refusal(
+                f"Only an admin can {power.value}. Ask someone who manages or moderates this place."
+            )
+        if event.organiser == self.person:
+            raise Refusal(f"An admin has barred you, so you no longer manage {event.name}. Ask an admin.")
+        raise Refusal(f"Only the organiser of {event.name} or an admin can {power.value}. Ask one of them.")
+
+    def require_free_hand(self, event: Tournament, subject: str) -> None:
+        """Refuse to let anyone else change what an admin has ruled on."""
+        if subject in event.admin_rulings:
+            self.require(Power.CHANGE_ADMINS_RULING, event)
+
+    def decides_alone(self, power: Power, players: tuple[int, int]) -> bool:
+        """Whether a power that they hold is enough to decide or stop a game between these two people."""
+        return self.person not in players or POWERS[power].in_own_game
+
+    def _holders(self, power: Power) -> Role:
+        grant = POWERS[power]
+        return grant.with_organisers_admins if self.organisers_are_admins else grant.usually

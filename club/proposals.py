@@ -1,0 +1,62 @@
+"""A result that one of a game's players has entered, and that waits for the other's yes."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from club.durations import DAY, HOUR
+from club.errors import Refusal
+from club.tournament.values import Pairing, Verdict
+
+LIFETIME = 7 * DAY
+BARE_YES_WITHIN = HOUR
+
+
+class Answer(StrEnum):
+    DECLINED = "declined"
+    WITHDRAWN = "withdrawn"
+
+
+class Proposal(Struct, frozen=True, omit_defaults=True):
+    code: str
+    community: int
+    place: int
+    proposer: int
+    by_admin: bool
+    pairing: Pairing
+    """The game as it stood. Outside a tournament it is in round 0."""
+    verdict: Verdict
+    made_at: float
+    stage: int | None = None
+    """Of the game, if the bot has started one. The proposal lapses when that changes."""
+    tournament: int | None = None
+    needs_code: bool = False
+    """Whether it follows another offer, so that a bare yes might have been meant for that one."""
+    answer: Answer | None = None
+
+    @property
+    def opponent(self) -> int:
+        return self.pairing.opponent(self.proposer)
+
+    @property
+    def subject(self) -> str:
+        """The same for all of one person's proposals about one game."""
+        return f"{self.proposer} {self.tournament} {self.pairing.subject}"
+
+    def is_open(self, now: float) -> bool:
+        return self.answer is None and now < self.made_at + LIFETIME
+
+    def takes_a_bare_yes(self, now: float) -> bool:
+        """One without its code. Later on, that is more likely meant for something else that has lapsed."""
+        return not self.needs_code and now < self.made_at + BARE_YES_WITHIN
+
+    def following(self, earlier: Proposal | None) -> Proposal:
+        """In place of the proposer's last one about this game. A no holds until the game moves on."""
+        if earlier is None or self.made_at >= earlier.made_at + LIFETIME:
+            return self
+        if earlier.answer is Answer.DECLINED and earlier.stage == self.stage:
+            raise Refusal("Your result has been declined. Ask an admin who is not playing.")
+        return replace(self, needs_code=True)
