@@ -1,4 +1,4 @@
-"""Set up and run Oddboard with nothing but Python: `python3 manage.py run|test|full|bench`."""
+"""Set up and run Oddboard with nothing but Python: `python3 manage.py run|test|full|bench|transcripts`."""
 
 import hashlib
 import os
@@ -13,7 +13,8 @@ USAGE = """usage: python3 manage.py COMMAND
   run [ARGS]    start the bot; with ARGS, any other oddboard command: run check, run chat
   test [ARGS]   lint, check types and run the quick tests; ARGS go to pytest
   full [ARGS]   the same, with the long tests too
-  bench [ARGS]  run the benchmarks"""
+  bench [ARGS]  run the benchmarks
+  transcripts   write the transcripts in tests/ again, after a change to what the bot says"""
 
 
 def environment(folder: str, lock: str, *, project: bool = True) -> Path:
@@ -72,8 +73,13 @@ def bench(arguments: list[str]) -> int:
     return subprocess.call([str(environment(".venv", "test.txt")), "-m", "benchmarks", *arguments], cwd=ROOT)
 
 
+def transcripts(arguments: list[str]) -> int:
+    python = str(environment(".venv", "test.txt"))
+    return subprocess.call([python, "-m", "tests.transcripts.transcribe"], cwd=ROOT)
+
+
 def main(arguments: list[str]) -> int:
-    commands = {"run": run, "test": test, "full": full, "bench": bench}
+    commands = {"run": run, "test": test, "full": full, "bench": bench, "transcripts": transcripts}
     if not arguments or arguments[0] not in commands:
         print(USAGE, file=sys.stderr)
         return 2

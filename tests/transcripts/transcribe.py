@@ -1,0 +1,87 @@
+"""Write the transcripts again: `python3 manage.py transcripts`.
+
+A transcript is its own script. Its lines that begin with `> ` are typed into the terminal chat, as a player
+types them, and all else is what the bot answered. To add to one, add such lines and run the command. The help
+and rules pages are listed here, from the declarations, so that none is missed.
+"""
+
+import asyncio
+import io
+import re
+import tempfile
+from pathlib import Path
+
+from bot.adapters.terminal import PLATFORM, TerminalAdapter, TerminalClock, TerminalOptions
+from bot.app import Manner
+from bot.commands import FEATURES
+from bot.service import open_bot
+from rules import VARIANTS
+from rules.guide import guide
+from tests.chat import NEW_YEAR
+
+FOLDER = Path(__file__).parent
+PROMPT = "> "
+_TEXT_FILES = (".pgn", ".csv", ".trf", ".txt")
+
+
+def scripts():
+    """Each transcript's name, and its input lines."""
+    found = {path.stem: typed_in(path.read_text("utf-8")) for path in sorted(FOLDER.glob("*.txt"))}
+    shown = [command.name for command in FEATURES.commands.values() if not command.hidden]
+    groups = dict.fromkeys(name.split()[0] for name in shown if " " in name)
+    found["help"] = [f"ann: /help {name}".strip() for name in ("", *groups, *shown)]
+    for variant in VARIANTS:
+        page = guide(variant)
+        groups = list(page.legend) if len(page.legend) > 1 else []
+        topics = ["", *groups, *(each.title for each in (*page.pieces, *page.topics)), "rulings", "advice"]
+        found[f"rules-{variant.id}"] = [f"ann: /rules {variant.id} {topic}".strip() for topic in topics]
+    return found
+
+
+def typed_in(transcript):
+    return [line.removeprefix(PROMPT) for line in transcript.splitlines() if line.startswith(PROMPT)]
+
+
+async def transcript(lines, folder):
+    """`root` is an admin. `GAME` and `CODE` stand for the last game's id and the last code to accept."""
+    clock, output, out = TerminalClock(NEW_YEAR), io.StringIO(), folder / "out"
+    async with open_bot(
+        folder / "oddboard.db", clock, Manner(terminal=True, steady_clock=True, seed=1)
+    ) as bot:
+        terminal = TerminalAdapter(bot, clock, TerminalOptions(out, admins=["root"]), output)
+        bot.app.adapters[PLATFORM] = terminal
+        await terminal.run()
+        for line in lines:
+            so_far = output.getvalue()
+            output.write(f"{PROMPT}{line}\n")
+            await terminal.answer(_filled_in(line, so_far))
+    saved = re.compile(rf"Saved ({re.escape(str(out))}.*)")
+    return saved.sub(lambda match: _attachment(Path(match[1])), output.getvalue()).rstrip() + "\n"
+
+
+def _filled_in(line, so_far):
+    for word, pattern in (
+        ("GAME", r"Saved .*\b((?:[a-z][2-9]){2})-\d"),
+        ("CODE", r"/accept ((?:[a-z][2-9])+)"),
+    ):
+        if word in line:
+            line = line.replace(word, re.findall(pattern, so_far)[-1])
+    return line
+
+
+def _attachment(path):
+    if path.suffix not in _TEXT_FILES:
+        return f"[{path.suffix[1:]}]"
+    return "\n".join(
+        [f"[{path.name}]", *(f"    {line}".rstrip() for line in path.read_text("utf-8").splitlines())]
+    )
+
+
+async def write_all():
+    for name, lines in scripts().items():
+        with tempfile.TemporaryDirectory() as folder:
+            (FOLDER / f"{name}.txt").write_text(await transcript(lines, Path(folder)), "utf-8")
+
+
+if __name__ == "__main__":
+    asyncio.run(write_all())
