@@ -211,9 +211,21 @@ async def test_forget_leaves_the_direct_chat_and_erases_the_devices_keys(
     assert "To begin" in (await alice.ask(again, "!help")).text
 
 
-async def test_someone_forgotten_is_still_understood_in_a_shared_encrypted_room(brisk, bot, alice, bob):
+async def test_keys_that_a_shared_room_needs_are_erased_once_the_person_has_left_it(
+    brisk, bot, config, alice, bob
+):
+    def known(player):
+        return any(player.id.encode() in file.read_bytes() for file in config.matrix_store.glob("*.db"))
+
     room = await alice.create_room(bob, encrypted=True)
-    await alice.ask(room, "!forget")
-    await alice.ask(room, "!confirm")
-    await bob.ask(room, "!games")
+    await bob.ask(room, "!forget")
+    await bob.ask(room, "!confirm")
+    async with asyncio.timeout(60):
+        while await bot.app.db.read.timers.due("matrix", bot.now, 1):  # noqa: ASYNC110
+            await asyncio.sleep(0.01)
+    assert "To begin" in (await bob.ask(room, "!help")).text
+    assert known(bob)
+    await bob.call("POST", "rooms", room, "leave", body={})
+    await until(lambda: not known(bob))
     assert "To begin" in (await alice.ask(room, "!help")).text
+    assert known(alice)

@@ -59,6 +59,7 @@ class Cipher:
         self._audiences: dict[str, frozenset[tuple[str, str]]] = {}
         self._renewed: set[tuple[str, str]] = set()
         """The devices with which this run has opened a channel of its own."""
+        self._erasures: Counter[str] = Counter()
         self._sharing: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._synced = asyncio.Condition()
         self._chores_due = asyncio.Event()
@@ -94,10 +95,11 @@ class Cipher:
                 olm.inbound_group_store.add(session)
                 olm.save_inbound_group_session(session)
 
-    def forget(self, user_id: str, *, channels: bool = True) -> None:
-        """Erase a user's devices and, unless told otherwise, the sessions with them."""
+    def forget(self, user_id: str) -> None:
+        """Erase a user's devices, and the sessions with them."""
         olm, devices = self._olm, self._olm.device_store[user_id]
-        keys = [device.curve25519 for device in devices.values()] if channels else []
+        keys = [device.curve25519 for device in devices.values()]
+        self._erasures[user_id] += 1
         olm.store.erase(user_id, keys)
         for key in keys:
             olm.session_store[key].clear()
@@ -212,12 +214,15 @@ class Cipher:
     async def _learn_devices(self) -> None:
         olm = self._olm
         if asked := set(olm.users_for_key_query):
-            changes = olm.changes.copy()
+            changes, erasures = olm.changes.copy(), self._erasures.copy()
             await self._client.keys_query()
             # Users of a dead homeserver get no answer, and would hold up every later message.
             olm.users_for_key_query -= asked
             olm.tracked_users |= asked
             olm.users_for_key_query.update(olm.changes - changes)  # the answer may be older than these
+            # It may also have stored the devices of someone who was forgotten meanwhile.
+            for user_id in asked & (self._erasures - erasures).keys():
+                self.forget(user_id)
 
     async def _mend_sessions(self) -> None:
         if self._client.should_claim_keys:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import hashlib
 import heapq
 import logging
 import random
@@ -34,6 +35,10 @@ FAREWELL_SECONDS = 60.0
 MAX_UNSETTLED_SYNCS = 500
 PROGRESS = "progress"
 """The lane in which the host hears how far the bot has come."""
+
+
+def _keys_to_erase(user_id: str) -> str:
+    return f"forgotten {hashlib.sha256(user_id.encode()).hexdigest()}"
 
 
 class Listener:
@@ -97,10 +102,16 @@ class Listener:
                 await self.speaker.replied(room.id, FAREWELL_SECONDS)
                 await self._doors.leave(room)
             await self._directs.remove(user_id)
-            if not self._rooms.encrypts_for(user_id):
-                self._cipher.forget(user_id)
+            await self._erase_keys(user_id)
         except MatrixError as error:
             raise DeliveryError(str(error)) from None
+
+    async def _erase_keys(self, user_id: str) -> None:
+        """While a shared encrypted room needs them, only note that they are to go when the user does."""
+        needed = self._rooms.encrypts_for(user_id)
+        if not needed:
+            self._cipher.forget(user_id)
+        await self._host.remember(PLATFORM, _keys_to_erase(user_id), "yes" if needed else None)
 
     async def _log_in(self) -> None:
         await self._login.establish()
@@ -167,8 +178,8 @@ class Listener:
                 events = await timeline.news(self._client, room_id, info.timeline, self._position)
                 streams.append([(room, event) for event in events])
         for user_id in response.device_list.left:
-            if not self._rooms.encrypts_for(user_id):
-                self._cipher.forget(user_id, channels=False)
+            if await self._host.recall(PLATFORM, _keys_to_erase(user_id)):
+                await self._erase_keys(user_id)
         for room_id, invitation in response.rooms.invite.items():
             await self._doors.invited(room_id, invitation)
         merged = heapq.merge(*streams, key=lambda pair: pair[1].source["origin_server_ts"])
