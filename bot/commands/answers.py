@@ -186,14 +186,8 @@ def _code_given(ctx: Context) -> str:
 
 async def _put_to_an_admin(ctx: Context) -> Proposal | None:
     """The result that an admin names by its code, in a game of their community in which they do not play."""
-    proposal = await ctx.read.proposals.coded(_code_given(ctx)) if ctx.request.admin else None
-    if (
-        proposal is None
-        or proposal.community != ctx.community.id
-        or ctx.person.id in proposal.pairing.players
-    ):
-        return None
-    return proposal if await proposals.stands(ctx.read, proposal, ctx.app.now()) else None
+    proposal = await proposals.open_here(ctx, _code_given(ctx)) if ctx.request.admin else None
+    return proposal if proposal and ctx.person.id not in proposal.pairing.players else None
 
 
 async def _incoming(ctx: Context) -> list[_Pending]:
@@ -267,12 +261,7 @@ async def _nothing_to(ctx: Context, verb: str, word: str | None) -> Refusal:
             return Refusal("Only the one who made a challenge can withdraw it.", "games")
         challenge.check_acceptor(ctx.person.id)
         return Refusal("That challenge is open to anyone, so there is no need to decline it.")
-    proposal = await ctx.read.proposals.coded(picking.code_in(word)) if word else None
-    if (
-        proposal
-        and proposal.community == ctx.community.id
-        and await proposals.stands(ctx.read, proposal, ctx.app.now())
-    ):
+    if word and await proposals.open_here(ctx, picking.code_in(word)):
         who = "its proposer" if verb == "cancel" else "the other player, or an admin who is not playing,"
         return Refusal(f"Only {who} can {verb} that result.")
     which = f" under “{excerpt(word)}”" if word else ""

@@ -17,7 +17,7 @@ from bot.sketching import styled
 from club.durations import counted
 from club.game import Ply
 from render import Style
-from rules import Color
+from rules.records import numbered_length
 
 features = Features()
 _TOPIC = "Pictures"
@@ -33,7 +33,7 @@ async def pgn(ctx: Context) -> None:
         tags = {}
         if game.tournament is not None:
             event = (await ctx.read.tournaments.get(game.tournament)).event
-            tags = event_tags(event, next((each for each in event.pairings if each.game == game.id), None))
+            tags = event_tags(event, event.pairing_with_game(game.id))
         text = await costly.run(pgn_of, sitting, await ctx.read.games.log(game.id), tags)
     file = File(f"{game.id}.pgn", text.encode(), "application/x-chess-pgn")
     ctx.say(captions.heading(game), ": ", captions.pairing(sitting), ".", files=(file,))
@@ -63,7 +63,7 @@ def _animation(sitting: Sitting, log: Sequence[Ply], style: Style, most_bytes: i
     if log:
         start, moves = replayed(game, log)
         scenes = scenes_of(start, moves, style, sitting.names, game.outcome)
-        length = (len(moves) + 1 + (start.turn is Color.BLACK)) // 2 if moves else 0
+        length = numbered_length(start, moves)
     else:
         scenes, length = [replace(captions.board_picture(sitting, sitting.white).scene(), style=style)], 0
     end = captions.result_words(game.outcome) if game.outcome else f"{game.turn.label} to move"

@@ -59,7 +59,7 @@ async def rule_on(ctx: Context, sitting: Sitting, word: str) -> None:
     if in_event:
         assert game.tournament is not None
         async with amending(ctx, await ctx.read.tournaments.get(game.tournament)) as act:
-            pairing = next((each for each in act.event.pairings if each.game == game.id), None)
+            pairing = act.event.pairing_with_game(game.id)
             now_stands = await act.change.tables.games.get(game.id)
             if pairing is None or now_stands is None or now_stands.stage != game.stage:
                 raise Conflict
@@ -115,7 +115,7 @@ async def _counts_in_its_event(ctx: Context, game: Game) -> bool:
     if game.tournament is None:
         return False
     event = (await Amendment.begin(ctx.read, game.tournament)).event
-    counts = event.stage is not Stage.CANCELLED and any(each.game == game.id for each in event.pairings)
+    counts = event.stage is not Stage.CANCELLED and event.pairing_with_game(game.id) is not None
     if not counts and game.status is Status.OVER:
         raise Refusal(f"That game no longer counts in {event.name}, so it stays as it is.")
     return counts

@@ -12,7 +12,8 @@ def fault_in(game: Game, log: Sequence[Ply]) -> str | None:
     try:
         if not log:
             begun = game.ply or game.status is Status.PLAYING
-            at_setup = game.fen in (game.setup().diagram.fen, game.setup().chosen_fen)
+            setup = game.setup()
+            at_setup = game.fen in (setup.diagram.fen, setup.chosen_fen)
             return None if at_setup and not begun else "its move log is missing"
         start, moves = replayed(game, log)
     except RulesError as error:

@@ -61,6 +61,14 @@ async def open_of(ctx: Context) -> list[Proposal]:
     return [each for each in found if await stands(ctx.read, each, ctx.app.now())]
 
 
+async def open_here(ctx: Context, code: str) -> Proposal | None:
+    """The one with this code, if it is of the sender's community and can still be answered."""
+    proposal = await ctx.read.proposals.coded(code)
+    if proposal is None or proposal.community != ctx.community.id:
+        return None
+    return proposal if await stands(ctx.read, proposal, ctx.app.now()) else None
+
+
 async def stands(tables: Tables, proposal: Proposal, now: float) -> bool:
     if not proposal.is_open(now):
         return False

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from bot.games.captions import result_words
 from bot.games.sitting import Sitting
 from club.game import Game, Ply
-from club.tournament.values import Format, Pairing, Tournament, section_letter
+from club.tournament.values import Format, Pairing, Tournament, section_name
 from render import Scene, Style
 from rules import Move, Outcome, Position
 from rules.records import write_pgn
@@ -59,7 +59,7 @@ def event_tags(event: Tournament, pairing: Pairing | None) -> dict[str, str]:
         return {"Event": event.name}
     tags = {"Event": event.name, "Round": f"{pairing.round}{'.2' * pairing.replay}"}
     if event.format is Format.CHAMPIONSHIP and (entrant := event.entrant(pairing.white)):
-        tags["Section"] = f"Section {section_letter(entrant.section)}"
+        tags["Section"] = section_name(entrant.section)
     return tags
 
 

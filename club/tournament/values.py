@@ -226,6 +226,9 @@ class Tournament(Struct, frozen=True, omit_defaults=True):
     def pairings_of(self, person: int) -> tuple[Pairing, ...]:
         return tuple(pairing for pairing in self.pairings if person in pairing.players)
 
+    def pairing_with_game(self, game: str) -> Pairing | None:
+        return next((pairing for pairing in self.pairings if pairing.game == game), None)
+
     def after_round(self, number: int) -> Tournament:
         """Without the later rounds, whose byes and forfeits would count too soon."""
         pairings = tuple(p for p in self.pairings if p.round <= number or p.floating)
@@ -270,6 +273,10 @@ def entry_of(person: int) -> str:
 
 def section_letter(section: int) -> str:
     return chr(ord("A") + section)
+
+
+def section_name(section: int) -> str:
+    return f"Section {section_letter(section)}"
 
 
 def points_text(points: float) -> str:

@@ -1,6 +1,6 @@
 """Reads PGN and bare scores into checked games."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 from types import MappingProxyType
@@ -38,8 +38,12 @@ class Record:
 
     @property
     def length(self) -> int:
-        """In moves as a score numbers them, where Black's opening move has a number to itself."""
-        return (len(self.moves) + 1 + (self.start.turn is Color.BLACK)) // 2 if self.moves else 0
+        return numbered_length(self.start, self.moves)
+
+
+def numbered_length(start: Position, moves: Sequence[Move]) -> int:
+    """In moves as a score numbers them, where Black's opening move has a number to itself."""
+    return (len(moves) + 1 + (start.turn is Color.BLACK)) // 2 if moves else 0
 
 
 def read_games(

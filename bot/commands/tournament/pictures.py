@@ -9,7 +9,7 @@ from club.tournament import knockout
 from club.tournament.cards import Line
 from club.tournament.knockout import Tie
 from club.tournament.standings import Standing, standings
-from club.tournament.values import Format, Names, Tournament, points_text, section_letter
+from club.tournament.values import Format, Names, Tournament, points_text, section_name
 from render.tables import Cell, Match, Row, Side, Table, Tone, bracket_pages, crosstable_pages
 from render.tables.plain import bracket_text, crosstable_text
 
@@ -78,7 +78,7 @@ def _table(event: Tournament, rows: Sequence[Standing], names: Names) -> Table:
         for row in rows
     )
     return Table(
-        heading=f"Section {section_letter(rows[0].entrant.section)}" if event.sections > 1 else "Player",
+        heading=section_name(rows[0].entrant.section) if event.sections > 1 else "Player",
         totals=("Pts", "SB", "BH") if swiss else ("Pts", "SB"),
         columns=tuple(f"R{line.round}" for line in rows[0].card)
         if swiss

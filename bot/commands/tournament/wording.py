@@ -9,7 +9,7 @@ from club.durations import DAY, counted, in_words
 from club.tournament import dates, knockout, roundrobin, swiss
 from club.tournament.outlook import LONG_GAME, longest_game, outlook
 from club.tournament.standings import Standing, winners
-from club.tournament.values import Format, Pairing, Stage, Tournament, points_text, section_letter
+from club.tournament.values import Format, Pairing, Stage, Tournament, points_text, section_name
 
 _RULES = {
     Format.ROUND_ROBIN: "Everyone plays everyone once, one round at a time.",
@@ -99,10 +99,6 @@ def stakes(hall: Hall, pairing: Pairing) -> Text:
         return None
     higher = min(pairing.players, key=hall.event.numbers.__getitem__)
     return " If this game is drawn too, ", hall.name(higher), " goes through as the higher seed."
-
-
-def section_name(section: int) -> str:
-    return f"Section {section_letter(section)}"
 
 
 def state(event: Tournament) -> str:
