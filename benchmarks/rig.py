@@ -80,6 +80,9 @@ class Rig:
     async def open_thread(self, place: Place, message_id: str, title: str) -> str | None:
         return message_id
 
+    def is_remote(self, account: str) -> bool:
+        return False
+
     async def forget(self, account: str) -> None:
         """It keeps nothing."""
 

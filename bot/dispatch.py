@@ -135,8 +135,8 @@ class Dispatcher:
 
     def _admit(self, ctx: Context) -> None:
         request, channels = ctx.request, ctx.community.rules.channels
-        if request.guest and not self._app.features.commands[ctx.call.name].anywhere:
-            raise Refusal("I am not a member here. Ask an admin to add me, or send me a direct message.")
+        if request.cannot_post and not self._app.features.commands[ctx.call.name].anywhere:
+            raise Refusal(request.cannot_post)
         if (
             channels
             and request.place.channel not in channels

@@ -2,13 +2,15 @@
 
 import asyncio
 import logging
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from bot.app import App
+from bot.change import AT_ONCE
 from bot.commands.learning import introduction
 from bot.declare import Command
 from bot.dispatch import Dispatcher
 from bot.games import set_back
+from bot.games.clocks import CLOCK_TIMER
 from bot.messages import Message, User
 from bot.platform import Request, Suggestion
 from bot.receipts import Receipt
@@ -31,6 +33,8 @@ class Bot:
         self._dispatcher = Dispatcher(app)
         self._tidied_at: dict[str, float] = {}
         self._failing = False
+        self._unavailable: dict[str, frozenset[str]] = {}
+        """What each platform has last said of its communities, until that is stored."""
 
     @property
     def commands(self) -> Sequence[Command]:
@@ -48,7 +52,7 @@ class Bot:
     async def suggest(self, request: Request, option: str) -> Sequence[Suggestion]:
         return await self._dispatcher.suggest(request, option)
 
-    async def posted(self, platform: str, message_id: str, message: Message) -> None:
+    async def posted(self, platform: str, message_id: str | None, message: Message) -> None:
         if message.game:
             self.app.receipts.add(Receipt(platform, self.now(), message_id=message_id, game=message.game))
 
@@ -59,6 +63,7 @@ class Bot:
             await set_back.check(app)
             at = min(at, app.now())
             await app.delivery.open(platform)
+            await self._store_unavailable(platform)
             await app.uptime.caught_up(platform, at)
             await self._tidy(platform, at)
         except StorageError as error:
@@ -72,6 +77,22 @@ class Bot:
         if returning:
             app.delivery.hurry(platform)
         app.timers.wake(platform)
+
+    async def flag_due(self, platform: str) -> bool:
+        horizon = self.app.uptime.horizon(platform)
+        try:
+            return horizon is not None and await self.app.db.read.timers.any_due(
+                CLOCK_TIMER, platform, horizon, self.now()
+            )
+        except StorageError:
+            return False
+
+    async def unavailable(self, platform: str, communities: Collection[str]) -> None:
+        self._unavailable[platform] = frozenset(communities)
+        try:
+            await self._store_unavailable(platform)
+        except StorageError:
+            self.app.uptime.went_down(platform)  # Until `caught_up` has stored them, no clock runs.
 
     async def went_down(self, platform: str) -> None:
         self.app.uptime.went_down(platform)
@@ -100,6 +121,21 @@ class Bot:
                 await asyncio.sleep(WRITE_AGAIN_AFTER)
             else:
                 return
+
+    async def _store_unavailable(self, platform: str) -> None:
+        if platform not in self._unavailable:
+            return
+        async with self.app.change() as change:
+            tables, addresses = change.tables, self._unavailable.get(platform)
+            if addresses is None:
+                return
+            found = [await tables.communities.find(platform, address) for address in addresses]
+            ids = {community.id for community in found if community}
+            for back in await self.app.uptime.set_unavailable(tables, platform, ids):
+                await tables.timers.hasten_games(CLOCK_TIMER, back, AT_ONCE)
+                change.woken.add(platform)
+        if self._unavailable.get(platform) is addresses:
+            del self._unavailable[platform]
 
     async def _tidy(self, platform: str, at: float) -> None:
         """At each start and once a day, when the platform has sent all that it might repeat."""

@@ -9,12 +9,14 @@ from typing import Any
 from msgspec import Struct
 
 
-class User(Struct, frozen=True):
-    """An account on a platform. The name is only for display."""
+class User(Struct, frozen=True, omit_defaults=True):
+    """An account on a platform. The names are only for display."""
 
     platform: str
     id: str
     name: str
+    nickname: str | None = None
+    """Their name in a request's community: empty if they have none there, None if that is not known."""
 
 
 class Place(Struct, frozen=True):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
@@ -33,8 +33,8 @@ class Request:
     bare: bool = False
     """The text had no prefix: a reply to a message, which is a move only if that was a board.
     Anything that does not look like a command or a move is then ignored."""
-    guest: bool = False
-    """The bot can only answer here, not post, so no game can be started."""
+    cannot_post: str = ""
+    """Why the bot can only answer here, and what to do about it. Commands that need to post are refused."""
     private_replies: bool = False
     """The platform can answer the sender alone, so a receipt disturbs nobody."""
     upload_limit: int = 10 * 1024 * 1024
@@ -57,16 +57,27 @@ class Finding(NamedTuple):
 
 
 class DeliveryError(Exception):
-    """A message was not sent. The text is safe to log.
+    """A message was not sent. The text is safe to log, and to show to players.
 
-    With `gone`, this place or person cannot be reached however often we try: a thread's messages
-    then go to its parent. Otherwise delivery tries again, not before `retry_after` seconds.
+    With `refused`, the platform will not take this message here, but may take its plain text. With `gone`,
+    it will take nothing here. Otherwise the fault may pass: delivery tries again, not before `retry_after`
+    seconds. `advice` is a sentence that tells players how the fault can be mended.
     """
 
-    def __init__(self, reason: str, *, gone: bool = False, retry_after: float = 0) -> None:
+    def __init__(
+        self,
+        reason: str,
+        *,
+        refused: bool = False,
+        gone: bool = False,
+        retry_after: float = 0,
+        advice: str = "",
+    ) -> None:
         super().__init__(reason)
+        self.refused = refused
         self.gone = gone
         self.retry_after = retry_after
+        self.advice = advice
 
 
 class PlatformError(Exception):
@@ -88,6 +99,9 @@ class Adapter(Protocol):
 
     async def open_thread(self, place: Place, message_id: str, title: str) -> str | None:
         """Start a thread at a message that `send` posted and return its id, or None if it cannot."""
+
+    def is_remote(self, account: str) -> bool:
+        """Whether this person's messages reach the bot through another server, and so may be late."""
 
     async def forget(self, account: str) -> None:
         """Erase what the adapter keeps about someone. Raises DeliveryError if it should be tried again."""
@@ -117,14 +131,21 @@ class Host(Protocol):
     async def suggest(self, request: Request, option: str) -> Sequence[Suggestion]:
         """At most 25 completions for one option of a half-typed `Call`. It never raises."""
 
-    async def posted(self, platform: str, message_id: str, message: Message) -> None:
-        """Note the id under which a reply went out, so that an answer to it finds its game."""
+    async def posted(self, platform: str, message_id: str | None, message: Message) -> None:
+        """A reply has gone out. Give its id where people can answer it, so that the answer finds its game."""
 
     async def caught_up(self, platform: str, at: float) -> None:
-        """Every request sent before `at` has been handled. Call it at least every 15 s while all is well.
+        """The platform answered at `at`, and every request sent before then has been handled.
 
-        The first call opens delivery to the platform. Clocks fall only up to `at`.
+        Call it at least once a minute while all is well. The first call opens delivery to the platform.
+        Flags fall only up to `at`.
         """
+
+    async def flag_due(self, platform: str) -> bool:
+        """Whether a clock is waiting for the next `caught_up`. It never raises."""
+
+    async def unavailable(self, platform: str, communities: Collection[str]) -> None:
+        """These communities, and no others, cannot use the platform now. Their clocks stand still."""
 
     async def went_down(self, platform: str) -> None:
         """The connection is lost: the time from the last `caught_up` to the next costs nobody."""

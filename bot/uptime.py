@@ -4,8 +4,8 @@ import math
 from collections import Counter
 from collections.abc import Callable
 
-from club.clock import Span
-from storage.database import Database
+from club.clock import LONGEST_WAIT, Span
+from storage.database import Database, Tables
 
 HEARTBEAT = 15
 """How often the time is stored. After a crash, up to this much more counts as outage."""
@@ -24,6 +24,8 @@ class Uptime:
         self._heard: dict[str, float] = {}
         self._stored: dict[str, float] = {}
         self._last_outage_end: dict[str, float] = {}
+        self._last_community_end = 0.0
+        """With the one above, it spares most moves a query."""
 
     def horizon(self, platform: str) -> float | None:
         """The time up to which every request has been handled; None while the platform is down."""
@@ -38,12 +40,25 @@ class Uptime:
                 if returning and last is not None and last < at:
                     await tables.outages.add(platform, Span(last, at))
                 await tables.outages.beat(platform, at)
+                if returning:
+                    self._last_community_end = await tables.outages.last_community_end()
             self._stored[platform] = at
         if returning:
             self._last_outage_end[platform] = at
         self._heard[platform] = at
         if self._falls[platform] == falls:
             self._up.add(platform)
+
+    async def set_unavailable(self, tables: Tables, platform: str, communities: set[int]) -> set[int]:
+        """Begin and end the outages of single communities. Returns those that are back."""
+        now, before = self._now(), await tables.outages.unavailable(platform)
+        began = await self._last_heard(platform) or now
+        for community in communities - before:
+            await tables.outages.begin_in(community, Span(began, began + LONGEST_WAIT))
+        for community in before - communities:
+            await tables.outages.end_in(community, now)
+        self._last_community_end = await tables.outages.last_community_end()
+        return before - communities
 
     def went_down(self, platform: str) -> None:
         self._falls[platform] += 1
@@ -54,11 +69,11 @@ class Uptime:
         for moments in (self._heard, self._stored, self._last_outage_end):
             moments.update({platform: min(moment, at) for platform, moment in moments.items()})
 
-    async def outages(self, platform: str, since: float) -> list[Span]:
+    async def outages(self, platform: str, community: int, since: float) -> list[Span]:
         """The open outage is read first: one that ends meanwhile is then listed twice, and never missed."""
         last = await self._last_heard(platform) if self.horizon(platform) is None else None
-        stored = self._last_outage_end.get(platform, math.inf) > since
-        spans = await self._db.read.outages.since(platform, since) if stored else []
+        stored = max(self._last_outage_end.get(platform, math.inf), self._last_community_end) > since
+        spans = await self._db.read.outages.since(platform, community, since) if stored else []
         return spans if last is None else [*spans, Span(last, math.inf)]
 
     async def close(self) -> None:

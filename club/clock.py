@@ -13,6 +13,8 @@ from rules.values import Color
 
 LIVE_WAIT = 5 * MINUTE
 CORRESPONDENCE_WAIT = HOUR
+LONGEST_WAIT = 14 * DAY
+"""How long a game waits for a player who cannot be reached, or for a server that is unavailable."""
 
 
 class Span(NamedTuple):

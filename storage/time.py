@@ -35,6 +35,18 @@ class Timers(Table):
         )
         await self._sql.all(sql, due, kind)
 
+    async def hasten_games(self, kind: str, community: int, due: float) -> None:
+        """Likewise, for the games of one community."""
+        await self._sql.all(
+            "INSERT OR REPLACE INTO timers SELECT NULL, kind, subject, platform, ?3 FROM timers"
+            " WHERE kind = ?1 AND subject IN (SELECT id FROM games WHERE community = ?2)",
+            *(kind, community, due),
+        )
+
+    async def any_due(self, kind: str, platform: str, since: float, at: float) -> bool:
+        sql = "SELECT 1 FROM timers WHERE platform = ? AND due > ? AND due <= ? AND +kind = ? LIMIT 1"
+        return bool(await self._sql.one(sql, platform, since, at, kind))
+
     async def due(self, platform: str, at: float, limit: int) -> list[Timer]:
         rows = await self._sql.all(
             "SELECT serial, kind, subject, due FROM timers WHERE platform = ? AND due <= ?"
@@ -66,13 +78,35 @@ class Outages(Table):
 
     async def cut_at(self, at: float) -> None:
         """Drop what was stored about any later time."""
-        await self._sql.all("DELETE FROM outages WHERE starts >= ?", at)
+        for table in ("outages", "community_outages"):
+            await self._sql.all(f"DELETE FROM {table} WHERE starts >= ?", at)
         await self._sql.all("UPDATE outages SET ends = ?1 WHERE ends > ?1", at)
+        await self._sql.all("UPDATE community_outages SET ends = ?1 WHERE ends > ?1 AND NOT lasting", at)
         await self._sql.all("UPDATE heartbeats SET at = ?1 WHERE at > ?1", at)
 
-    async def since(self, platform: str, at: float) -> list[Span]:
-        sql = "SELECT starts, ends FROM outages WHERE platform = ? AND ends > ? ORDER BY ends"
-        return [Span(*row) for row in await self._sql.all(sql, platform, at)]
+    async def since(self, platform: str, community: int, at: float) -> list[Span]:
+        """Those of the whole platform, and those of one community on it."""
+        sql = (
+            "SELECT starts, ends FROM outages WHERE platform = ?1 AND ends > ?3"
+            " UNION ALL SELECT starts, ends FROM community_outages WHERE community = ?2 AND ends > ?3"
+        )
+        return [Span(*row) for row in await self._sql.all(sql, platform, community, at)]
+
+    async def last_community_end(self) -> float:
+        at: float = await self._sql.value("SELECT coalesce(max(ends), 0) FROM community_outages")
+        return at
+
+    async def unavailable(self, platform: str) -> set[int]:
+        """The communities whose outage still lasts."""
+        sql = "SELECT id FROM community_outages JOIN communities ON id = community"
+        return {row[0] for row in await self._sql.all(f"{sql} WHERE lasting AND platform = ?", platform)}
+
+    async def begin_in(self, community: int, longest: Span) -> None:
+        await self._sql.all("INSERT INTO community_outages VALUES (?, ?, ?, 1)", community, *longest)
+
+    async def end_in(self, community: int, at: float) -> None:
+        sql = "UPDATE community_outages SET ends = min(ends, ?), lasting = 0 WHERE community = ? AND lasting"
+        await self._sql.all(sql, at, community)
 
 
 class Holidays(Table):

@@ -38,7 +38,7 @@ async def pauses(app: App, game: Game) -> list[Span]:
     person = game.waiting_for or game.unseen
     if person is None:
         return []
-    spans = await app.uptime.outages(game.platform, game.turn_began)
+    spans = await app.uptime.outages(game.platform, game.community, game.turn_began)
     if game.correspondence or (game.clock is None and game.nudges):
         spans += await app.db.read.holidays.of(person, game.community, game.turn_began)
     return spans

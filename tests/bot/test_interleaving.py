@@ -35,7 +35,7 @@ async def test_a_platform_that_goes_down_while_its_heartbeat_is_stored_is_down(v
     fell = venue.now
     venue.now += 90
     await site.catch_up()
-    assert await venue.app.uptime.outages("one", 0) == [(fell, fell + 90)]
+    assert await venue.app.uptime.outages("one", 0, 0) == [(fell, fell + 90)]
 
 
 async def test_an_outage_counts_while_its_end_is_being_stored(venue, site, monkeypatch):
@@ -43,7 +43,7 @@ async def test_an_outage_counts_while_its_end_is_being_stored(venue, site, monke
     await venue.bot.went_down("one")
     venue.now += 3600
     with meanwhile(monkeypatch, stored.Outages, "since", lambda: venue.bot.caught_up("one", venue.now)):
-        spans = await venue.app.uptime.outages("one", 0)
+        spans = await venue.app.uptime.outages("one", 0, 0)
     assert any(start == fell and end >= venue.now for start, end in spans)
 
 

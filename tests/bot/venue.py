@@ -56,6 +56,7 @@ class Platform:
         self.posts = []
         self.forgotten = []
         self.fault = None
+        self.remote = set()
         self._venue = venue
         self._ids = count(1)
 
@@ -76,6 +77,9 @@ class Platform:
 
     async def open_thread(self, place, message_id, title):
         return f"thread-{message_id}"
+
+    def is_remote(self, account):
+        return account in self.remote
 
     async def forget(self, account):
         self.forgotten.append(account)

@@ -38,7 +38,7 @@ async def test_a_command_becomes_a_request(discord, host, adapter, alice, bob):
     assert (request.event_id, request.sender) == (exchange.id, user(alice))
     assert request.place == place(discord.channel)
     assert before - 0.1 < request.sent_at <= host.now()
-    assert not (request.admin or request.guest or request.pressed)
+    assert not (request.admin or request.cannot_post or request.pressed)
 
 
 async def test_subcommands_admins_and_direct_messages(discord, host, adapter):
@@ -47,7 +47,7 @@ async def test_subcommands_admins_and_direct_messages(discord, host, adapter):
     await admin.slash("tournament list", where=admin.direct)
     in_server, direct = host.requests
     assert (in_server.call, in_server.admin) == (Call("tournament join", {"name": "Spring"}), True)
-    assert (direct.call, direct.admin, direct.guest) == (Call("tournament list"), False, False)
+    assert (direct.call, direct.admin, direct.cannot_post) == (Call("tournament list"), False, "")
     assert direct.place == Place("discord", admin.direct.id, admin.direct.id, direct=True)
 
 
@@ -74,7 +74,7 @@ async def test_people_named_in_text_and_bots(discord, host, adapter, alice, bob)
 async def test_a_user_install_offers_only_what_works_anywhere(discord, host, adapter):
     visitor = discord.person("visitor", admin=True, channel=discord.new_server("Elsewhere").channel)
     assert (await visitor.slash("render", fen="8/8")).text == "Done."
-    assert (host.requests[0].guest, host.requests[0].admin) == (True, False)
+    assert (bool(host.requests[0].cannot_post), host.requests[0].admin) == (True, False)
     with pytest.raises(NotPossible):
         await visitor.slash("play")
 

@@ -61,6 +61,9 @@ class DiscordAdapter:
             return None
         return await self._session.announcer.open_thread(place, message_id, title)
 
+    def is_remote(self, account: str) -> bool:
+        return False
+
     async def forget(self, account: str) -> None:
         """It stores nothing about a person."""
 

@@ -50,7 +50,7 @@ async def request_of(interaction: Interaction, slash: Slash, sent_at: float) -> 
         admin=not guest and (interaction.permissions.manage_guild or interaction.permissions.administrator),
         stage=stage,
         pressed=pressed,
-        guest=guest,
+        cannot_post="I am not a member here. Ask an admin to add me, or send me a direct message." * guest,
         private_replies=True,
         upload_limit=interaction.filesize_limit,
     )

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from bot.adapters.matrix.checks import findings
 from bot.adapters.matrix.listener import Listener
-from bot.adapters.matrix.rooms import PLATFORM
+from bot.adapters.matrix.rooms import PLATFORM, server_of
 from bot.adapters.matrix.sideline import Sideline, across
 from bot.config import Config, MatrixConfig
 from bot.messages import Message, Place, User
@@ -47,6 +47,9 @@ class MatrixAdapter:
     async def open_thread(self, place: Place, message_id: str, title: str) -> str | None:
         """A Matrix thread is named by its first event, has no title, and cannot start inside another."""
         return None if place.thread else message_id
+
+    def is_remote(self, account: str) -> bool:
+        return self._serving is not None and server_of(account) != server_of(self._serving[1].user_id)
 
     async def forget(self, account: str) -> None:
         if self._serving is None:

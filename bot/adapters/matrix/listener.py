@@ -60,6 +60,11 @@ class Listener:
         self._in_step = False
 
     @property
+    def user_id(self) -> str:
+        """The bot's own, once it has logged in."""
+        return str(self._client.user_id or "")
+
+    @property
     def _position_key(self) -> str:
         return f"position {self._client.user_id}"
 

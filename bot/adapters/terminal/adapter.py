@@ -82,6 +82,9 @@ class TerminalAdapter:
     async def open_thread(self, place: Place, message_id: str, title: str) -> str | None:
         return None
 
+    def is_remote(self, account: str) -> bool:
+        return False
+
     async def forget(self, account: str) -> None:
         """It keeps nothing."""
 

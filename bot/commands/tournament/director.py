@@ -54,7 +54,7 @@ async def _postponed(app: App, amendment: Amendment) -> Tournament:
     if event.stage is not Stage.ENTRIES:
         return event
     platform = (await app.db.read.communities.get(amendment.stored.community)).platform
-    outages = await app.uptime.outages(platform, event.created)
+    outages = await app.uptime.outages(platform, event.community, event.created)
     return dates.postponed(event, [each for each in outages if each.end < math.inf])
 
 
