@@ -1,6 +1,5 @@
 """Running an event: whenever a game ends or an appointment falls due, do all that follows."""
 
-import math
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -53,9 +52,9 @@ async def _postponed(app: App, amendment: Amendment) -> Tournament:
     event = amendment.event
     if event.stage is not Stage.ENTRIES:
         return event
-    platform = (await app.db.read.communities.get(amendment.stored.community)).platform
-    outages = await app.uptime.outages(platform, event.community, event.created)
-    return dates.postponed(event, [each for each in outages if each.end < math.inf])
+    community = await app.db.read.communities.get(amendment.stored.community)
+    outages = await app.uptime.outages(community.platform, community.id, event.created)
+    return dates.postponed(event, [each for each in outages if each.end <= app.now()])
 
 
 async def _game_ids(app: App, change: Change, due: Sequence[Pairing]) -> dict[Pairing, str]:

@@ -45,9 +45,7 @@ _PLAYERS = Option("players", "Mention one or more people", positional=True, spac
 async def join(ctx: Context) -> None:
     stored = await finding.find(ctx)
     await require_not_barred(ctx, stored.community)
-    outages = await ctx.app.uptime.outages(
-        ctx.community.platform, stored.event.community, stored.event.created
-    )
+    outages = await ctx.app.uptime.outages(ctx.community.platform, stored.community, stored.event.created)
     async with amending(ctx, stored) as act:
         event = entries.join(act.event, ctx.person.id, min(ctx.request.sent_at, act.now), outages)
         if ctx.person.id not in event.active:
