@@ -8,12 +8,11 @@ from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
-from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
-from bot import courier
 from bot.change import Change
 from bot.costly import CostlyWork, Turns
+from bot.courier import Courier
 from bot.delivery import Delivery
 from bot.easel import Easel
 from bot.limits import Limiter
@@ -61,9 +60,7 @@ class App:
         self.uptime = Uptime(db, self.now, steady=manner.steady_clock)
         self.receipts = Receipts(db)
         self.easel = Easel(self)
-        self.delivery = Delivery(
-            db, partial(courier.send, self), None if manner.terminal else self.easel.prepare
-        )
+        self.delivery = Delivery(db, Courier(self).send, None if manner.terminal else self.easel.prepare)
         self.timers = Timers(db, self.uptime, self._run_timer)
         self.timers.in_order = manner.terminal
         self.engine = Pool(manner.workers, ENGINE_QUEUE)

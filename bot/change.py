@@ -4,7 +4,7 @@ import secrets
 
 import msgspec
 
-from bot.messages import Message
+from bot.messages import Message, User
 from bot.pictures import BoardPicture
 from storage.database import Tables
 from storage.outbox import Parcel
@@ -23,6 +23,8 @@ class Announcement(msgspec.Struct, frozen=True, omit_defaults=True):
     """Another kind of picture: the name of a registered drawing, and its subject."""
     opens_thread: str | None = None
     """The title of the thread that this message starts for its game."""
+    readers: tuple[User, ...] = ()
+    """Who gets it directly if its place will not take it. By default, those whom it notifies."""
     starts_clock: bool = False
     """Whether its delivery starts the clock of its game's turn."""
 

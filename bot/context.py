@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from typing import Any
@@ -14,7 +15,7 @@ from bot.costly import CostlyWork
 from bot.declare import Call
 from bot.games.sitting import Sitting
 from bot.limits import PICTURES, Rate
-from bot.messages import Choice, Link, Message, Place, Privacy, Text, User, parts
+from bot.messages import Choice, Link, Message, Place, Privacy, Text, User, YesNo, parts
 from bot.pictures import Shown
 from bot.platform import Request
 from club.challenge import new_code
@@ -33,20 +34,23 @@ class Duplicate(Exception):
     """This request has been acted on before."""
 
 
-def display_name(user: User) -> str:
+def display_name(name: str) -> str:
     """A name on one line, of bounded length, with no control characters but the joiners that spell it."""
-    name = "".join(c if c.isprintable() or c in "\u200c\u200d" else " " for c in user.name[:MAX_NAME])
-    return " ".join(name.split()) or user.id
+    name = "".join(c if c.isprintable() or c in "\u200c\u200d" else " " for c in name[:MAX_NAME])
+    return " ".join(name.split())
 
 
-async def meet(app: App, user: User) -> Person:
-    """The person behind an account, who is added if new."""
-    name = display_name(user)
-    person = await app.db.read.people.find(user.platform, user.id)
-    if person is None or (person.name != name and person.id != COMPUTER):
+async def meet(app: App, user: User, community: int) -> Person:
+    """The person behind an account, who is added if new, by the name that they have in this community."""
+    name = display_name(user.name) or user.id
+    person, stored = await app.db.read.people.find_in(community, user.platform, user.id) or (None, "")
+    nickname = stored if user.nickname is None else display_name(user.nickname)
+    if person is None or ((person.name, stored) != (name, nickname) and person.id != COMPUTER):
         async with app.db.write() as tables:
             person = await tables.people.meet(user.platform, user.id, name)
-    return person
+            if nickname != stored:
+                await tables.people.set_nickname(person.id, community, nickname)
+    return dataclasses.replace(person, name=nickname or person.name)
 
 
 class Context:
@@ -96,7 +100,12 @@ class Context:
     async def person_named(self, word: str) -> Person:
         if (user := self.user_named(word)) is None:
             raise Refusal(f"I cannot tell who “{excerpt(word)}” is. Mention a person who is here, with @.")
-        return await meet(self.app, user)
+        return await meet(self.app, user, self.community.id)
+
+    async def act_in(self, community: int) -> None:
+        """From here on, name the sender as that community knows them."""
+        if community != self.community.id:
+            self.person = await self.read.people.get(self.person.id, community)
 
     def spend(self, rate: Rate) -> None:
         self.app.limiter.spend(rate, f"{self.person.platform} {self.person.account}")
@@ -150,8 +159,10 @@ class Context:
             )
             await change.tables.questions.ask(question)
         return (
-            Choice("Yes", f"confirm {code}", typed="confirm", tone="danger"),
-            Choice("No", f"decline {code}", typed=""),
+            Choice(
+                "Yes", f"confirm {code}", typed="confirm", tone="danger", answer=YesNo(True, self.person.id)
+            ),
+            Choice("No", f"decline {code}", typed="", answer=YesNo(False, self.person.id)),
         )
 
     # Replies
@@ -172,6 +183,10 @@ class Context:
         """Reply with a picture, and with the position in words for someone who wants that."""
         if as_text or (self.person.preferences.text_board and not shown.file.spoiler):
             text = (*text, "\n", shown.words)
+        game = self.about and self.about.game
+        fields["starts_clock"] = bool(
+            game and game.waiting_for == self.person.id and game.awaits_board(self.app.now())
+        )
         self.say(
             *text, files=(shown.file,), board_text=shown.characters if self.app.terminal else "", **fields
         )
@@ -183,7 +198,9 @@ class Context:
             return
         there = Place(*await self.read.communities.address(place, self.about.game.id if self.about else None))
         here = self.request.place
-        if there.channel != here.channel or (self.request.private_replies and there.thread != here.thread):
+        if (there.channel, there.thread) != (here.channel, here.thread):
+            # Once a player knows where the boards go, a sign is enough.
+            known = there.channel == here.channel and self.about is not None and self.about.game.ply > 2
             self.say(
                 text,
                 " I have posted it in ",
@@ -191,6 +208,7 @@ class Context:
                 ".",
                 privacy=Privacy.QUIET,
                 replaces=True,
+                sign=("✅ in the thread" if there.thread else "✅ in the room") * known,
             )
 
     def dressed(self, message: Message) -> Message:

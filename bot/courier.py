@@ -1,17 +1,24 @@
-"""Sending one announcement: its picture, its address, and the ways round a place that has gone."""
+"""Sending one announcement, and what is tried when a platform will not take it.
+
+The order is the same on every platform: the whole message, its plain text, a direct message. If none of those
+is taken, the message is given up, so that the game's later messages can go.
+"""
 
 from __future__ import annotations
 
 import asyncio
 import logging
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
 
-from bot.change import ANNOUNCEMENT
-from bot.messages import Message, Place, User
+from bot.change import ANNOUNCEMENT, AT_ONCE, Announcement
+from bot.messages import Message, Place, User, plain_text, redirected
 from bot.platform import DeliveryError
 from bot.receipts import Receipt
+from club.clock import elapsed
+from club.durations import DAY, MINUTE
 from storage.outbox import Parcel
 
 if TYPE_CHECKING:
@@ -19,62 +26,161 @@ if TYPE_CHECKING:
 
 SEND_SECONDS = 900
 """A last resort: under a homeserver's rate limit, a healthy send can queue for minutes."""
+OTHER_WAYS_AFTER = 2 * MINUTE
+GIVE_UP_AFTER = DAY
+"""Both are for a fault that may pass, and count only the time during which the platform is up."""
+MOST_DIRECT_COPIES = 2
+"""News for more people than that is not sent to each of them."""
+UNREACHED_TIMER = "unreached"
 
 log = logging.getLogger(__name__)
 
 
-async def send(app: App, parcel: Parcel) -> None:
-    """Deliver a parcel, or drop it if nobody can be reached. Raises if it should be tried again."""
-    announcement = ANNOUNCEMENT.decode(parcel.body)
-    words, message_id = announcement.message, None
-    game = words.game.id if words.game else None
-    # The message at which a thread starts belongs outside it, also when it is sent again.
-    addresses = await _addresses(app, parcel, words, None if announcement.opens_thread else game)
-    message = await app.easel.illustrated(parcel.key, announcement)
-    for index, to in enumerate(addresses):
-        message_id = await _post(app, parcel, to, message)
-        if message_id is None:
-            continue
-        if game and isinstance(to, Place) and to.thread is None:
-            if announcement.opens_thread:
-                thread = await app.adapters[parcel.platform].open_thread(
-                    to, message_id, announcement.opens_thread
-                )
-                if thread:
-                    await _set_thread(app, game, thread)
-            elif index:
-                await _set_thread(app, game, None)
-        break
-    app.receipts.add(
-        Receipt(parcel.platform, app.now(), parcel, message_id, message.game, announcement.starts_clock)
-    )
+class _Sent(NamedTuple):
+    to: Place | User
+    message_id: str
 
 
-async def _addresses(app: App, parcel: Parcel, message: Message, game: str | None) -> list[Place | User]:
-    """Where to try, in order: the game's thread, its channel, then the person whom it is for."""
-    if parcel.person is not None:
-        person = await app.db.read.people.get(parcel.person)
-        return [User(person.platform, person.account, person.name)] if person.account else []
-    assert parcel.place is not None
-    place = Place(*await app.db.read.communities.address(parcel.place, game))
-    parent = [replace(place, thread=None)] if place.thread else []
-    return [place, *parent, *message.notify[:1]]
+class _Attempt:
+    """One try at delivering a message. Unless `persistent`, a fault that may pass ends it."""
 
+    def __init__(self, app: App, parcel: Parcel, message: Message, *, persistent: bool) -> None:
+        self._adapter = app.adapters[parcel.platform]
+        self._parcel = parcel
+        self._message = message
+        self._persistent = persistent
+        self.errors: list[DeliveryError] = []
 
-async def _post(app: App, parcel: Parcel, to: Place | User, message: Message) -> str | None:
-    """The new message's id, or None if that address is gone."""
-    try:
-        async with asyncio.timeout(SEND_SECONDS):
-            return await app.adapters[parcel.platform].send(to, message, parcel.key)
-    except TimeoutError:
-        raise DeliveryError(f"no answer in {SEND_SECONDS} s") from None
-    except DeliveryError as error:
-        if not error.gone:
-            raise
-        log.warning("%s: a message about %s cannot go there: %s", parcel.platform, parcel.stream, error)
+    async def deliver(self, places: Sequence[Place], people: Sequence[User]) -> _Sent | None:
+        """To the first of the places that takes it, or else to each of the people."""
+        for place in places:
+            if sent := await self._post(place, self._message):
+                return sent
+        message = self._message
+        if places:
+            message = redirected(message, places[-1], self.errors[-1].explained)
+        copies = [await self._post(user, message) for user in people]
+        return next(filter(None, copies), None)
+
+    async def _post(self, to: Place | User, message: Message) -> _Sent | None:
+        sent = await self._send(to, message)
+        if sent or (error := self.errors[-1]).gone:
+            return sent
+        plain = plain_text(message, error.explained)
+        return None if plain == message else await self._send(to, plain)
+
+    async def _send(self, to: Place | User, message: Message) -> _Sent | None:
+        parcel = self._parcel
+        try:
+            async with asyncio.timeout(SEND_SECONDS):
+                return _Sent(to, await self._adapter.send(to, message, parcel.key))
+        except DeliveryError as failure:
+            error = failure
+        except TimeoutError:
+            error = DeliveryError(f"no answer in {SEND_SECONDS} s")
+        except Exception:
+            log.exception("%s: sending a message about %s failed.", parcel.platform, parcel.stream)
+            error = DeliveryError("something went wrong in the bot")
+        self.errors.append(error)
+        # Under a rate limit, other ways would only add to the load.
+        if error.passing and (error.retry_after or not self._persistent):
+            raise error
+        log.warning("%s: a message about %s was not taken: %s", parcel.platform, parcel.stream, error)
         return None
 
 
-async def _set_thread(app: App, game: str, thread: str | None) -> None:
-    async with app.db.write() as tables:
-        await tables.games.set_thread(game, thread)
+class Courier:
+    def __init__(self, app: App) -> None:
+        self._app = app
+        self._failing_since: dict[str, float] = {}
+
+    async def send(self, parcel: Parcel) -> None:
+        """Deliver a parcel, or give it up. Raises if it should be tried again."""
+        app, announcement = self._app, ANNOUNCEMENT.decode(parcel.body)
+        places = await self._places(parcel, announcement)
+        failing_for = await self._failing_for(parcel, places)
+        message = await app.easel.illustrated(parcel.key, announcement)
+        attempt = _Attempt(app, parcel, message, persistent=failing_for >= OTHER_WAYS_AFTER)
+        people = await self._people(parcel, announcement)
+        try:
+            sent = await attempt.deliver(places, people)
+            if sent is None and (passing := [error for error in attempt.errors if error.passing]):
+                raise passing[0]
+        except DeliveryError as error:
+            self._failing_since.setdefault(parcel.key, app.now())
+            if failing_for < GIVE_UP_AFTER:
+                if failing_for >= OTHER_WAYS_AFTER:
+                    await self._note_unreached(parcel, message, error, given_up=False)
+                raise
+            sent = None
+        self._failing_since.pop(parcel.key, None)
+        if sent:
+            await self._note_thread(announcement, places, sent)
+            app.receipts.add(
+                Receipt(
+                    parcel.platform,
+                    app.now(),
+                    parcel,
+                    sent.message_id,
+                    message.game,
+                    announcement.starts_clock,
+                    message.answers,
+                )
+            )
+        elif announcement.starts_clock and people:
+            await self._note_unreached(parcel, message, attempt.errors[0], given_up=True)
+        else:
+            app.receipts.add(Receipt(parcel.platform, app.now(), parcel))
+        if sent is None and attempt.errors:
+            log.warning("%s: a message about %s was given up.", parcel.platform, parcel.stream)
+
+    async def _places(self, parcel: Parcel, announcement: Announcement) -> list[Place]:
+        """The thread that the bot opened for the game, then where the game began.
+
+        Any other thread may be private, so nothing goes from there to its channel.
+        """
+        if parcel.place is None:
+            return []
+        game = announcement.message.game
+        # The message at which a thread starts belongs outside it, also when it is sent again.
+        in_thread = game.id if game and not announcement.opens_thread else None
+        address, own_thread = await self._app.db.read.communities.home(parcel.place, in_thread)
+        home = Place(*address)
+        return [replace(home, thread=own_thread), home] if own_thread else [home]
+
+    async def _people(self, parcel: Parcel, announcement: Announcement) -> Sequence[User]:
+        if parcel.person is not None:
+            person = await self._app.db.read.people.get(parcel.person)
+            return [User(person.platform, person.account, person.name)] if person.account else []
+        people = announcement.readers or announcement.message.notify
+        return people if len(people) <= MOST_DIRECT_COPIES else []
+
+    async def _failing_for(self, parcel: Parcel, places: Sequence[Place]) -> float:
+        if (since := self._failing_since.get(parcel.key)) is None:
+            return 0
+        app = self._app
+        found = await app.db.read.communities.find(parcel.platform, places[0].community) if places else None
+        outages = await app.uptime.outages(parcel.platform, found.id if found else None, since)
+        return elapsed(since, app.now(), outages)
+
+    async def _note_thread(self, announcement: Announcement, places: Sequence[Place], sent: _Sent) -> None:
+        """Open the game's thread, or forget one that takes no more messages."""
+        game, thread = announcement.message.game, None
+        if game is None or not isinstance(sent.to, Place):
+            return
+        if announcement.opens_thread:
+            adapter = self._app.adapters[sent.to.platform]
+            thread = await adapter.open_thread(sent.to, sent.message_id, announcement.opens_thread)
+        if thread or sent.to != places[0]:
+            async with self._app.db.write() as tables:
+                await tables.games.set_thread(game.id, thread)
+
+    async def _note_unreached(
+        self, parcel: Parcel, message: Message, error: DeliveryError, *, given_up: bool
+    ) -> None:
+        """The timer then sees whether the player has had the board in some other way."""
+        async with self._app.change() as change:
+            if given_up:
+                await change.tables.outbox.remove([parcel])
+            if message.game and await change.tables.unreached.note(message.game.id, error.explained):
+                await change.set_timer(UNREACHED_TIMER, message.game.id, parcel.platform, AT_ONCE)

@@ -1,24 +1,23 @@
 """From a request to its command, and from whatever happens there to replies."""
 
+import dataclasses
 import logging
-import re
 from collections import OrderedDict
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from bot import bare, labels
 from bot.app import App
 from bot.context import Context, Duplicate, meet
 from bot.declare import Call
 from bot.games import captions
-from bot.games.picking import replied_game
 from bot.limits import COMMANDS
 from bot.messages import Link, Message, Place, Privacy, Typed, joined, parts
-from bot.parse import checked, read_line
+from bot.parse import checked
 from bot.platform import Request, Suggestion
 from bot.refusals import REFUSALS, Refused, refusal_reply
 from club.errors import Refusal
-from club.game import Status
 from club.people import Community
 from rules import RulesError, Unreadable
 from storage.session import Conflict, StorageError
@@ -26,8 +25,6 @@ from storage.session import Conflict, StorageError
 TRIES = 4
 RECENT_EVENTS = 5_000
 MAX_SUGGESTIONS = 25
-MAX_BARE_WORDS = 8
-_LOOKS_LIKE_A_MOVE = re.compile(r"[a-n][0-9]|[o0][-–—]?[o0]\b|\(\w\w?\)", re.IGNORECASE)
 
 log = logging.getLogger(__name__)
 
@@ -41,7 +38,7 @@ class Dispatcher:
         if self._seen_lately(request):
             return ()
         try:
-            return await self._answer(request)
+            return await self._answer(await self._bounded(await bare.as_answer(self._app, request)))
         except Duplicate:
             return ()
         except StorageError as error:
@@ -61,7 +58,8 @@ class Dispatcher:
         if complete is None:
             return ()
         try:
-            ctx = await self._context(request, request.call)
+            call = labels.with_values(request.call, self._app.features.commands[request.call.name])
+            ctx = await self._context(request, call)
             ctx.completing = True
             found = await complete(ctx, ctx.values.get(option, "").strip()[:200])
         except REFUSALS:
@@ -69,9 +67,12 @@ class Dispatcher:
         except Exception:
             log.exception("An option could not be completed.")
             return ()
-        return [Suggestion(label[:100], value) for label, value in found if len(value) <= 100][
-            :MAX_SUGGESTIONS
-        ]
+        return [each for each in found if len(each.value) <= labels.LONGEST][:MAX_SUGGESTIONS]
+
+    async def _bounded(self, request: Request) -> Request:
+        """Whatever a platform's clock says, a request was not sent before the bot last had all of them."""
+        heard = await self._app.uptime.last_heard(request.sender.platform)
+        return dataclasses.replace(request, sent_at=max(request.sent_at, heard or 0))
 
     def _seen_lately(self, request: Request) -> bool:
         """Catches the repeats of requests that change nothing, and so are not stored."""
@@ -85,7 +86,7 @@ class Dispatcher:
     async def _answer(self, request: Request) -> Sequence[Message]:
         ctx = None
         try:
-            call = await self._bare_call(request) if request.bare else self._call(request)
+            call = await self._call(request)
             if call is None:
                 return ()
             ctx = await self._context(request, call)
@@ -98,34 +99,23 @@ class Dispatcher:
             return [refusal_reply(error)] if ctx is None else await self._refuse(ctx, error)
         return ctx.replies
 
-    def _call(self, request: Request) -> Call:
-        commands = self._app.features.commands
-        call = read_line(request.call, commands) if isinstance(request.call, str) else request.call
+    async def _call(self, request: Request) -> Call | None:
+        """None for talk that is not meant for the bot."""
+        commands, call = self._app.features.commands, request.call
+        if isinstance(call, str):
+            if request.overheard:
+                return await bare.overheard_call(self._app, request, call)
+            if request.bare:
+                return await bare.bare_call(self._app, request, call)
+            call = bare.addressed_call(call, commands)
         if call.name not in commands:
             raise Refusal("I no longer have that command.", "help")
-        return checked(call, commands[call.name])
-
-    async def _bare_call(self, request: Request) -> Call | None:
-        """What a line without a prefix means, if it is not just talk."""
-        text = request.call
-        assert isinstance(text, str)
-        words = text.split()
-        if not 0 < len(words) <= MAX_BARE_WORDS:
-            return None
-        try:
-            return self._call(request)
-        except Refusal:
-            replied = await replied_game(self._app, request)
-        game = replied and await self._app.db.read.games.get(replied[0])
-        if game and game.status is Status.SETUP:
-            return Call("setup", {"choice": text}) if len(words) <= 2 else None
-        if (game or request.place.direct) and _LOOKS_LIKE_A_MOVE.search(text):
-            return checked(Call("move", {"move": text}), self._app.features.commands["move"])
-        return Call("help") if request.place.direct else None
+        return checked(labels.with_values(call, commands[call.name]), commands[call.name])
 
     async def _context(self, request: Request, call: Call) -> Context:
-        person = await meet(self._app, request.sender)
-        return Context(self._app, request, call, person, await self._community(request.place))
+        community = await self._community(request.place)
+        person = await meet(self._app, request.sender, community.id)
+        return Context(self._app, request, call, person, community)
 
     async def _community(self, place: Place) -> Community:
         if community := await self._app.db.read.communities.find(place.platform, place.community):

@@ -53,8 +53,11 @@ class Bot:
         return await self._dispatcher.suggest(request, option)
 
     async def posted(self, platform: str, message_id: str | None, message: Message) -> None:
-        if message.game:
-            self.app.receipts.add(Receipt(platform, self.now(), message_id=message_id, game=message.game))
+        game, answers = message.game, message.answers
+        if message.starts_clock or (message_id and (game or answers)):
+            self.app.receipts.add(
+                Receipt(platform, self.now(), None, message_id, game, message.starts_clock, answers)
+            )
 
     async def caught_up(self, platform: str, at: float) -> None:
         app = self.app
@@ -110,6 +113,15 @@ class Bot:
     async def knows(self, user: User) -> bool:
         return await self.app.db.read.people.find(user.platform, user.id) is not None
 
+    async def awaits(self, user: User, community: str) -> bool:
+        tables = self.app.db.read
+        person = await tables.people.find(user.platform, user.id)
+        home = await tables.communities.find(user.platform, community)
+        if not (person and home):
+            return False
+        going = await tables.games.going(person.id)
+        return any(game.community == home.id and game.waiting_for == person.id for game in going)
+
     async def community_moved(self, platform: str, old: str, new: str) -> None:
         """A platform tells of this only once, so it waits until the database can be written."""
         while True:
@@ -144,6 +156,7 @@ class Bot:
         async with self.app.db.write() as tables:
             await tables.events.prune(platform, at - EVENTS_KEPT)
             await tables.outbox.prune_posts(platform, at - POSTS_KEPT)
+            await tables.answers.prune(at - POSTS_KEPT)
             await tables.proposals.prune(at - proposals.LIFETIME)
             # A year late, so that one start with the date ahead renews nobody's allowance.
             await tables.holidays.prune_used(year_of(at) - 1)

@@ -7,6 +7,7 @@ from enum import StrEnum
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 
 class User(Struct, frozen=True, omit_defaults=True):
@@ -86,6 +87,14 @@ class Privacy(StrEnum):
     """Would give away a player's thinking: a private reply or a direct message, never the room."""
 
 
+class YesNo(Struct, frozen=True):
+    """Marks a choice as the yes or the no to what its message asks."""
+
+    yes: bool
+    person: int | None
+    """Who is asked; None for anyone."""
+
+
 class Choice(Struct, frozen=True, omit_defaults=True):
     """Something the reader can do next: a button where there are buttons, else a command to type.
 
@@ -100,6 +109,7 @@ class Choice(Struct, frozen=True, omit_defaults=True):
     tone: str = "plain"
     """plain, main or danger."""
     detail: str = ""
+    answer: YesNo | None = None
 
     @property
     def shown(self) -> str:
@@ -153,9 +163,19 @@ class Message(Struct, frozen=True, omit_defaults=True):
     files: tuple[File, ...] = ()
     board_text: str = ""
     """The pictured board in characters, for the terminal and for where a picture is refused."""
+    routine: bool = False
+    """The picture shows all that must be read, so the text may be a caption that some clients hide."""
+    sign: str = ""
+    """A few characters that can stand for the whole reply, as a reaction to the request."""
+    starts_clock: bool = False
+    """A reply that shows the board to the player to act, whose clock was waiting for that."""
     game: GameBrief | None = None
     extra: dict[str, Any] | None = None
     """More fields for the terminal's JSON line."""
+
+    @property
+    def answers(self) -> tuple[Choice, ...]:
+        return tuple(choice for choice in self.choices if choice.answer)
 
 
 Text = Part | Iterable["Text"] | None
@@ -184,3 +204,24 @@ def joined(separator: str, pieces: Iterable[Text]) -> tuple[Part, ...]:
 
 def lines(*pieces: Text) -> tuple[Part, ...]:
     return joined("\n", pieces)
+
+
+def plain_text(message: Message, why: str) -> Message:
+    """The message without its files and controls, for a platform that has refused it. `why` follows a colon."""
+    choices = (*message.menu, *message.choices)
+    if not (message.files or choices):
+        return message
+    board: Text = Block(message.board_text) if message.board_text else None
+    if message.game and message.files and not board:
+        board = Typed("board text=yes"), " shows the board in words."
+    typed = joined(" · ", (Typed(choice.shown) for choice in choices if choice.shown))
+    missing = f"The attachment is missing: {why}" if message.files else None
+    text = lines(message.text, board, typed, missing)
+    return replace(message, text=text, files=(), choices=(), menu=(), routine=False)
+
+
+def redirected(message: Message, place: Place, why: str) -> Message:
+    """The message for a direct chat, when its place has not taken it. `why` follows a colon."""
+    note = "I could not post this in ", Link(place, "its channel"), f": {why}"
+    here = " You can play here: " if message.game and message.game.turn else ""
+    return replace(message, text=lines(message.text, (note, here, here and Typed("next"))), routine=False)

@@ -9,7 +9,7 @@ from bot.messages import File
 from club.game import LastMove, lost_pieces
 from club.people import Preferences
 from render import LegendRow, Scene, Style
-from rules import Color, find_variant
+from rules import Color, Move, Position, find_variant
 
 MAX_ALT = 1000
 
@@ -23,6 +23,7 @@ class BoardPicture(Struct, frozen=True, omit_defaults=True):
     theme: str
     flip: bool
     letters: bool
+    game: str = ""
     last: LastMove | None = None
     lost: str | None = None
     """None until the set-up is done."""
@@ -32,17 +33,26 @@ class BoardPicture(Struct, frozen=True, omit_defaults=True):
 
     def scene(self) -> Scene:
         variant = find_variant(self.variant)
-        move = self.last and variant.position(self.last.fen_before).move(self.last.coordinates)
+        move, title = None, [self.game]
+        if self.last:
+            before = variant.position(self.last.fen_before)
+            move = before.move(self.last.coordinates)
+            title.append(numbered(before, move))
         return Scene(
             diagram=move.after.diagram if move else variant.diagram(self.fen),
             style=Style(self.theme, self.flip, self.letters),
             actions=move.actions if move else (),
             lost=None if self.lost is None else lost_pieces(self.lost),
             names=self.names,
+            title=" · ".join(filter(None, title)),
             banner=self.banner,
             legend=tuple(LegendRow(heading, lost_pieces(letters)) for heading, letters in self.legend),
             shows_turn=self.lost is not None,
         )
+
+
+def numbered(position: Position, move: Move) -> str:
+    return f"{position.move_number}{'.' if position.turn is Color.WHITE else '…'} {move.san}"
 
 
 def style_for(preferences: Preferences, side: Color | None = None) -> Style:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
@@ -33,6 +34,9 @@ class Request:
     bare: bool = False
     """The text had no prefix: a reply to a message, which is a move only if that was a board.
     Anything that does not look like a command or a move is then ignored."""
+    overheard: bool = False
+    """It may not be meant for the bot at all. It counts only as a move in its thread's game, or as a yes or
+    a no to the message in `reply_to`."""
     cannot_post: str = ""
     """Why the bot can only answer here, and what to do about it. Commands that need to post are refused."""
     private_replies: bool = False
@@ -40,6 +44,20 @@ class Request:
     upload_limit: int = 10 * 1024 * 1024
     release: Callable[[], object] = lambda: None
     """Called when only costly work is left, which changes nothing. Later requests need not wait for it."""
+
+
+def looks_like_a_move(text: str) -> bool:
+    """Whether it holds a square, castling or a Cyclops's facing."""
+    return bool(re.search(r"[a-n][0-9]|[o0][-–—]?[o0]\b|\(\w\w?\)", text, re.IGNORECASE))
+
+
+def yes_or_no(text: str) -> bool | None:
+    """For a text that is nothing but that. A thumb may have any skin tone."""
+    word = re.sub(r"[\s.!,\ufe0f\U0001f3fb-\U0001f3ff]", "", text.casefold())
+    return {
+        **dict.fromkeys(("yes", "y", "yesplease", "👍"), True),
+        **dict.fromkeys(("no", "n", "nothanks", "👎"), False),
+    }.get(word)
 
 
 class Suggestion(NamedTuple):
@@ -78,6 +96,15 @@ class DeliveryError(Exception):
         self.gone = gone
         self.retry_after = retry_after
         self.advice = advice
+
+    @property
+    def passing(self) -> bool:
+        return not (self.refused or self.gone)
+
+    @property
+    def explained(self) -> str:
+        """The reason and the advice, to follow a colon."""
+        return f"{str(self).rstrip('.')}. {self.advice}".strip()
 
 
 class PlatformError(Exception):
@@ -158,6 +185,9 @@ class Host(Protocol):
 
     async def knows(self, user: User) -> bool:
         """Whether this person has used the bot before."""
+
+    async def awaits(self, user: User, community: str) -> bool:
+        """Whether a game in that community is waiting for this person."""
 
     async def community_moved(self, platform: str, old: str, new: str) -> None:
         """A room was upgraded: its games, ratings and settings follow it."""

@@ -4,10 +4,10 @@ import asyncio
 import logging
 from dataclasses import dataclass
 
-from bot.messages import GameBrief
+from bot.messages import Choice, GameBrief
 from bot.tasks import Tasks
 from storage.database import Database
-from storage.outbox import Parcel
+from storage.outbox import Parcel, PostedAnswer
 from storage.session import StorageError
 
 BATCH_SECONDS = 0.25
@@ -24,6 +24,17 @@ class Receipt:
     message_id: str | None = None
     game: GameBrief | None = None
     starts_clock: bool = False
+    choices: tuple[Choice, ...] = ()
+
+    @property
+    def answers(self) -> list[PostedAnswer]:
+        return [
+            PostedAnswer(
+                self.platform, self.message_id, answer.yes, answer.person, each.line, each.stage, self.at
+            )
+            for each in self.choices
+            if self.message_id and (answer := each.answer)
+        ]
 
 
 class Receipts:
@@ -42,6 +53,12 @@ class Receipts:
         """The game shown by a message whose receipt is not written yet."""
         posts = (each for each in self._waiting if (each.platform, each.message_id) == (platform, message_id))
         return next((post.game for post in posts), None)
+
+    async def answer(self, platform: str, message_id: str, yes: bool) -> PostedAnswer | None:
+        """What a yes or a no to a message runs, whether or not its receipt is written yet."""
+        waiting = (answer for receipt in self._waiting for answer in receipt.answers)
+        found = next((each for each in waiting if each[:3] == (platform, message_id, yes)), None)
+        return found or await self._db.read.answers.get(platform, message_id, yes)
 
     def clock_starts(self) -> dict[tuple[str, int], float]:
         """By game and stage, when boards were delivered whose receipts are not written yet.
@@ -76,8 +93,10 @@ class Receipts:
             pause = min(60, pause * 4) if first == self._waiting[:1] else BATCH_SECONDS
 
     async def _store(self, batch: list[Receipt]) -> None:
-        shown = [(each, each.game) for each in batch if each.game and each.message_id]
+        shown = [(each, each.game) for each in batch if each.game]
+        posts = [(r.platform, r.message_id, g.id, g.stage) for r, g in shown if r.message_id]
         async with self._db.write() as tables:
             await tables.outbox.remove([each.parcel for each in batch if each.parcel])
-            await tables.outbox.note_posts([(r.platform, r.message_id, g.id, g.stage) for r, g in shown])
+            await tables.outbox.note_posts(posts)
+            await tables.answers.add([answer for each in batch for answer in each.answers])
             await tables.games.start_clocks([(g.id, g.stage, r.at) for r, g in shown if r.starts_clock])

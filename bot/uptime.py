@@ -33,7 +33,7 @@ class Uptime:
 
     async def caught_up(self, platform: str, at: float) -> None:
         falls = self._falls[platform]
-        last = await self._last_heard(platform)
+        last = await self.last_heard(platform)
         returning = not self._is_up(platform, at)
         if returning or at - self._stored[platform] >= HEARTBEAT:
             async with self._db.write() as tables:
@@ -52,7 +52,7 @@ class Uptime:
     async def set_unavailable(self, tables: Tables, platform: str, communities: set[int]) -> set[int]:
         """Begin and end the outages of single communities. Returns those that are back."""
         now, before = self._now(), await tables.outages.unavailable(platform)
-        began = await self._last_heard(platform) or now
+        began = await self.last_heard(platform) or now
         for community in communities - before:
             await tables.outages.begin_in(community, Span(began, began + LONGEST_WAIT))
         for community in before - communities:
@@ -69,9 +69,9 @@ class Uptime:
         for moments in (self._heard, self._stored, self._last_outage_end):
             moments.update({platform: min(moment, at) for platform, moment in moments.items()})
 
-    async def outages(self, platform: str, community: int, since: float) -> list[Span]:
+    async def outages(self, platform: str, community: int | None, since: float) -> list[Span]:
         """The open outage is read first: one that ends meanwhile is then listed twice, and never missed."""
-        last = await self._last_heard(platform) if self.horizon(platform) is None else None
+        last = await self.last_heard(platform) if self.horizon(platform) is None else None
         stored = max(self._last_outage_end.get(platform, math.inf), self._last_community_end) > since
         spans = await self._db.read.outages.since(platform, community, since) if stored else []
         return spans if last is None else [*spans, Span(last, math.inf)]
@@ -85,5 +85,5 @@ class Uptime:
     def _is_up(self, platform: str, at: float) -> bool:
         return platform in self._up and at - self._heard[platform] <= self._silence
 
-    async def _last_heard(self, platform: str) -> float | None:
+    async def last_heard(self, platform: str) -> float | None:
         return self._heard.get(platform) or await self._db.read.outages.heartbeat(platform)

@@ -7,12 +7,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from club.durations import DAY, HOUR, MINUTE
+from club.durations import DAY, MINUTE
 from club.timecontrol import Pace, TimeControl
 from rules.values import Color
 
-LIVE_WAIT = 5 * MINUTE
-CORRESPONDENCE_WAIT = HOUR
+LIVE_GRACE = 30
+CORRESPONDENCE_GRACE = 10 * MINUTE
 LONGEST_WAIT = 14 * DAY
 """How long a game waits for a player who cannot be reached, or for a server that is unavailable."""
 
@@ -65,9 +65,9 @@ class Clock:
         return Clock(control, Side(control.seconds), Side(control.seconds))
 
     @property
-    def wait(self) -> int:
-        """How long a board may stay undelivered before the clock starts anyway."""
-        return CORRESPONDENCE_WAIT if self.control.correspondence else LIVE_WAIT
+    def grace(self) -> int:
+        """How long after the deadline a move may arrive if it comes through another server."""
+        return CORRESPONDENCE_GRACE if self.control.correspondence else LIVE_GRACE
 
     def side(self, color: Color) -> Side:
         return self.white if color is Color.WHITE else self.black

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from club.challenge import SetupMode, Terms
-from club.clock import Clock, Span, after, elapsed
+from club.clock import LONGEST_WAIT, Clock, Span, after, elapsed
 from club.durations import DAY
 from club.people import COMPUTER
 from club.rating import Changes
@@ -166,6 +166,10 @@ class Game:
     def diagram(self) -> Diagram:
         return self.variant.diagram(self.fen)
 
+    def awaits_board(self, now: float) -> bool:
+        """Whether the clock has not started, since the board has not reached whoever must act."""
+        return self.clock_starts > now and (self.unseen or self.waiting_for) not in (None, COMPUTER)
+
     def spent(self, at: float, pauses: Sequence[Span]) -> float:
         """What this turn has cost so far."""
         return elapsed(self.clock_starts, at, pauses)
@@ -290,7 +294,7 @@ def timed_out_unseen(game: Game, now: float) -> Game:
         ended(game, Outcome(Result.NONE, Ending.TIME), now),
         answer_within=min(game.clock.control.seconds, LONGEST_ANSWER),
         turn_began=now,
-        clock_starts=now + game.clock.wait,
+        clock_starts=now + LONGEST_WAIT,
     )
 
 
@@ -302,13 +306,13 @@ def settled(game: Game, now: float, *, seen: bool) -> Game:
 def redated(game: Game, pauses: Sequence[Span], old_now: float, now: float) -> Game:
     """With its turn going on from `now`, just as it stood at `old_now` by a date that has been set back."""
     spent, clock = game.spent(old_now, pauses), game.clock
-    undelivered = min(max(0.0, game.clock_starts - old_now), clock.wait if clock else 0)
+    undelivered = min(max(0.0, game.clock_starts - old_now), LONGEST_WAIT)
     return replace(
         game,
         clock=clock and clock.given(game.turn, -min(spent, clock.side(game.turn).left)),
         answer_within=game.answer_within and max(0.0, game.answer_within - spent),
         turn_began=now,
-        clock_starts=now + undelivered,
+        clock_starts=now + undelivered - (0 if clock else spent),
         nudges=tuple(now - elapsed(at, old_now, pauses) for at in game.nudges),
     )
 
@@ -340,7 +344,7 @@ def _new_turn(game: Game, status: Status, fen: str, turn: Color, now: float) -> 
         fen=fen,
         turn=turn,
         turn_began=now,
-        clock_starts=now + (game.clock.wait if game.clock else 0),
+        clock_starts=now + LONGEST_WAIT,
         reminded=False,
         nudges=(),
         declined=(),

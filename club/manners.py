@@ -87,7 +87,10 @@ def claimed(game: Game, color: Color, now: float, holidays: Sequence[Span], paus
     _check_not_away(holidays, now, "claim the game")
     if not game.nudges:
         raise Refusal(f"Nudge them first. If {in_words(CLAIM_WAIT)} then pass, the game is yours.", "nudge")
-    due = after(game.nudges[0], CLAIM_WAIT, pauses)
+    if game.awaits_board(now):
+        until = moment_in_words(game.clock_starts)
+        raise Refusal(f"The board has not reached them, so the game waits, until {until} at most.", "board")
+    due = after(max(game.nudges[0], game.clock_starts), CLAIM_WAIT, pauses)
     if now < due:
         left = in_words(min(due - now, LONGEST))
         raise Refusal(f"They have {in_words(CLAIM_WAIT)} to answer your nudge. Claim again in {left}.")

@@ -13,7 +13,7 @@ import filelock
 
 from storage import schema
 from storage.games import Challenges, Games
-from storage.outbox import Events, Notes, Outbox
+from storage.outbox import Answers, Events, Notes, Outbox, Unreached
 from storage.pending import Drafts, Proposals, Questions
 from storage.people import Communities, People
 from storage.ratings import Ratings
@@ -42,6 +42,8 @@ class Tables:
         self.outages = Outages(session)
         self.timers = Timers(session)
         self.outbox = Outbox(session)
+        self.unreached = Unreached(session)
+        self.answers = Answers(session)
         self.events = Events(session)
         self.notes = Notes(session)
 

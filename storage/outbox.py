@@ -36,10 +36,13 @@ class Outbox(Table):
         count: int = await self._sql.value("SELECT count(*) FROM outbox")
         return count
 
+    async def holds(self, stream: str) -> bool:
+        return bool(await self._sql.one("SELECT 1 FROM outbox WHERE stream = ? LIMIT 1", stream))
+
     async def remove(self, parcels: Sequence[Parcel]) -> None:
         await self._sql.each("DELETE FROM outbox WHERE id = ? AND key = ?", [(p.id, p.key) for p in parcels])
 
-    async def note_posts(self, posts: Sequence[tuple[str, str | None, str, int]]) -> None:
+    async def note_posts(self, posts: Sequence[tuple[str, str, str, int]]) -> None:
         """Each is a platform, a message's id there, and the game and stage that it showed."""
         await self._sql.each("INSERT OR REPLACE INTO posts VALUES (?, ?, ?, ?)", posts)
 
@@ -55,6 +58,56 @@ class Outbox(Table):
             "DELETE FROM posts WHERE platform = ? AND (SELECT ended_at FROM games WHERE id = game) < ?",
             *(platform, before),
         )
+
+
+class PostedAnswer(NamedTuple):
+    """The command that a yes, or a no, to one of the bot's messages runs."""
+
+    platform: str
+    message: str
+    yes: bool
+    person: int | None
+    line: str
+    stage: int | None
+    at: float
+
+
+class Answers(Table):
+    async def add(self, answers: Sequence[PostedAnswer]) -> None:
+        await self._sql.each("INSERT OR REPLACE INTO answers VALUES (?, ?, ?, ?, ?, ?, ?)", answers)
+
+    async def get(self, platform: str, message: str, yes: bool) -> PostedAnswer | None:
+        sql = "SELECT * FROM answers WHERE platform = ? AND message = ? AND yes = ?"
+        row = await self._sql.one(sql, platform, message, yes)
+        return PostedAnswer(*row) if row else None
+
+    async def prune(self, before: float) -> None:
+        await self._sql.all("DELETE FROM answers WHERE at < ?", before)
+
+
+class UnreachedTurn(NamedTuple):
+    reason: str
+    told: bool
+    """Whether the opponent knows."""
+
+
+class Unreached(Table):
+    """Why a game's messages could not be delivered. Each entry holds for one stage of its game."""
+
+    async def note(self, game: str, reason: str) -> bool:
+        """Says whether this is the first failure at the game's present stage."""
+        before = await self.get(game)
+        sql = "INSERT OR REPLACE INTO unreached SELECT id, stage, ?, ? FROM games WHERE id = ?"
+        await self._sql.all(sql, reason, bool(before and before.told), game)
+        return before is None
+
+    async def get(self, game: str) -> UnreachedTurn | None:
+        sql = "SELECT reason, told FROM unreached JOIN games ON id = game AND games.stage = unreached.stage"
+        row = await self._sql.one(f"{sql} WHERE game = ?", game)
+        return UnreachedTurn(row[0], bool(row[1])) if row else None
+
+    async def set_told(self, game: str) -> None:
+        await self._sql.all("UPDATE unreached SET told = 1 WHERE game = ?", game)
 
 
 class Events(Table):

@@ -11,6 +11,8 @@ from club.people import FORGOTTEN_NAME, Community, Focus, HouseRules, Person, Pr
 from storage.session import Row, Table, to_json
 
 _PERSON = "id, platform, account, name, settings, focus"
+_NICKNAME = "(SELECT name FROM nicknames WHERE person = people.id AND community = ?1)"
+_KNOWN_AS = f"id, platform, account, coalesce({_NICKNAME}, name), settings, focus"
 _LATEST = "coalesce((SELECT new FROM successors WHERE platform = ?1 AND old = ?2), ?2)"
 
 
@@ -35,12 +37,25 @@ class People(Table):
         row = await self._sql.one(sql, platform, account)
         return _person(row) if row else None
 
-    async def many(self, ids: Iterable[int]) -> dict[int, Person]:
-        sql = f"SELECT {_PERSON} FROM people WHERE id IN (SELECT value FROM json_each(?))"
-        return {row[0]: _person(row) for row in await self._sql.all(sql, to_json(list(ids)))}
+    async def find_in(self, community: int, platform: str, account: str) -> tuple[Person, str] | None:
+        """With their nickname there, which is empty if they have none."""
+        sql = f"SELECT {_PERSON}, {_NICKNAME} FROM people WHERE platform = ?2 AND account = ?3"
+        row = await self._sql.one(sql, community, platform, account)
+        return (_person(row[:-1]), row[-1] or "") if row else None
 
-    async def get(self, person: int) -> Person:
-        return (await self.many([person]))[person]
+    async def many(self, ids: Iterable[int], community: int | None) -> dict[int, Person]:
+        """Each by the name that they have in that community."""
+        sql = f"SELECT {_KNOWN_AS} FROM people WHERE id IN (SELECT value FROM json_each(?2))"
+        return {row[0]: _person(row) for row in await self._sql.all(sql, community, to_json(list(ids)))}
+
+    async def get(self, person: int, community: int | None = None) -> Person:
+        return (await self.many([person], community))[person]
+
+    async def set_nickname(self, person: int, community: int, name: str) -> None:
+        """An empty name removes it."""
+        await self._sql.all("DELETE FROM nicknames WHERE person = ? AND community = ?", person, community)
+        if name:
+            await self._sql.all("INSERT INTO nicknames VALUES (?, ?, ?)", person, community, name)
 
     async def meet(self, platform: str, account: str, name: str) -> Person:
         """Add a person, or note their new name."""
@@ -71,7 +86,7 @@ class People(Table):
 
     async def forget(self, person: Person) -> None:
         """Erase all but the ratings, and a nameless row to which past games still point."""
-        for table in ("blocks", "questions", "holidays", "outbox"):
+        for table in ("blocks", "questions", "holidays", "outbox", "nicknames", "answers"):
             await self._sql.all(f"DELETE FROM {table} WHERE person = ?", person.id)
         await self._sql.all("DELETE FROM blocks WHERE blocked = ?", person.id)
         await self._sql.all("DELETE FROM proposals WHERE proposer = ?1 OR opponent = ?1", person.id)
@@ -151,16 +166,21 @@ class Communities(Table):
         )
         return place
 
-    async def address(self, place: int, game: str | None = None) -> Address:
-        """Where a place is; for a game that has a thread of its own there, that thread."""
+    async def home(self, place: int, game: str | None) -> tuple[Address, str | None]:
+        """Where a place is, and the thread that the bot has opened there for a game."""
         rows = await self._sql.all(
-            "SELECT platform, address, channel, coalesce((SELECT thread FROM games WHERE id = ?), thread),"
-            " direct FROM places JOIN communities ON communities.id = community WHERE places.id = ?",
+            "SELECT platform, address, channel, thread, direct, (SELECT thread FROM games WHERE id = ?)"
+            " FROM places JOIN communities ON communities.id = community WHERE places.id = ?",
             game,
             place,
         )
-        platform, community, channel, thread, direct = rows[0]
-        return Address(platform, community, channel, thread or None, bool(direct))
+        platform, community, channel, thread, direct, own_thread = rows[0]
+        return Address(platform, community, channel, thread or None, bool(direct)), own_thread
+
+    async def address(self, place: int, game: str | None = None) -> Address:
+        """Where a place is; for a game that has a thread of its own there, that thread."""
+        address, own_thread = await self.home(place, game)
+        return address._replace(thread=own_thread or address.thread)
 
     async def set_barred(self, community: int, person: Person, barred: bool) -> None:
         insert = "INSERT OR IGNORE INTO bars VALUES (?, ?)"

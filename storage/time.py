@@ -84,7 +84,7 @@ class Outages(Table):
         await self._sql.all("UPDATE community_outages SET ends = ?1 WHERE ends > ?1 AND NOT lasting", at)
         await self._sql.all("UPDATE heartbeats SET at = ?1 WHERE at > ?1", at)
 
-    async def since(self, platform: str, community: int, at: float) -> list[Span]:
+    async def since(self, platform: str, community: int | None, at: float) -> list[Span]:
         """Those of the whole platform, and those of one community on it."""
         sql = (
             "SELECT starts, ends FROM outages WHERE platform = ?1 AND ends > ?3"

@@ -17,7 +17,7 @@ from bot.config import Config, ConfigError
 from bot.games.audit import fault_in
 from bot.platform import Finding
 from bot.service import platform_findings
-from club.durations import counted
+from club.durations import counted, moment_in_words
 from club.errors import Refusal
 from storage import backup as backups
 from storage.database import examine, read_only, require_not_emptied
@@ -131,6 +131,10 @@ async def _database(path: Path) -> AsyncIterator[Finding]:
                 yield Finding(
                     False, f"Game {game.id} is damaged: {fault}. Restore a backup, or adjudicate it."
                 )
+            if game.awaits_board(time.time()) and (unreached := await tables.unreached.get(game.id)):
+                until = moment_in_words(game.clock_starts)
+                waits = f"Game {game.id} waits, until {until} at most, since its board cannot be delivered"
+                yield Finding(False, f"{waits}: {unreached.reason}")
         waiting = counted(await tables.outbox.backlog(), "message")
     yield Finding(
         True, f"The database is sound, with {counted(len(games), 'game')} in play and {waiting} to send."

@@ -21,6 +21,7 @@ from bot.commands import (
     settings,
     timekeeping,
     tournament,
+    unreached,
 )
 from bot.features import Features
 
@@ -38,6 +39,7 @@ FEATURES = Features(
         endings,
         holidays,
         timekeeping,
+        unreached,
         learning,
         drawing,
         records,

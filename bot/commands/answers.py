@@ -13,6 +13,7 @@ from bot.declare import Option
 from bot.features import Features
 from bot.games import picking, proposals, restored
 from bot.games.sitting import name_of
+from bot.labels import described
 from bot.messages import Choice, Typed, lines
 from bot.platform import Suggestion
 from bot.refusals import Refused
@@ -105,7 +106,7 @@ async def decline(ctx: Context) -> None:
         return await endings.drop_offer(
             ctx, await picking.pick_by_id(ctx, pending.code), pending.what, own=False
         )
-    challenger = await ctx.read.people.get(pending.what.challenger)
+    challenger = await ctx.read.people.get(pending.what.challenger, pending.community)
     async with ctx.change() as change:
         await challenges.close(
             change,
@@ -140,7 +141,7 @@ async def complete_code(ctx: Context, typed: str) -> Sequence[Suggestion]:
     pending = await (_outgoing(ctx) if ctx.call.name == "cancel" else _incoming(ctx))
     labels = await _labels(ctx, pending)
     return [
-        Suggestion(label, each.code)
+        described(each.code, label.replace(f" {each.code}", "", 1))
         for each, label in zip(pending, labels, strict=True)
         if typed.lower() in label.lower()
     ]
@@ -209,7 +210,7 @@ async def _choose(ctx: Context, pending: list[_Pending], verb: str) -> _Pending:
         other = await ctx.person_named(word)
         pending = [each for each in pending if each.other == other.id]
     elif word:
-        people = await ctx.read.people.many(each.other for each in pending if each.other)
+        people = await ctx.read.people.many((each.other for each in pending if each.other), ctx.community.id)
         pending = [each for each in pending if picking.code_in(word) in (each.code, each.game)] or [
             each for each in pending if each.other and people[each.other].name.casefold() == word.casefold()
         ]
@@ -230,6 +231,7 @@ async def _choose(ctx: Context, pending: list[_Pending], verb: str) -> _Pending:
         shown = pending[: picking.MAX_LISTED]
         options = list(zip([each.line for each in shown], await _labels(ctx, shown), strict=True))
         raise _which(verb, options, secret=any(each.community != ctx.community.id for each in shown))
+    await ctx.act_in(pending[0].community)
     return pending[0]
 
 
@@ -244,7 +246,7 @@ def _which(verb: str, options: Sequence[tuple[str, str]], *, secret: bool) -> Re
 
 
 async def _labels(ctx: Context, pending: Sequence[_Pending]) -> list[str]:
-    people = await ctx.read.people.many(each.other for each in pending if each.other)
+    people = await ctx.read.people.many((each.other for each in pending if each.other), ctx.community.id)
     return [
         each.title
         if isinstance(each.what, Proposal)

@@ -12,8 +12,9 @@ from bot.features import Features
 from bot.games import current, fair_play, flow, picking
 from bot.games.captions import terms_words
 from bot.games.sitting import name_of, reachable, user_of
+from bot.labels import described
 from bot.limits import MAX_CHALLENGES, MAX_COMPUTER_GAMES, MAX_GAMES
-from bot.messages import Bold, Choice, Code, Message, Moment, Text, Typed, lines, parts
+from bot.messages import Bold, Choice, Code, Message, Moment, Text, Typed, YesNo, lines, parts
 from bot.platform import Suggestion
 from bot.refusals import Refused
 from club.challenge import Challenge, Terms, seats
@@ -87,7 +88,9 @@ async def accept(ctx: Context, challenge: Challenge) -> None:
     challenge.check_acceptor(ctx.person.id)
     if ctx.app.now() >= challenge.lapses_at and ctx.request.sent_at >= challenge.lapses_at:
         raise Refusal("That challenge has lapsed. Make a new one.", "play")
-    await _check_welcome(ctx, challenge.community, await ctx.read.people.get(challenge.challenger))
+    await _check_welcome(
+        ctx, challenge.community, await ctx.read.people.get(challenge.challenger, challenge.community)
+    )
     await _check_room_for_a_game(ctx, challenge.terms)
     players = seats(challenge.challenger, ctx.person.id, challenge.color, ctx.app.rng)
     async with ctx.change() as change:
@@ -119,7 +122,7 @@ def title(challenge: Challenge) -> Text:
 @features.timer(LAPSE_TIMER)
 async def lapse(app: App, code: str) -> None:
     if challenge := await app.db.read.challenges.get(code):
-        challenger = await app.db.read.people.get(challenge.challenger)
+        challenger = await app.db.read.people.get(challenge.challenger, challenge.community)
         async with app.change() as change:
             await close(change, challenge, name_of(challenger), "’s challenge has lapsed unanswered.")
 
@@ -136,9 +139,7 @@ async def complete_variant(ctx: Context, typed: str) -> Sequence[Suggestion]:
 async def complete_time(ctx: Context, typed: str) -> Sequence[Suggestion]:
     texts = [each for each in _COMMON_CLOCKS if each.startswith(typed.lower())] or [typed]
     controls = ((text, read_time_control(text)) for text in texts)
-    return [
-        Suggestion(f"{text}: {control.words if control else 'no clock'}", text) for text, control in controls
-    ]
+    return [described(text, control.words if control else "no clock") for text, control in controls]
 
 
 def _offer_games(ctx: Context) -> None:
@@ -245,8 +246,10 @@ def _invitation(challenge: Challenge, challenger: Person, opponent: Person | Non
         ("It lapses on ", Moment(challenge.lapses_at), "."),
     )
     choices = (
-        Choice("Accept", f"accept {code}", tone="main"),
-        Choice("Decline", f"decline {code}") if opponent else Choice("Withdraw", f"cancel {code}", typed=""),
+        Choice("Accept", f"accept {code}", tone="main", answer=YesNo(True, challenge.opponent)),
+        Choice("Decline", f"decline {code}", answer=YesNo(False, opponent.id))
+        if opponent
+        else Choice("Withdraw", f"cancel {code}", typed=""),
         Choice("How to play", f"rules {terms.variant_id}"),
     )
     return Message(

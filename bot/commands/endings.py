@@ -150,8 +150,9 @@ async def _offer(ctx: Context, sitting: Sitting, offer: Offer, words: str) -> No
     async with ctx.change() as change:
         await change.tables.games.save(asking)
         text = name_of(ctx.person), words, sitting.name(color.other), "."
+        asked = sitting.person(color.other)
         await flow.tell(
-            change, sitting, text, to=sitting.person(color.other), choices=captions.offer_buttons(game, offer)
+            change, sitting, text, to=asked, choices=captions.offer_buttons(game, offer, asked.id)
         )
     await ctx.acknowledge("Your offer is made.")
 

@@ -7,6 +7,7 @@ from bot.commands.shared import split_variant, variant_choices, variant_option
 from bot.context import Context
 from bot.declare import Command, Option
 from bot.features import Features
+from bot.labels import described
 from bot.messages import Bold, Choice, Code, Message, Privacy, Text, Typed, joined, lines
 from bot.parse import find_command, usage
 from bot.pictures import style_for
@@ -117,9 +118,7 @@ async def rules(ctx: Context) -> None:
 @features.completer("help.command")
 async def complete_command(ctx: Context, typed: str) -> Sequence[Suggestion]:
     shown = (each for each in ctx.app.features.commands.values() if not each.hidden)
-    return [
-        Suggestion(f"{each.name}: {each.help}", each.name) for each in shown if typed.lower() in each.name
-    ]
+    return [described(each.name, each.help) for each in shown if typed.lower() in each.name]
 
 
 @features.completer("rules.piece")

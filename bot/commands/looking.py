@@ -10,9 +10,10 @@ from bot.features import Features
 from bot.games import captions, clocks, current, picking
 from bot.games.sitting import Sitting
 from bot.games.views import after_line, draft_of, next_steps, reach_of, show_game
+from bot.labels import described
 from bot.limits import PICTURES
 from bot.messages import Bold, Code, Privacy, Text, Typed, lines
-from bot.pictures import BoardPicture, Shown
+from bot.pictures import BoardPicture, Shown, numbered
 from bot.platform import Suggestion
 from club.errors import Refusal
 from club.game import Game, Status
@@ -106,7 +107,7 @@ async def complete_square(ctx: Context, typed: str) -> Sequence[Suggestion]:
     game = (await picking.pick(ctx, picking.GOING_TO_WATCH)).game
     diagram = game.diagram()
     squares = sorted(diagram.pieces, key=lambda square: diagram.pieces[square].color is not game.turn)
-    offered = (Suggestion(_piece_words(diagram, square), square.name) for square in squares)
+    offered = (described(square.name, _piece_name(diagram, square)) for square in squares)
     return [each for each in offered if typed.lower() in each.label.lower()]
 
 
@@ -120,6 +121,7 @@ async def show_board(ctx: Context, sitting: Sitting, footer: str = "") -> None:
         (captions.heading(game), ": ", captions.pairing(sitting), "."),
         written and ("Last move: ", Code(written), f": {words}."),
         captions.state(sitting, ctx.app.now(), await clocks.pauses(ctx.app, game)),
+        await _why_waiting(ctx, sitting),
         footer,
     )
     await show_game(
@@ -135,17 +137,29 @@ async def show_board(ctx: Context, sitting: Sitting, footer: str = "") -> None:
     )
 
 
+async def _why_waiting(ctx: Context, sitting: Sitting) -> Text:
+    game = sitting.game
+    if game.waiting_for in (None, ctx.person.id) or not game.awaits_board(ctx.app.now()):
+        return None
+    unreached = await ctx.read.unreached.get(game.id)
+    return unreached and captions.unreached(sitting, unreached.reason)
+
+
 def _last_move(game: Game) -> tuple[str, str]:
     if game.last is None:
         return "", ""
     before = game.variant.position(game.last.fen_before)
     move = before.move(game.last.coordinates)
-    return captions.numbered(before, move), move.words
+    return numbered(before, move), move.words
+
+
+def _piece_name(diagram: Diagram, square: Square) -> str:
+    piece = diagram.pieces[square]
+    return f"{piece.color.label}’s {diagram.variant.kinds[piece.letter].name}"
 
 
 def _piece_words(diagram: Diagram, square: Square) -> str:
-    piece = diagram.pieces[square]
-    return f"{piece.color.label}’s {diagram.variant.kinds[piece.letter].name} on {square.name}"
+    return f"{_piece_name(diagram, square)} on {square.name}"
 
 
 async def _show_reach(ctx: Context, sitting: Sitting, diagram: Diagram, square: Square) -> None:
@@ -190,7 +204,7 @@ def _tried(picture: BoardPicture, text: str) -> tuple[Shown, Text]:
     if not line:
         raise Refusal("I found no move in that.", "try e4 e5")
     outcome = line[-1].after.outcome()
-    written = " ".join([captions.numbered(position, line[0]), *(move.san for move in line[1:])])
+    written = " ".join([numbered(position, line[0]), *(move.san for move in line[1:])])
     return after_line(picture, line, "What if"), (
         Code(written),
         ".",

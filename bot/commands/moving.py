@@ -8,8 +8,10 @@ from bot.features import Features
 from bot.games import captions, current, drafts, fair_play, picking, turns
 from bot.games.sitting import Sitting
 from bot.games.views import after_line, draft_of, next_steps
+from bot.labels import described
 from bot.limits import COMPUTER_MOVES, PICTURES
 from bot.messages import Code, Privacy, lines
+from bot.pictures import numbered
 from bot.platform import Suggestion
 from club.errors import Refusal
 from club.game import Game
@@ -93,8 +95,8 @@ async def step(ctx: Context) -> None:
 @features.completer("setup.choice")
 async def complete_choice(ctx: Context, typed: str) -> Sequence[Suggestion]:
     question = (await picking.pick_own_turn(ctx, picking.SETTING_UP)).game.setup().question
-    offered = [Suggestion(each.label, each.answer) for each in question.choices] if question else []
-    return [each for each in offered if typed.lower() in f"{each.label} {each.value}".lower()]
+    offered = [described(each.answer, each.label) for each in question.choices] if question else []
+    return [each for each in offered if typed.lower() in each.label.lower()]
 
 
 @features.completer("move.move", "step.step")
@@ -113,7 +115,7 @@ def _turn_words(draft: Draft, last: str, prefix: str) -> list[Suggestion]:
         not prefix
     )
     return [
-        Suggestion(f"{prefix}{label}", prefix + word)
+        described(prefix + word, label)
         for label, word in words
         if draft.coordinates and word.startswith(last.strip().lower())
     ]
@@ -136,13 +138,12 @@ def _fitting(moves: Sequence[Move | Step], typed: str, prefix: str) -> list[Sugg
         )
 
     ranked = sorted((each for each in moves if rank(each) < 4), key=rank)
-    return [Suggestion(f"{prefix}{each.san} · {each.words}", prefix + each.san) for each in ranked[:25]]
+    return [described(prefix + each.san, each.words) for each in ranked[:25]]
 
 
 def _read(game: Game, text: str, exact: bool) -> tuple[Position, Move, str | None]:
     position = game.position()
-    # Discord sends a completion's label if the line is edited after picking it.
-    chosen, question = (position.move(text), None) if exact else position.read(text.partition(" · ")[0])
+    chosen, question = (position.move(text), None) if exact else position.read(text)
     return position, chosen, question
 
 
@@ -161,7 +162,7 @@ async def _offer_or_play(
             ctx.spend(COMPUTER_MOVES)
         ctx.about = await turns.play(ctx.app, ctx.change, sitting, position, chosen, ctx.request.sent_at)
         return await ctx.acknowledge(f"You played {chosen.san}.")
-    written = await ctx.app.off_loop(captions.numbered, position, chosen)
+    written = await ctx.app.off_loop(numbered, position, chosen)
     choices = await ctx.ask(f"play {written}", Call("move", {"move": chosen.coordinates}))
     asked = lines(
         question, ("Play ", Code(written), f" ({chosen.words})? It is not played until you confirm.")

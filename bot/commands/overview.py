@@ -10,6 +10,7 @@ from bot.declare import Kind, Option
 from bot.features import Features
 from bot.games import captions, clocks, picking
 from bot.games.sitting import Sitting, name_of, seat_all
+from bot.labels import described
 from bot.messages import Bold, Choice, Code, Text, Typed, joined, lines
 from bot.platform import Suggestion
 from club.durations import counted
@@ -91,7 +92,11 @@ async def complete_game(ctx: Context, typed: str) -> Sequence[Suggestion]:
     notes = {ctx.person.id: " (your turn)", None: " (over)"}
     fitting = (each for each in sittings if typed.lower().lstrip("@") in each.title.lower())
     return [
-        Suggestion(each.title[:85] + notes.get(each.game.waiting_for, ""), each.game.id) for each in fitting
+        described(
+            each.game.id,
+            each.title.replace(f" {each.game.id}", "", 1)[:75] + notes.get(each.game.waiting_for, ""),
+        )
+        for each in fitting
     ]
 
 
@@ -126,7 +131,7 @@ async def _challenges(ctx: Context, person: Person, everywhere: bool) -> Text:
         {each.code: each for each in found if everywhere or each.community == ctx.community.id}.values()
     )[:PAGE]
     people = await ctx.read.people.many(
-        who for each in shown for who in (each.challenger, each.opponent) if who
+        (who for each in shown for who in (each.challenger, each.opponent) if who), ctx.community.id
     )
     rows = (
         (

@@ -59,7 +59,7 @@ async def leaderboard(ctx: Context) -> None:
 
 async def _board(ctx: Context, variant: Variant, length: int) -> Text:
     best = await ctx.read.ratings.best(ctx.community.id, variant.id, length)
-    people = await ctx.read.people.many(person for person, _ in best)
+    people = await ctx.read.people.many((person for person, _ in best), ctx.community.id)
     rows = (
         (f"{rank}. ", name_of(people[person]), " ", _words(ctx, record))
         for rank, (person, record) in enumerate(best, 1)

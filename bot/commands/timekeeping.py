@@ -19,6 +19,7 @@ from rules import excerpt
 
 features = Features()
 _TOPIC = "Time"
+_SHORTEST_LOOK = 60
 
 
 @features.timer(clocks.CLOCK_TIMER)
@@ -28,10 +29,10 @@ async def watch_clock(app: App, game_id: str) -> None:
     if game is None:
         return
     horizon, pauses = app.uptime.horizon(game.platform), await clocks.pauses(app, game)
-    deadline, reminder = game.deadline(pauses), game.reminder(pauses)
+    sitting = await seat(app.db.read, game)
+    deadline, reminder = clocks.flag_time(app, sitting, pauses), game.reminder(pauses)
     if deadline is None:
         return
-    sitting = await seat(app.db.read, game)
     async with app.change() as change:
         if horizon is not None and horizon >= deadline:
             if game.unseen is None:
@@ -48,6 +49,8 @@ async def watch_clock(app: App, game_id: str) -> None:
             look = captions.button("Board", "board", game, pinned=False)
             await flow.tell(change, sitting, text, to=player, choices=[look], personal=True)
         due = deadline if reminding or reminder is None else reminder
+        if game.awaits_board(change.now):  # It may be delivered at any moment, which sets no timer.
+            due = min(due, change.now + max(clocks.first_look(game) or 0, _SHORTEST_LOOK))
         await change.set_timer(
             clocks.CLOCK_TIMER, game.id, game.platform, change.now + 1 if due == math.inf else due
         )

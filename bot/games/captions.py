@@ -4,15 +4,16 @@ import math
 from collections.abc import Sequence
 
 from bot.games.sitting import Sitting
-from bot.messages import Bold, Choice, Code, Moment, Part, Text, Typed, joined, lines, parts
+from bot.messages import Bold, Choice, Code, Moment, Part, Text, Typed, YesNo, joined, lines, parts
 from bot.pictures import BoardPicture, style_for
+from bot.pictures import numbered as numbered
 from club.challenge import SetupMode, Terms
 from club.clock import Span, after
 from club.durations import counted, in_words
 from club.game import Game, Offer, Status, lost_letters
 from club.people import COMPUTER, Person
 from club.timecontrol import Pace
-from rules import Color, Ending, Move, Option, Outcome, Position, Result
+from rules import Color, Ending, Option, Outcome, Position, Result
 
 _WON = {
     Ending.CHECKMATE: "by checkmate",
@@ -47,10 +48,6 @@ def terms_words(terms: Terms) -> str:
     if terms.level:
         words.append(f"computer level {terms.level}")
     return "; ".join(words)
-
-
-def numbered(position: Position, move: Move) -> str:
-    return f"{position.move_number}{'.' if position.turn is Color.WHITE else '…'} {move.san}"
 
 
 def result_words(outcome: Outcome) -> str:
@@ -125,6 +122,22 @@ def state(
     )
 
 
+def is_routine(game: Game, position: Position) -> bool:
+    """Whether `state` says no more than whose move it is, and by when."""
+    return game.status is Status.PLAYING and not (game.offers or position.claim(game.repetitions))
+
+
+def unreached(sitting: Sitting, reason: str) -> Text:
+    """For a game whose board has not reached the player to act."""
+    game = sitting.game
+    held = "Their clock stands still" if game.clock else "The game waits"
+    return lines(
+        ("I cannot get the board to ", sitting.name(game.turn), f": {reason}"),
+        (f"{held} until they have it, or until ", Moment(game.clock_starts), " at the latest."),
+        ("I keep trying. If you can reach them, tell them to ask me for ", Typed("next"), "."),
+    )
+
+
 def _question(game: Game, who: Text, clock: Text) -> tuple[Part, ...]:
     question = game.setup().question
     assert question
@@ -186,23 +199,51 @@ def first_lesson(game: Game) -> Text:
 
 
 def button(
-    label: str, command: str, game: Game, *, pinned: bool = True, tone: str = "plain", typed: str = ""
+    label: str,
+    command: str,
+    game: Game,
+    *,
+    pinned: bool = True,
+    tone: str = "plain",
+    typed: str = "",
+    answer: YesNo | None = None,
 ) -> Choice:
     """A button that acts on one game, and unless told otherwise only at this stage."""
-    return Choice(label, f"{command} game={game.id}", game.stage if pinned else None, typed, tone)
+    return Choice(
+        label, f"{command} game={game.id}", game.stage if pinned else None, typed, tone, answer=answer
+    )
 
 
-def offer_buttons(game: Game, offer: Offer) -> tuple[Choice, ...]:
+def offer_buttons(game: Game, offer: Offer, asked: int | None = None) -> tuple[Choice, ...]:
+    """Under a board nobody is `asked`, since a thumbs-up there may only praise the move."""
+    yes, no = (YesNo(True, asked), YesNo(False, asked)) if asked else (None, None)
     return (
-        button(f"Accept {offer}", f"accept offer={offer}", game, tone="main", typed=f"accept {game.id}"),
-        button("Decline", f"decline offer={offer}", game, typed=f"decline {game.id}"),
+        button(
+            f"Accept {offer}",
+            f"accept offer={offer}",
+            game,
+            tone="main",
+            typed=f"accept {game.id}",
+            answer=yes,
+        ),
+        button("Decline", f"decline offer={offer}", game, typed=f"decline {game.id}", answer=no),
     )
 
 
 def board_buttons(game: Game, flipped: bool) -> tuple[Choice, ...]:
     flip = button("Flip", f"board flip={'no' if flipped else 'yes'}", game, pinned=False)
     if game.unseen is not None:
-        return (button("I am here", "claim", game, pinned=False, tone="main", typed=f"confirm {game.id}"),)
+        return (
+            button(
+                "I am here",
+                "claim",
+                game,
+                pinned=False,
+                tone="main",
+                typed=f"confirm {game.id}",
+                answer=YesNo(True, game.unseen),
+            ),
+        )
     if game.status is Status.OVER:
         after_game = (("Rematch", "rematch"), ("PGN", "pgn"), ("GIF", "gif"))
         return tuple(
@@ -234,6 +275,7 @@ def board_picture(sitting: Sitting, viewer: Person, last_move: str = "") -> Boar
     return BoardPicture(
         name=f"{game.id}-{game.ply}",
         alt=" ".join(map(str, alt)),
+        game=game.id,
         variant=game.terms.variant_id,
         fen=game.fen,
         names=sitting.names,

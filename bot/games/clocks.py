@@ -1,11 +1,13 @@
 """A game's clock as it really stands: after delivery, outages and holidays."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.app import App
 from bot.change import AT_ONCE, Change
-from club.clock import Span
+from bot.games.sitting import Sitting
+from club.clock import Span, after
 from club.game import Game, Status
 from club.people import COMPUTER
 
@@ -44,16 +46,29 @@ async def pauses(app: App, game: Game) -> list[Span]:
     return spans
 
 
+def flag_time(app: App, sitting: Sitting, pauses: Sequence[Span]) -> float | None:
+    """The deadline, and after it the grace for someone whose messages come through another server."""
+    game = sitting.game
+    deadline = game.deadline(pauses)
+    if deadline is None or game.clock is None:
+        return None
+    account = sitting.person(game.turn if game.unseen is None else game.turn.other).account
+    remote = account is not None and app.adapters[game.platform].is_remote(account)
+    return after(deadline, game.clock.grace, pauses) if remote else deadline
+
+
+def first_look(game: Game) -> float | None:
+    """How long after the start of the clock anything can be due."""
+    if game.answer_within is not None or game.clock is None:
+        return game.answer_within
+    return game.clock.reminder_after(game.turn) if game.correspondence else game.clock.side(game.turn).left
+
+
 async def arm(change: Change, game: Game) -> None:
     """Set the timer for a new turn, at the earliest that anything can be due. It then looks again."""
-    if game.answer_within is not None:
-        await change.set_timer(CLOCK_TIMER, game.id, game.platform, change.now + game.answer_within)
-    elif game.status is Status.OVER:
+    if game.status is Status.OVER and game.unseen is None:
         await change.tables.timers.clear(CLOCK_TIMER, game.id)
     elif game.waiting_for == COMPUTER:
         await change.set_timer(COMPUTER_TIMER, game.id, game.platform, AT_ONCE)
-    elif game.clock:
-        first = (
-            game.clock.reminder_after(game.turn) if game.correspondence else game.clock.side(game.turn).left
-        )
+    elif (first := first_look(game)) is not None:
         await change.set_timer(CLOCK_TIMER, game.id, game.platform, change.now + first)

@@ -94,6 +94,7 @@ async def advance(
     position: Position | None = None,
     footer: Text = None,
     bulk: bool = False,
+    by_move: bool = False,
 ) -> Sitting:
     """Save a game that has reached a new stage, and show its board. `actor` is who brought that about."""
     game = sitting.game
@@ -102,10 +103,28 @@ async def advance(
     sitting = sitting.with_game(await change.tables.games.save(game))
     await clocks.arm(change, game)
     text = captions.heading(game), " · ", news
+    routine = by_move and position is not None and captions.is_routine(game, position)
     await _announce_board(
-        app, change, sitting, text, actor, footer, last_move=last_move, position=position, bulk=bulk
+        app,
+        change,
+        sitting,
+        text,
+        actor,
+        footer,
+        last_move=last_move,
+        position=position,
+        bulk=bulk,
+        routine=routine,
     )
     return sitting
+
+
+async def show_again(app: App, change: Change, sitting: Sitting) -> None:
+    """Announce the present board once more, when it could not be delivered."""
+    game = sitting.game
+    news = captions.heading(game), ": ", captions.pairing(sitting), ". I could not deliver this board before."
+    lesson = None if game.both_moved or game.outcome else captions.first_lesson(game)
+    await _announce_board(app, change, sitting, news, None, lesson)
 
 
 async def rule(
@@ -123,12 +142,18 @@ async def tell(
     to: Person | None = None,
     choices: Sequence[Choice] = (),
     personal: bool = False,
+    own_stream: bool = False,
     extra: dict[str, str] | None = None,
 ) -> None:
-    """Announce something without a board. What is `personal` goes only where `to` takes their notices."""
+    """Announce something without a board.
+
+    What is `personal` goes only where `to` takes their notices. With `own_stream` it does not wait for the
+    game's earlier messages.
+    """
     body = parts(captions.heading(sitting.game), " · ", text)
     announcement = Announcement(Message(body, choices=tuple(choices), game=sitting.brief, extra=extra))
-    await _send(change, sitting.game, announcement, [to] if to else [], personal=personal)
+    stream = f"{sitting.game.id} notice" if own_stream else None
+    await _send(change, sitting.game, announcement, [to] if to else [], personal=personal, stream=stream)
 
 
 async def _concluded(change: Change, game: Game) -> Game:
@@ -152,6 +177,7 @@ async def _announce_board(
     position: Position | None = None,
     thread: str | None = None,
     bulk: bool = False,
+    routine: bool = False,
 ) -> None:
     """Show the board to whoever must act next or, at the end, to those who do not know yet."""
     game, waiting = sitting.game, sitting.waiting_for
@@ -166,9 +192,14 @@ async def _announce_board(
         footer,
         game.diagram().describe() if in_words else None,
     )
-    message = Message(text, choices=captions.board_buttons(game, board.flip), game=sitting.brief)
+    buttons = captions.board_buttons(game, board.flip)
+    message = Message(text, choices=buttons, routine=routine and not in_words, game=sitting.brief)
     announcement = Announcement(
-        message, board, opens_thread=thread, starts_clock=bool(game.clock and (waiting or game.unseen))
+        message,
+        board,
+        opens_thread=thread,
+        readers=tuple(dict.fromkeys(map(user_of, filter(reachable, concerned)))),
+        starts_clock=bool(waiting or game.unseen),
     )
     await _send(change, game, announcement, readers, bulk=bulk)
 
@@ -181,6 +212,7 @@ async def _send(
     *,
     bulk: bool = False,
     personal: bool = False,
+    stream: str | None = None,
 ) -> None:
     """Post in the game's place, and notify each reader there or, if they prefer, directly."""
 
@@ -188,13 +220,15 @@ async def _send(
         message = structs.replace(announcement.message, notify=tuple(map(user_of, people)))
         return structs.replace(announcement, message=message)
 
-    readers = list(filter(reachable, readers))
+    readers, stream = list(filter(reachable, readers)), stream or game.id
     apart = [each for each in readers if each.preferences.direct_notices]
     if apart and (await change.tables.communities.address(game.place)).direct:
         apart = []
     if not (personal and apart):
         here = notifying([each for each in readers if each not in apart])
-        await change.announce(here, platform=game.platform, stream=game.id, place=game.place, bulk=bulk)
+        served = set(map(user_of, apart))
+        here = structs.replace(here, readers=tuple(each for each in here.readers if each not in served))
+        await change.announce(here, platform=game.platform, stream=stream, place=game.place, bulk=bulk)
     for reader in apart:
-        copy = structs.replace(notifying([reader]), opens_thread=None)
-        await change.announce(copy, platform=game.platform, stream=game.id, person=reader.id, bulk=bulk)
+        copy = structs.replace(notifying([reader]), opens_thread=None, readers=())
+        await change.announce(copy, platform=game.platform, stream=stream, person=reader.id, bulk=bulk)

@@ -35,4 +35,5 @@ async def tell_opponents(change: Change, person: Person, communities: Collection
         game = sitting.game
         await change.set_timer(CLOCK_TIMER, game.id, game.platform, AT_ONCE)
         if not game.solo:
-            await flow.tell(change, sitting, name_of(person), news, to=sitting.opponent_of(person.id))
+            opponent = sitting.opponent_of(person.id)
+            await flow.tell(change, sitting, name_of(sitting.opponent_of(opponent.id)), news, to=opponent)

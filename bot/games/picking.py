@@ -64,6 +64,7 @@ async def _admitted(ctx: Context, game: Game, need: Need) -> Sitting:
     if game.tournament is not None and await note_presence(ctx, game.tournament):
         game = await clocks.load(ctx.app, game.id) or game
     ctx.about = sitting = await seat(ctx.read, game)
+    await ctx.act_in(game.community)
     if not need.watching and game.color_of(ctx.person.id) is None:
         raise Refused(
             "That game is ",
@@ -143,11 +144,11 @@ async def _named(ctx: Context, word: str, need: Need) -> Game:
 async def _opponent_named(ctx: Context, word: str) -> int | None:
     if ctx.user_named(word):
         return (await ctx.person_named(word)).id
-    going = await ctx.read.games.going(ctx.person.id)
-    players = await ctx.read.people.many(player for game in going for player in (game.white, game.black))
-    named = [person.id for person in players.values() if person.name.casefold() == word.casefold()]
+    going = await seat_all(ctx.read, await ctx.read.games.going(ctx.person.id))
+    players = (player for each in going for player in (each.white, each.black))
+    named = {person.id for person in players if person.name.casefold() == word.casefold()}
     return {"computer": COMPUTER, "solo": ctx.person.id}.get(
-        word.lower(), named[0] if len(named) == 1 else None
+        word.lower(), named.pop() if len(named) == 1 else None
     )
 
 

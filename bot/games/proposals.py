@@ -8,7 +8,7 @@ from bot.change import Announcement, Change
 from bot.context import Context
 from bot.games import flow
 from bot.games.sitting import name_of, reachable, seat, user_of
-from bot.messages import Choice, Message, Text, lines, parts
+from bot.messages import Choice, Message, Text, YesNo, lines, parts
 from club.challenge import new_code
 from club.errors import Refusal
 from club.people import Person
@@ -22,7 +22,9 @@ async def propose(
     ctx: Context, change: Change, pairing: Pairing, verdict: Verdict, place: int, tournament: int | None
 ) -> None:
     tables, me = change.tables, ctx.person
-    opponent = await tables.people.get(pairing.opponent(me.id))
+    opponent = await tables.people.get(
+        pairing.opponent(me.id), ctx.about.game.community if ctx.about else ctx.community.id
+    )
     if not reachable(opponent):
         raise Refusal("That is your own game, and your opponent has left. Ask an admin who is not playing.")
     game = await tables.games.get(pairing.game) if pairing.game else None
@@ -47,8 +49,10 @@ async def propose(
         ("Nothing changes unless ", name_of(opponent), ", or an admin who is not playing, accepts it."),
     )
     choices = (
-        Choice("Accept the result", f"accept {proposal.code}", tone="danger"),
-        Choice("Decline", f"decline {proposal.code}"),
+        Choice(
+            "Accept the result", f"accept {proposal.code}", tone="danger", answer=YesNo(True, opponent.id)
+        ),
+        Choice("Decline", f"decline {proposal.code}", answer=YesNo(False, opponent.id)),
     )
     repeated = earlier is not None and earlier.stage == proposal.stage
     pinged = not (repeated or await tables.people.blocks(opponent.id, me.id))
@@ -94,7 +98,7 @@ async def close(ctx: Context, proposal: Proposal, answer: Answer) -> None:
         news = (
             f" {'declines' if declined else 'withdraws'} the result {await words(change.tables, proposal)}."
         )
-        proposer = await change.tables.people.get(proposal.proposer)
+        proposer = await change.tables.people.get(proposal.proposer, proposal.community)
         await _tell(change, proposal, name_of(ctx.person), news, to=proposer if declined else None)
     await ctx.acknowledge(f"{answer.capitalize()}.", proposal.place)
 
@@ -102,7 +106,7 @@ async def close(ctx: Context, proposal: Proposal, answer: Answer) -> None:
 async def words(tables: Tables, proposal: Proposal) -> str:
     """Such as “1–0, a win for ann over bob, in round 2 of Cup”."""
     pairing, verdict = proposal.pairing, proposal.verdict
-    white, black = [(await tables.people.get(person)).name for person in pairing.players]
+    white, black = [(await tables.people.get(person, proposal.community)).name for person in pairing.players]
     names = {pairing.white: white, pairing.black: black}
     if winner := replace(pairing, verdict=verdict).winner:
         text = f"{verdict.label}, a win for {names[winner]} over {names[pairing.opponent(winner)]}"

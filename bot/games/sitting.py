@@ -75,8 +75,13 @@ class Sitting:
 
 
 async def seat_all(tables: Tables, games: Sequence[Game]) -> list[Sitting]:
-    people = await tables.people.many({person for game in games for person in (game.white, game.black)})
-    return [Sitting(game, people[game.white], people[game.black]) for game in games]
+    players: dict[int, set[int]] = {}
+    for game in games:
+        players.setdefault(game.community, set()).update((game.white, game.black))
+    known = {community: await tables.people.many(ids, community) for community, ids in players.items()}
+    return [
+        Sitting(game, known[game.community][game.white], known[game.community][game.black]) for game in games
+    ]
 
 
 async def seat(tables: Tables, game: Game) -> Sitting:

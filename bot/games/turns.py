@@ -8,6 +8,7 @@ from bot.change import Change
 from bot.games import attendance, captions, clocks, flow, holidays
 from bot.games.sitting import Sitting
 from bot.messages import Code
+from bot.pictures import numbered
 from club import game as games
 from club.errors import Refusal
 from club.game import Status
@@ -33,7 +34,7 @@ async def time_spent(app: App, opener: Opener, sitting: Sitting, sent_at: float)
     if game.clock is None:
         return 0
     pauses, at = await clocks.pauses(app, game), min(sent_at, app.now())
-    deadline = game.deadline(pauses)
+    deadline = clocks.flag_time(app, sitting, pauses)
     if deadline is not None and at >= deadline:
         async with opener() as change:
             await flag(app, change, sitting)
@@ -56,7 +57,7 @@ async def play(
         moved, ply = await app.off_loop(games.moved, game, move, repetitions, spent, app.now())
     else:
         moved, ply = games.moved(game, move, repetitions, spent, app.now())
-    written = captions.numbered(position, move)
+    written = numbered(position, move)
     news = sitting.name(game.turn), " played ", Code(written), f": {move.words}."
     async with opener() as change:
         saved = await flow.advance(
@@ -67,6 +68,7 @@ async def play(
             actor=game.waiting_for,
             last_move=f"{written}, {move.words}",
             position=after,
+            by_move=True,
         )
         await change.tables.games.add_ply(game.id, ply)
         await holidays.end_by_moving(change, sitting)

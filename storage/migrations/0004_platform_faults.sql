@@ -22,3 +22,15 @@ CREATE TABLE nicknames (
     name      TEXT NOT NULL,
     PRIMARY KEY (person, community)
 ) WITHOUT ROWID;
+
+-- What a yes and a no to one of the bot's messages run, and for whom. Without a person, anyone may answer.
+CREATE TABLE answers (
+    platform TEXT NOT NULL,
+    message  TEXT NOT NULL,
+    yes      INTEGER NOT NULL,
+    person   INTEGER REFERENCES people,
+    line     TEXT NOT NULL,
+    stage    INTEGER,
+    at       REAL NOT NULL,
+    PRIMARY KEY (platform, message, yes)
+) WITHOUT ROWID;

@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from club.clock import CORRESPONDENCE_WAIT, LIVE_WAIT
+from club.clock import LONGEST_WAIT
 from club.durations import DAY, HOUR, MINUTE
 from tests.bot.venue import Venue, until
 
@@ -164,9 +164,7 @@ async def test_a_clock_starts_when_the_board_is_delivered(venue, site):
     assert "Black has 9 minutes 30 seconds" in (await site.ok("bob", "move e5")).text
 
 
-@pytest.mark.parametrize(
-    ("time", "limit"), [("10+0", 600 + LIVE_WAIT), ("3d", 3 * DAY + CORRESPONDENCE_WAIT)]
-)
+@pytest.mark.parametrize(("time", "limit"), [("10+0", 600 + LONGEST_WAIT), ("3d", 3 * DAY + LONGEST_WAIT)])
 async def test_a_clock_starts_after_a_wait_if_the_board_cannot_be_delivered(venue, site, time, limit):
     game, stuck = await site.start_game(f"chess time={time}"), []
 

@@ -33,7 +33,7 @@ def failing(condition, **how):
 async def test_of_moves_sent_at_once_only_one_lands(venue, site):
     game = await site.start_game()
     replies = await asyncio.gather(*(site.handle("alice", f"move {file}4") for file in "abcdefgh"))
-    assert sorted(map(len, replies)) == [0] + [1] * 7
+    assert sorted(reply.ok for (reply,) in replies) == [False] * 7 + [True]
     assert len(await venue.moves(game)) == 1
 
 

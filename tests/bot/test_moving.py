@@ -10,7 +10,7 @@ async def test_a_move_is_one_message_with_a_picture_that_calls_only_the_opponent
     await site.start_game("europan")
     said = await site.ok("alice", "move archer e4")
     (post,) = said.posts
-    assert not said.replies
+    assert post.message.routine
     assert "Archer d1–e4" in post.text
     assert post.message.notify == (site.user("bob"),)
     (picture,) = post.message.files

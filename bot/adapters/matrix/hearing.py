@@ -14,12 +14,13 @@ from bot.adapters.matrix.cipher import Cipher
 from bot.adapters.matrix.client import Client, Json, path
 from bot.adapters.matrix.directs import Directs
 from bot.adapters.matrix.pacing import Lanes, persevere
-from bot.adapters.matrix.reading import Line, Reader, Said, said
+from bot.adapters.matrix.posting import MESSAGE, REACTION
+from bot.adapters.matrix.reading import Line, Reader, Said, links, said
 from bot.adapters.matrix.rooms import PLATFORM, Room, is_allowed
-from bot.adapters.matrix.speaker import MESSAGE, Speaker
+from bot.adapters.matrix.speaker import Speaker
 from bot.adapters.matrix.timeline import Event
-from bot.messages import Code, Message, Place
-from bot.platform import Host, Request
+from bot.messages import Code, Link, Message, Place, parts
+from bot.platform import Host, Request, yes_or_no
 
 log = logging.getLogger(__name__)
 
@@ -32,14 +33,11 @@ NOT_ALLOWED = Message(
     ("This bot is not open to your account. Ask whoever hosts it to let you in.",), ok=False
 )
 EDITED = Message(("I do not act on edits. To run that, send it as a new message.",), ok=False)
-UNREADABLE = Message(
-    (
-        "I could not decrypt this message. If it was for me, send it again, and any later command that I "
-        "have not answered. If that fails too, type ",
-        Code("/discardsession"),
-        " first, and check that your client may send to devices that you have not verified.",
-    ),
-    ok=False,
+SEND_AGAIN = (
+    "If it was for me, send it again, and any later command that I have not answered. "
+    "If that fails too, type ",
+    Code("/discardsession"),
+    " first, and check that your client may send to devices that you have not verified.",
 )
 
 
@@ -68,11 +66,21 @@ class Hearing:
     async def hear(self, room: Room, event: Event, arrived: float) -> None:
         """`arrived` is the loop's time at which the sync brought the event."""
         source = await self._in_clear(room, event, arrived)
-        if source is None or source.get("type") != MESSAGE or not (words := said(source["content"])):
-            return None
+        if source is None:
+            return
+        if source.get("type") == MESSAGE and (words := said(source["content"])):
+            await self._hear_words(room, source, words, event.seen_at)
+        elif source.get("type") == REACTION:
+            await self._hear_reaction(room, source, event.seen_at)
+
+    async def _hear_words(self, room: Room, source: Json, words: Said, seen_at: float) -> None:
         sender = source["sender"]
         line = self._reader.line(words.text, room.user(self._client.user_id))
-        if line is None or not await self._is_for_the_bot(room, sender, words, line):
+        if line is None:
+            return None
+        direct = self._directs.is_direct(room, sender)
+        addressed = line.certain or direct or bool(await self._own_event(room, words.reply_to))
+        if not (addressed or words.thread):
             return None
         replies: list[Message] = []
         if not is_allowed(sender, self._allow):
@@ -80,12 +88,25 @@ class Hearing:
                 self._turned_away.add(sender)
                 replies = [NOT_ALLOWED]
         elif not words.edit:
-            return await self._run(room, self._request(room, source, words, line))
-        elif not line.bare:
+            if direct and words.reply_to is None and yes_or_no(line.text) is not None:
+                words = words._replace(reply_to=self._speaker.last_said.get(room.id))
+            request = self._request(room, source, words, line, seen_at)
+            return await self._run(room, replace(request, overheard=not addressed))
+        elif addressed and not line.bare:
             replies = [EDITED]
         self._speaker.answer(room, sender, source["event_id"], words.thread, replies)
 
-    async def _run(self, room: Room, request: Request) -> None:
+    async def _hear_reaction(self, room: Room, source: Json, seen_at: float) -> None:
+        """A thumb on one of the bot's messages is a yes or a no to it."""
+        _, target, emoji = links(source.get("content"))
+        if yes_or_no(emoji or "") is None or not is_allowed(source["sender"], self._allow):
+            return
+        if asking := await self._own_event(room, target):
+            words = Said(str(emoji), links(asking.get("content")).thread, target)
+            request = self._request(room, source, words, Line(words.text, bare=True, certain=False), seen_at)
+            await self._run(room, replace(request, overheard=True), quoted=False)
+
+    async def _run(self, room: Room, request: Request, *, quoted: bool = True) -> None:
         """Returns once the room's later messages may go ahead, which is before any costly work is done."""
         released = asyncio.Event()
         request = replace(
@@ -95,7 +116,9 @@ class Hearing:
         async def answer() -> None:
             try:
                 replies = list(await self._host.handle(request))
-                self._speaker.answer(room, request.sender.id, request.event_id, request.place.thread, replies)
+                self._speaker.answer(
+                    room, request.sender.id, request.event_id, request.place.thread, replies, quoted=quoted
+                )
             finally:
                 released.set()
 
@@ -113,31 +136,47 @@ class Hearing:
         if source is None and awaited:
             log.warning("Could not decrypt a message from %s in %s.", event.sender, room.id)
             self._missing_keys[whose] = event.session_id
-            self._speaker.answer(room, event.sender, event.event_id, None, [UNREADABLE])
-            # Until this returns, a restart meets the event again, so the sender is told even then.
-            await self._speaker.replied(room.id, NOTICE_WAIT)
+            await self._report_unreadable(room, event)
         return source
 
-    async def _is_for_the_bot(self, room: Room, sender: str, words: Said, line: Line) -> bool:
-        if line.certain or self._directs.is_direct(room, sender):
-            return True
-        if words.reply_to is None:
-            return False
-        answered = await persevere(
-            partial(self._client.lookup, path("rooms", room.id, "event", words.reply_to))
-        )
-        return bool(answered.get("sender") == self._client.user_id)
+    async def _report_unreadable(self, room: Room, event: Event) -> None:
+        """In the room only if it was surely for the bot. If it may have been a move, in private."""
+        sender, link = event.sender, links(event.source.get("content"))
+        if link.reaction:
+            return
+        if self._directs.is_direct(room, sender) or await self._own_event(room, link.reply_to):
+            notice = Message(parts("I could not decrypt this message. ", SEND_AGAIN), ok=False)
+            self._speaker.answer(room, sender, event.event_id, link.thread, [notice])
+            lane = room.id
+        elif await self._host.awaits(room.user(sender), room.id):
+            where = Link(Place(PLATFORM, room.id, room.id, link.thread), "a room where it is your turn")
+            notice = Message(parts("I could not decrypt a message of yours in ", where, ". ", SEND_AGAIN))
+            self._speaker.tell(sender, notice, event.event_id)
+            lane = sender
+        else:
+            return
+        # Until this returns, a restart meets the event again, so the sender is told even then.
+        await self._speaker.replied(lane, NOTICE_WAIT)
 
-    def _request(self, room: Room, source: Json, words: Said, line: Line) -> Request:
+    async def _own_event(self, room: Room, event_id: str | None) -> Json | None:
+        """The event, if the bot sent it."""
+        if event_id is None:
+            return None
+        found = await persevere(partial(self._client.lookup, path("rooms", room.id, "event", event_id)))
+        return found if found.get("sender") == self._client.user_id else None
+
+    def _request(self, room: Room, source: Json, words: Said, line: Line, seen_at: float) -> Request:
         sender = source["sender"]
         text, people = self._reader.people(line.text, room, self._client.user_id)
         age = max(0.0, time.time() - source["origin_server_ts"] / 1000)
+        # The stamp is the work of the sender's homeserver, whose clock may be slow.
+        sent_at = max(self._host.now() - age, seen_at)
         return Request(
             event_id=source["event_id"],
             sender=room.user(sender),
             place=Place(PLATFORM, room.id, room.id, words.thread, self._directs.is_direct(room, sender)),
             call=text,
-            sent_at=self._host.now() - age,
+            sent_at=sent_at,
             people=people,
             admin=room.is_admin(sender),
             reply_to=words.reply_to,

@@ -14,6 +14,7 @@ from bot.adapters.matrix.people import find_people, with_pills_as_ids
 from bot.adapters.matrix.rooms import Room, localpart
 from bot.declare import Command, Kind
 from bot.messages import User
+from bot.platform import looks_like_a_move
 
 PREFIXES = ("!", "/", "！")
 LIKENESS = 0.75
@@ -26,6 +27,7 @@ class _Target(msgspec.Struct):
 
 
 class _Relation(msgspec.Struct):
+    key: str | None = None
     rel_type: str | None = None
     event_id: str | None = None
     is_falling_back: bool | None = None
@@ -38,6 +40,19 @@ class _Content(msgspec.Struct):
     formatted_body: str | None = None
     relation: _Relation | None = msgspec.field(name="m.relates_to", default=None)
     new_content: _Content | None = msgspec.field(name="m.new_content", default=None)
+
+
+class _Related(msgspec.Struct):
+    relation: _Relation | None = msgspec.field(name="m.relates_to", default=None)
+
+
+class Links(NamedTuple):
+    """How an event relates to others. Even an encrypted event shows this."""
+
+    thread: str | None = None
+    reply_to: str | None = None
+    reaction: str | None = None
+    """Its emoji, if it is a reaction to `reply_to`."""
 
 
 class Said(NamedTuple):
@@ -58,6 +73,19 @@ class Line(NamedTuple):
     """Meant for this bot wherever it was said. Otherwise only in a direct room or in reply to the bot."""
 
 
+def links(content: object) -> Links:
+    try:
+        link = msgspec.convert(content, _Related).relation or _Relation()
+    except (msgspec.ValidationError, RecursionError):
+        return Links()
+    if link.rel_type == "m.annotation":
+        return Links(None, link.event_id, link.key)
+    thread = link.event_id if link.rel_type == "m.thread" else None
+    # In a thread, clients name its latest event for the sake of those that cannot show threads.
+    reply = None if thread and link.is_falling_back else link.in_reply_to
+    return Links(thread, reply.event_id if reply else None)
+
+
 def said(content: Json) -> Said | None:
     """None for anything but a text message: notices are what other bots send."""
     try:
@@ -69,12 +97,10 @@ def said(content: Json) -> Said | None:
     message = message.new_content or message if edit else message
     if message.msgtype != "m.text":
         return None
-    thread = link.event_id if link.rel_type == "m.thread" else None
     body = QUOTATION.sub("", message.body) if link.in_reply_to else message.body
-    # In a thread, clients name its latest event for the sake of those that cannot show threads.
-    reply = None if thread and link.is_falling_back else link.in_reply_to
     text = with_pills_as_ids(body, message.formatted_body or "").strip()
-    return Said(text, thread, reply.event_id if reply else None, edit)
+    thread, reply_to, _ = links(content)
+    return Said(text, thread, reply_to, edit)
 
 
 class Reader:
@@ -93,7 +119,8 @@ class Reader:
         if not word[:1].isalnum():
             return None
         slip = not text[1].isspace() and bool(difflib.get_close_matches(word, self._words, 1, LIKENESS))
-        return Line(line, bare=False, certain=word in self._words or slip)
+        short = word == "m" and looks_like_a_move(line)
+        return Line(line, bare=False, certain=word in self._words or slip or short)
 
     def people(self, line: str, room: Room, me: str) -> tuple[str, dict[str, User]]:
         """Names without an @ count only in commands that take a person."""
@@ -106,14 +133,16 @@ class Reader:
         return find_people(line, room, me, plain_names=takes_person, keywords=keywords)
 
     def _after_address(self, text: str, bot: User) -> str | None:
-        """What follows a mention of the bot. Its mere name needs a colon, a comma or a command after it."""
+        """What follows a mention of the bot. Its name needs a colon, a comma, a command or a move after it."""
         names = sorted({bot.id[1:], localpart(bot.id), bot.name}, key=len, reverse=True)
         pattern = rf"(@?)(?:{'|'.join(map(re.escape, names))})(?:([:,]?)(?:\s+|$)|[:,](?=[!/]))"
         match = re.match(pattern, text, re.IGNORECASE)
         if match is None:
             return None
         rest = text[match.end() :].lstrip(":, ")
-        return rest if match[1] or match[2] or _first_word(_without_prefix(rest)) in self._words else None
+        is_command = _first_word(_without_prefix(rest)) in self._words
+        is_move = len(rest.split()) == 1 and looks_like_a_move(rest)
+        return rest if match[1] or match[2] or is_command or is_move else None
 
 
 def _without_prefix(text: str) -> str:

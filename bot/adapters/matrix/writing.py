@@ -47,7 +47,9 @@ def pages(message: Message) -> list[Text]:
     mentioned = mentions(message)
     found: list[list[Text]] = [[]]
     space = PAGE_BYTES
-    for part in lines(message.text, _choices(message.menu), _choices(message.choices)):
+    for part in lines(
+        message.text, _choices(message.menu), _choices(message.choices), _how_to_answer(message)
+    ):
         for piece in _pieces(part):
             text = _written(piece, mentioned)
             size = len(json.dumps(text))
@@ -63,15 +65,34 @@ def mentions(message: Message) -> list[str]:
     return list(dict.fromkeys(user.id for user in message.notify if user.platform == PLATFORM))[:MAX_MENTIONS]
 
 
-def text_content(text: Text, *, loud: bool) -> Json:
+def contents(message: Message, files: Sequence[tuple[File, Json]], *, loud: bool) -> list[Json]:
+    """A message's events, given where its files were uploaded.
+
+    Some clients show no captions, so the words follow the files, unless the message is routine.
+    """
+    texts = [page for page in pages(message) if page.plain or not files]
+    caption = texts.pop(0) if message.routine and files and texts else None
+    events = [
+        _file_content(file, location, None if number else caption)
+        for number, (file, location) in enumerate(files)
+    ]
+    events += [_text_content(text, loud=loud) for text in texts]
+    calling = 0 if caption or not texts else len(files)
+    people = mentions(message)
+    return [
+        {**event, "m.mentions": {"user_ids": people} if people and number == calling else {}}
+        for number, event in enumerate(events)
+    ]
+
+
+def _text_content(text: Text, *, loud: bool) -> Json:
     """A notice never notifies anyone, not even whom it mentions, and no bot answers it."""
     return {"msgtype": "m.text" if loud else "m.notice", **_bodies(text)}
 
 
-def file_content(file: File, location: Json, caption: Text | None) -> Json:
+def _file_content(file: File, location: Json, caption: Text | None) -> Json:
     """Matrix has no field for alt text, so that is the caption where there is no other."""
-    if caption is None or not caption.plain:
-        caption = Text(file.alt, _escaped(file.alt))
+    caption = caption or Text(file.alt, _escaped(file.alt))
     info: Json = {"mimetype": file.media_type, "size": len(file.data)}
     if file.size:
         info["w"], info["h"] = file.size
@@ -83,6 +104,10 @@ def file_content(file: File, location: Json, caption: Text | None) -> Json:
         **(_bodies(caption) if caption.plain else {"body": file.name}),
         **({SPOILER: True} if file.spoiler else {}),
     }
+
+
+def reaction_content(event_id: str, sign: str) -> Json:
+    return {"m.relates_to": {"rel_type": "m.annotation", "event_id": event_id, "key": sign}}
 
 
 def relation(thread: str | None, reply_to: str | None) -> Json:
@@ -107,6 +132,13 @@ def _choices(choices: Sequence[Choice]) -> tuple[Part, ...]:
     """On one line, unless they need explaining."""
     shown = [choice for choice in choices if choice.shown]
     return joined("\n" if any(choice.detail for choice in shown) else " · ", map(_choice, shown))
+
+
+def _how_to_answer(message: Message) -> str:
+    """Reactions take the place of a Yes and a No button."""
+    return ("", "Or react with 👍, or reply yes.", "Or react with 👍 or 👎, or reply yes or no.")[
+        len(message.answers)
+    ]
 
 
 def _choice(choice: Choice) -> tuple[Part, ...]:

@@ -74,7 +74,10 @@ async def _read(database: Path, tournament: int) -> _History:
         named = {
             person for deed in deeds for person in (deed.by, *deed.people) if person
         } | hall.people.keys()
-        names = {person.id: person.name for person in (await tables.people.many(named)).values()}
+        names = {
+            person.id: person.name
+            for person in (await tables.people.many(named, hall.stored.community)).values()
+        }
     return _History(hall, deeds, games, logs, names)
 
 

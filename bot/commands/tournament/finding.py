@@ -9,6 +9,7 @@ from bot.context import Context
 from bot.declare import Option
 from bot.features import Features
 from bot.games import picking
+from bot.labels import described
 from bot.platform import Suggestion
 from club.errors import Refusal
 from club.tournament.values import folded
@@ -112,7 +113,7 @@ def _player_at(ctx: Context, hall: Hall, words: Sequence[str], otherwise: str) -
 async def complete_name(ctx: Context, typed: str) -> Sequence[Suggestion]:
     fitting = await ctx.read.tournaments.within(ctx.community.id, MAX_LISTED, typed)
     return [
-        Suggestion(each.event.name + f" ({each.event.stage})" * each.event.over, f"#{each.id}")
+        described(f"#{each.id}", each.event.name + f" ({each.event.stage})" * each.event.over)
         for each in fitting
     ]
 

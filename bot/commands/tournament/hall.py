@@ -38,7 +38,7 @@ class Hall:
     async def of(tables: Tables, stored: Stored, event: Tournament | None = None) -> Hall:
         """For the stored event, or for a later state of it."""
         event = event or stored.event
-        people = await tables.people.many([*event.people, *filter(None, [event.organiser])])
+        people = await tables.people.many([*event.people, *filter(None, [event.organiser])], stored.community)
         community = await tables.communities.get(stored.community)
         return Hall(stored._replace(event=event), community.platform, people)
 

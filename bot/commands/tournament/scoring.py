@@ -10,6 +10,7 @@ from bot.declare import Kind, Option
 from bot.features import Features
 from bot.games import proposals
 from bot.games.sitting import name_of
+from bot.labels import described
 from bot.messages import Text, lines
 from bot.platform import Suggestion
 from bot.refusals import Refused
@@ -116,7 +117,7 @@ async def complete_game(ctx: Context, typed: str) -> Sequence[Suggestion]:
     hall = await Hall.of(ctx.read, await finding.find(ctx))
     names = hall.names
     latest = sorted(hall.event.pairings, key=lambda pairing: (not pairing.in_play, -pairing.round))
-    labels = (Suggestion(f"{p.game}: {names[p.white]} – {names[p.black]}", p.game) for p in latest if p.game)
+    labels = (described(p.game, f"{names[p.white]} – {names[p.black]}") for p in latest if p.game)
     return [each for each in labels if typed.casefold() in each.label.casefold()]
 
 

@@ -1,0 +1,101 @@
+"""One message as events in one room: uploaded, encrypted, and sent once."""
+
+from __future__ import annotations
+
+import hashlib
+import io
+from functools import partial
+
+from cachetools import LRUCache
+
+from bot.adapters.matrix import writing
+from bot.adapters.matrix.cipher import ENCRYPTED, Cipher
+from bot.adapters.matrix.client import Client, Json, MatrixError, path
+from bot.adapters.matrix.pacing import Rank, Turnstile
+from bot.adapters.matrix.rooms import Room
+from bot.messages import File, Message
+from bot.platform import DeliveryError
+
+MESSAGE = "m.room.message"
+REACTION = "m.reaction"
+UPLOADS_KEPT = 1000
+ACCOUNT_PAUSE = 60
+_ACCOUNT_FAULTS = {
+    "M_CONSENT_NOT_GIVEN": "The bot's host must accept the homeserver's terms with the bot's account.",
+    "M_RESOURCE_LIMIT_EXCEEDED": "The homeserver is over one of its limits. Its admin can raise that.",
+    "M_USER_SUSPENDED": "The bot's account is suspended. The homeserver's admin can lift that.",
+}
+"""These hold in every room, so no other way would help."""
+
+
+class Poster:
+    def __init__(self, client: Client, cipher: Cipher) -> None:
+        self._client = client
+        self._cipher = cipher
+        self._turnstile = Turnstile()
+        self._uploads: LRUCache[tuple[str, str, bool], Json] = LRUCache(UPLOADS_KEPT)
+        """Where the files of recent messages are, so that another try uploads nothing."""
+
+    async def post(
+        self,
+        room: Room,
+        message: Message,
+        key: str,
+        rank: Rank,
+        *,
+        thread: str | None,
+        reply_to: str | None = None,
+        loud: bool,
+    ) -> list[str]:
+        """Returns the events' ids. With the same key, nothing is sent twice."""
+        files = [(file, await self._upload(room, file, key)) for file in message.files]
+        sent: list[str] = []
+        for content in writing.contents(message, files, loud=loud or bool(writing.mentions(message))):
+            content |= writing.relation(thread, None if sent else reply_to)
+            # The kind is in it because plain text may follow, under the same key, a picture that did go out.
+            transaction = _transaction(room, f"{key} {len(sent)}{' text' * ('filename' not in content)}")
+            sent.append(await self._turnstile.through(rank, partial(self._put, room, content, transaction)))
+        return sent
+
+    async def react(self, room: Room, event_id: str, sign: str) -> None:
+        """A reaction's emoji and target are never encrypted, and it holds nothing else."""
+        endpoint = path("rooms", room.id, "send", REACTION, _transaction(room, f"{event_id} sign"))
+        content = writing.reaction_content(event_id, sign)
+        await self._turnstile.through(Rank.ANNOUNCEMENT, partial(self._client.call, "PUT", endpoint, content))
+
+    def failure(self, error: MatrixError, room: Room | None) -> DeliveryError:
+        """A 403 has many causes, so only the room's own state shows that it is the power level."""
+        if advice := _ACCOUNT_FAULTS.get(error.errcode or ""):
+            return DeliveryError(str(error), retry_after=ACCOUNT_PAUSE, advice=advice)
+        if error.passing and error.status != 413:  # A proxy's 413 has no Matrix error code.
+            return DeliveryError(str(error), retry_after=error.retry_after)
+        if room and error.status == 403 and not room.may_post(self._client.user_id):
+            remedy = (
+                "invite me to the room that has replaced it" if room.successor else "raise my power level"
+            )
+            return DeliveryError(
+                "I may not post in the room", gone=True, advice=f"Ask a moderator to {remedy}."
+            )
+        return DeliveryError(str(error), refused=True)
+
+    async def _upload(self, room: Room, file: File, key: str) -> Json:
+        """The part of an event's content that says where the file is."""
+        which = key, file.name, room.encrypted
+        if which not in self._uploads:
+            response, keys = await self._client.upload(
+                io.BytesIO(file.data), file.media_type, encrypt=room.encrypted, filesize=len(file.data)
+            )
+            url = response.content_uri
+            self._uploads[which] = {"file": {**keys, "url": url}} if keys else {"url": url}
+        return self._uploads[which]
+
+    async def _put(self, room: Room, content: Json, transaction: str) -> str:
+        kind = MESSAGE
+        if room.encrypted:
+            kind, content = ENCRYPTED, await self._cipher.encrypt(room.id, list(room.members), kind, content)
+        answer = await self._client.call("PUT", path("rooms", room.id, "send", kind, transaction), content)
+        return str(answer["event_id"])
+
+
+def _transaction(room: Room, key: str) -> str:
+    return hashlib.sha256(f"{room.id} {key}".encode()).hexdigest()[:32]
