@@ -135,6 +135,7 @@ class Relay:
         self._target = target
         self._faults = []
         self._holds = []
+        self._rewrites = []
         self._port = 0
         self._runner = self._session = None
         self.paths = []
@@ -150,7 +151,12 @@ class Relay:
         """Fail the next requests whose path holds `fragment`. With `after_passing` they still act."""
         self._faults += [(fragment, status, body, after_passing)] * times
 
+    def rewrite(self, fragment, function):
+        """Let `function` edit, in place, every later good JSON answer to a path that holds `fragment`."""
+        self._rewrites.append((fragment, function))
+
     def mend(self, fragment=None):
+        self._rewrites = [each for each in self._rewrites if fragment not in (None, each[0])]
         self._faults = [each for each in self._faults if fragment not in (None, each[0])]
 
     def hold(self, fragment):
@@ -198,6 +204,14 @@ class Relay:
             if hold:
                 hold.reached.set()
                 await hold.release.wait()
-            return web.Response(
-                status=answer.status, body=await answer.read(), content_type=answer.content_type
-            )
+            body = await answer.read()
+            if answer.ok and answer.content_type == "application/json":
+                body = self._rewritten(request.path, body)
+            return web.Response(status=answer.status, body=body, content_type=answer.content_type)
+
+    def _rewritten(self, path, body):
+        for fragment, function in self._rewrites:
+            if fragment in path:
+                function(content := json.loads(body))
+                body = json.dumps(content).encode()
+        return body

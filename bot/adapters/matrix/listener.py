@@ -7,6 +7,7 @@ import hashlib
 import heapq
 import logging
 import random
+import time
 from functools import partial
 from pathlib import Path
 
@@ -21,7 +22,7 @@ from bot.adapters.matrix.hearing import Hearing
 from bot.adapters.matrix.keyring import Keyring
 from bot.adapters.matrix.login import Login
 from bot.adapters.matrix.pacing import Lanes, pauses
-from bot.adapters.matrix.rooms import PLATFORM, TOMBSTONE, Room, Rooms
+from bot.adapters.matrix.rooms import PLATFORM, TOMBSTONE, Room, Rooms, server_of
 from bot.adapters.matrix.speaker import Speaker
 from bot.adapters.matrix.timeline import Event
 from bot.config import MatrixConfig
@@ -58,6 +59,7 @@ class Listener:
         self._logged_in = False
         self._has_state = False
         self._in_step = False
+        self._seen_at = 0.0
 
     @property
     def user_id(self) -> str:
@@ -144,13 +146,25 @@ class Listener:
         response = await self._fetch(wait)
         if clock() - started >= wait and not response.rooms.join:
             asked_at = min(asked_at + wait, self._host.now())  # the homeserver watched for all that time
+        seen_at = max(self._seen_at, asked_at, self._newest_local(response))
         tasks = await self._hand_out(response)
+        self._seen_at = seen_at
         worth_saving = bool(tasks or response.to_device_events or response.rooms.invite) or not self._in_step
         self._position, self._has_state, self._in_step = response.next_batch, True, True
         settle = partial(self._settle, tasks, self._position if worth_saving else None, asked_at)
         settled = self._work.add(settle, PROGRESS)
         if self._work.backlog[PROGRESS] > MAX_UNSETTLED_SYNCS:
             await asyncio.wait([settled])
+
+    def _newest_local(self, response: nio.SyncResponse) -> float:
+        """The homeserver watched at least until the last event that it dated itself."""
+        stamps = [
+            event.source["origin_server_ts"]
+            for info in response.rooms.join.values()
+            for event in info.timeline.events
+            if server_of(event.source["sender"]) == server_of(self.user_id)
+        ]
+        return self._host.now() - max(0.0, time.time() - max(stamps) / 1000) if stamps else 0.0
 
     async def _fetch(self, wait: float) -> nio.SyncResponse:
         # Synapse answers a repeat of a sync from a cache, so no two may have the same time-out.
@@ -198,6 +212,7 @@ class Listener:
             return self._work.add(partial(self._doors.upgraded, room, source["sender"]), room.id)
         if "state_key" in source or source["sender"] == me:
             return None
+        event.seen_at = self._seen_at
         arrived = asyncio.get_running_loop().time()
         return self._work.add(partial(self._hearing.hear, room, event, arrived), room.id, source["sender"])
 

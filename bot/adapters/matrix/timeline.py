@@ -15,11 +15,15 @@ from bot.adapters.matrix.speaker import MESSAGE
 log = logging.getLogger(__name__)
 
 Event = Any
-"""One of nio's events. Even those that it could not parse have their JSON as `source`."""
+"""One of nio's events. Even those that it could not parse have their JSON as `source`.
+
+`seen_at` is the host's time up to which the bot is sure that its homeserver did not have the event, or 0.
+"""
 
 PAGE = 100
+REACTION = "m.reaction"
 STATE_TYPES = [CREATE, ENCRYPTION, LEVELS, MEMBER, TOMBSTONE]
-EVENT_FILTER = {"types": [MESSAGE, ENCRYPTED, *STATE_TYPES]}
+EVENT_FILTER = {"types": [MESSAGE, REACTION, ENCRYPTED, *STATE_TYPES]}
 NOTHING = {"not_types": ["*"]}
 
 
