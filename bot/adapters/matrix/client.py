@@ -34,17 +34,28 @@ class MatrixError(Exception):
         self.retry_after = retry_after
 
     @property
+    def errcode(self) -> str:
+        """Such as `M_FORBIDDEN`; empty if the answer had none."""
+        code = self.answer.get("errcode")
+        return code if isinstance(code, str) else ""
+
+    @property
     def limited(self) -> bool:
         return self.status == 429
 
     @property
+    def locked(self) -> bool:
+        """The homeserver's admin has locked the account. Its tokens work again once that is lifted."""
+        return self.errcode == "M_USER_LOCKED"
+
+    @property
     def logged_out(self) -> bool:
-        return self.status == 401
+        return self.status == 401 and not self.locked
 
     @property
     def passing(self) -> bool:
         """Whether the same request may succeed later. A proxy's error page has no Matrix error code."""
-        return self.limited or self.logged_out or self.status >= 500 or "errcode" not in self.answer
+        return self.limited or self.locked or self.logged_out or self.status >= 500 or not self.errcode
 
 
 def _refusal(response: aiohttp.ClientResponse, body: bytes) -> MatrixError:
