@@ -87,8 +87,10 @@ class App:
 
     async def settle(self) -> None:
         """Wait until due timers have run and everything is delivered."""
-        await self.timers.idle()
         await self.delivery.idle()
+        while self.timers.busy:
+            await self.timers.idle()
+            await self.delivery.idle()
         await self.receipts.write()
 
     async def stop_delivering(self) -> None:

@@ -10,7 +10,7 @@ from bot.parse import Commands, checked, read_line
 from bot.platform import Request, looks_like_a_move, yes_or_no
 from club.errors import Refusal
 from club.game import Game, Status
-from rules import RulesError
+from rules import Ambiguous, RulesError, Unreadable
 
 MAX_WORDS = 8
 _SHORT_FOR_MOVE = re.compile(r"m\s+(?=\S)", re.IGNORECASE)
@@ -72,6 +72,15 @@ async def overheard_call(app: App, request: Request, text: str) -> Call | None:
     if looks_like_a_move(text.split()[0]):
         return checked(Call("move", {"move": text}), app.features.commands["move"])
     return None
+
+
+def was_talk(request: Request, refusal: Exception) -> bool:
+    """Whether a line that is refused as a move was probably not meant as one, and needs no answer."""
+    if request.overheard and len(str(request.call).split()) > 1:
+        return isinstance(refusal, RulesError) and not isinstance(refusal, Ambiguous)
+    return (
+        (request.bare or request.overheard) and isinstance(refusal, Unreadable) and not request.place.direct
+    )
 
 
 async def _game_waiting_for_sender(app: App, request: Request) -> Game | None:

@@ -19,7 +19,7 @@ from bot.platform import Request, Suggestion
 from bot.refusals import REFUSALS, Refused, refusal_reply
 from club.errors import Refusal
 from club.people import Community
-from rules import RulesError, Unreadable
+from rules import RulesError
 from storage.session import Conflict, StorageError
 
 TRIES = 4
@@ -94,7 +94,7 @@ class Dispatcher:
             self._admit(ctx)
             await self._run(ctx)
         except REFUSALS as error:
-            if request.bare and isinstance(error, Unreadable) and not request.place.direct:
+            if bare.was_talk(request, error):
                 return ()
             return [refusal_reply(error)] if ctx is None else await self._refuse(ctx, error)
         return ctx.replies

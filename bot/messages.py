@@ -207,7 +207,7 @@ def lines(*pieces: Text) -> tuple[Part, ...]:
 
 
 def plain_text(message: Message, why: str) -> Message:
-    """The message without its files and controls, for a platform that has refused it. `why` follows a colon."""
+    """The message without its files and controls, after they were refused. `why` follows a colon."""
     choices = (*message.menu, *message.choices)
     if not (message.files or choices):
         return message
@@ -222,6 +222,8 @@ def plain_text(message: Message, why: str) -> Message:
 
 def redirected(message: Message, place: Place, why: str) -> Message:
     """The message for a direct chat, when its place has not taken it. `why` follows a colon."""
+    if any(isinstance(part, str) and why in part for part in message.text):
+        return message
     note = "I could not post this in ", Link(place, "its channel"), f": {why}"
     here = " You can play here: " if message.game and message.game.turn else ""
     return replace(message, text=lines(message.text, (note, here, here and Typed("next"))), routine=False)

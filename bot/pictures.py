@@ -33,7 +33,7 @@ class BoardPicture(Struct, frozen=True, omit_defaults=True):
 
     def scene(self) -> Scene:
         variant = find_variant(self.variant)
-        move, title = None, [self.game]
+        move, title = None, [self.game and f"Game {self.game}"]
         if self.last:
             before = variant.position(self.last.fen_before)
             move = before.move(self.last.coordinates)

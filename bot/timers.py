@@ -33,6 +33,10 @@ class Timers:
         self.in_order = False
         """Run one timer at a time, so that a run can be repeated exactly."""
 
+    @property
+    def busy(self) -> bool:
+        return bool(self._tasks)
+
     def wake(self, platform: str) -> None:
         self._woken.add(platform)
         if platform not in self._scanning:

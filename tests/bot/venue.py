@@ -86,15 +86,9 @@ class Platform:
 
     def request(self, name, line, place=None, **fields):
         people = {word: self.user(word[1:]) for word in line.replace("=", " ").split() if word[0] == "@"}
-        fields = {"event_id": f"e{next(self._ids)}", "sent_at": self._venue.bot.now(), **fields}
-        return Request(
-            sender=self.user(name),
-            place=place or self.hall,
-            call=line,
-            people=people,
-            admin=name == "root",
-            **fields,
-        )
+        usual = {"event_id": f"e{next(self._ids)}", "sent_at": self._venue.bot.now()}
+        usual |= {"sender": self.user(name), "call": line, "people": people, "admin": name == "root"}
+        return Request(place=place or self.hall, **usual | fields)
 
     async def handle(self, name, line, place=None, **fields):
         """Without waiting for delivery."""

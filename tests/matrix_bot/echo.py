@@ -36,6 +36,7 @@ class EchoHost:
         self.memory = {}
         self.posts = {}
         self.moves = []
+        self.to_move = set()
         self.calls = Counter()
         self.caught_up_to = 0
 
@@ -70,6 +71,9 @@ class EchoHost:
 
     async def remember(self, platform, key, value):
         self.memory[key] = value
+
+    async def awaits(self, user, community):
+        return user.id in self.to_move
 
     async def community_moved(self, platform, old, new):
         self.moves.append((old, new))

@@ -2,8 +2,9 @@
 
 import asyncio
 import html
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from urllib.parse import quote
+from uuid import uuid4
 
 import nio
 from nio.crypto import DeviceStore, GroupSessionStore, SessionStore, decrypt_attachment
@@ -44,14 +45,16 @@ class Heard:
     room: str
     content: dict
     encrypted: bool
+    words: "Heard | None" = None
+    """The text event that came after this picture or file, where a test has waited for that."""
 
     @property
     def text(self):
-        return self.content.get("body", "")
+        return (self.words or self).content.get("body", "")
 
     @property
     def html(self):
-        return self.content["formatted_body"]
+        return (self.words or self).content["formatted_body"]
 
     @property
     def kind(self):
@@ -59,7 +62,7 @@ class Heard:
 
     @property
     def mentions(self):
-        return self.content["m.mentions"].get("user_ids", [])
+        return (self.words or self).content["m.mentions"].get("user_ids", [])
 
     @property
     def thread(self):
@@ -80,6 +83,8 @@ class Player:
         self.bot_id = bot_id
         self.joins = True
         self.heard = []
+        self.reactions = []
+        """The bot's, each as its target and its emoji."""
         self._unread = []
         self._homeserver = homeserver
         self._syncing = None
@@ -87,6 +92,7 @@ class Player:
         self.client = nio.AsyncClient(homeserver.url, store_path="unused", config=config)
         self.client.restore_login(self.id, account["device_id"], account["access_token"])
         self.client.add_event_callback(self._hear, (nio.RoomMessage, nio.MegolmEvent))
+        self.client.add_event_callback(self._see_reaction, nio.ReactionEvent)
         self.client.add_event_callback(self._invited, nio.InviteMemberEvent)
 
     async def start(self):
@@ -153,11 +159,15 @@ class Player:
         assert isinstance(sent, nio.RoomSendResponse), sent
         return sent.event_id
 
-    async def say_without_key(self, room, text):
+    async def react(self, room, event_id, emoji):
+        link = {"rel_type": "m.annotation", "event_id": event_id, "key": emoji}
+        await self.call("PUT", "rooms", room, "send", "m.reaction", uuid4().hex, body={"m.relates_to": link})
+
+    async def say_without_key(self, room, text, **how):
         """Encrypt with a new key that nobody is sent."""
         self.client.olm.create_outbound_group_session(room)
         self.client.olm.outbound_group_sessions[room].shared = True
-        return await self.say(room, text)
+        return await self.say(room, text, **how)
 
     async def next_message(self, room=None, *, containing="", where=lambda heard: True):
         """The bot's first unread message that fits. Earlier ones in the same room then count as read."""
@@ -177,6 +187,16 @@ class Player:
         """Say something, and return the bot's reply to it."""
         event_id = await self.say(room, text, **how)
         return await self.next_message(room, where=lambda heard: heard.reply_to == event_id)
+
+    async def with_words(self, picture):
+        """The picture, with the text that follows it."""
+        return replace(
+            picture,
+            words=await self.next_message(picture.room, where=lambda heard: "filename" not in heard.content),
+        )
+
+    async def ask_for_picture(self, room, text, **how):
+        return await self.with_words(await self.ask(room, text, **how))
 
     async def download(self, heard):
         file = heard.content.get("file")
@@ -201,6 +221,10 @@ class Player:
             heard = Heard(event.event_id, room.room_id, event.source["content"], event.decrypted)
             self.heard.append(heard)
             self._unread.append(heard)
+
+    async def _see_reaction(self, room, event):
+        if event.sender == self.bot_id:
+            self.reactions.append((event.reacts_to, event.key))
 
     async def _invited(self, room, event):
         if self.joins and event.state_key == self.id:

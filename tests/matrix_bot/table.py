@@ -11,7 +11,15 @@ def is_picture(heard):
 
 
 def game_id(heard):
+    if is_picture(heard):
+        return heard.content["filename"].partition("-")[0]
     return re.match(r"<b>[^<]+</b> <code>(\w+)</code>", heard.html)[1]
+
+
+async def next_board(player, room, game):
+    """A routine board has the move as its caption. After any other come its words."""
+    board = await player.next_message(room, containing=game, where=is_picture)
+    return board if "<b>" in board.html else await player.with_words(board)
 
 
 class Table:
@@ -29,7 +37,7 @@ class Table:
         await white.say(room, f"!play {variant} {black.id} color=white {options}")
         code = game_id(await black.next_message(room, containing="challenges"))
         await black.say(room, f"!accept {code}")
-        first = await white.next_message(room, containing=code, where=is_picture)
+        first = await next_board(white, room, code)
         await bot.settle()
         return cls(bot, room, white, black, first)
 
@@ -43,7 +51,7 @@ class Table:
         return getattr(self, str(color))
 
     async def next_board(self):
-        self.board = await self.white.next_message(self.room, containing=self.id, where=is_picture)
+        self.board = await next_board(self.white, self.room, self.id)
         await self._bot.settle()
         return self.board
 

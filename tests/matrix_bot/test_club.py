@@ -58,11 +58,11 @@ async def test_awkward_names_stay_text_and_ping_nobody(bot, alice, bob):
     await alice.say(room, f"!play chess {black} color=white", pills={black: bob.id})
     await bob.next_message(containing="challenges")
     await bob.say(room, "!accept")
-    board = await bob.next_message(where=is_picture)
+    board = await bob.with_words(await bob.next_message(where=is_picture))
     assert f"{white} (White) against {black} (Black)" in board.text
     assert "&lt;b&gt;x&lt;/b&gt;" in board.html
     assert "<b>x</b>" not in board.html
-    assert board.content["m.mentions"] == {"user_ids": [alice.id]}
+    assert (board.content["m.mentions"], board.mentions) == ({}, [alice.id])
     record = (await bob.download(await bob.ask(room, "!pgn"))).decode()
     assert '[White "@room **x** \\"]"]\n[Black "<b>x</b> @everyone"]' in record
     notifications = (await bob.call("GET", "notifications"))["notifications"]
@@ -96,7 +96,7 @@ async def test_one_player_with_eight_games_partly_by_direct_message(bot, alice, 
     await tables[7].next_board()
 
     await alice.say(tables[0].room, "!try e5 Nf3", thread=tables[0].first.id)
-    assert "Nf3" in (await alice.next_message(direct, where=is_picture)).text
+    assert "Nf3" in (await alice.with_words(await alice.next_message(direct, where=is_picture))).text
     for table in tables[2:4]:
         await alice.ask(direct, f"!resign game={table.id}")
     assert "Which question?" in (await alice.ask(direct, "!confirm")).text
@@ -131,14 +131,14 @@ async def test_every_way_of_addressing_the_bot_moves_once(bot, alice, bob):
     assert "2. Nf3" in (await table.play(alice, quoting, reply_to=table.board.id)).text
     await bob.say(room, "Nice move!", reply_to=table.board.id)
     assert "2… Nc6" in (await table.play(bob, "/move knight c6")).text
-    assert len([each for each in alice.heard if not is_picture(each)]) == 3
+    assert [each.text.split()[0] for each in alice.heard if each.reply_to] == ["You", "You", "I"]
 
 
 async def test_a_draft_and_its_pictures_come_by_direct_message(bot, alice, bob):
     room = await alice.create_room(bob)
     table = await Table.start(bot, room, alice, bob, "combination", "setup=default")
     await alice.say(room, "!step e3")
-    draft = await alice.next_message(containing="3 of 4 halves left", where=is_picture)
+    draft = await alice.next_message(containing="3 of 4 halves left")
     assert (draft.room != room, draft.encrypted) == (True, True)
     await alice.ask(draft.room, "!step e4")
     await alice.ask(draft.room, "!step done")
@@ -158,10 +158,10 @@ async def test_turn_notices_can_go_to_a_direct_message(bot, alice, bob):
     assert "1… e5" in (await table.next_board()).text
 
 
-async def test_a_spoiler_is_marked_and_keeps_the_move_out_of_its_caption(bot, alice):
+async def test_a_spoiler_is_marked_and_keeps_the_move_out_of_its_words(bot, alice):
     room = await alice.create_room()
     puzzle = '!render fen="7k/8/6K1/8/8/8/8/1Q6 w - - 0 1" moves=Qb8#'
-    pictures = [await alice.ask(room, line) for line in (puzzle, f"{puzzle} spoiler=yes")]
+    pictures = [await alice.ask_for_picture(room, line) for line in (puzzle, f"{puzzle} spoiler=yes")]
     assert [("Qb8" in each.text, SPOILER in each.content) for each in pictures] == [
         (True, False),
         (False, True),

@@ -5,10 +5,10 @@ import asyncio
 import pytest
 
 from bot.adapters.matrix import hearing, timeline
-from bot.messages import File, Message
+from bot.messages import File, Message, plain_text
 from tests.matrix_bot.echo import announce, refusal
 from tests.matrix_bot.homeserver import UPLOAD_LIMIT
-from tests.matrix_bot.players import PATIENCE, until
+from tests.matrix_bot.players import until
 
 pytestmark = pytest.mark.xdist_group("synapse")
 
@@ -116,14 +116,16 @@ async def test_a_refused_file_thread_or_post_and_a_kick(echo, alice):
     await alice.ask(room, "!help")
     assert echo.host.requests[0].upload_limit == UPLOAD_LIMIT
     huge = File("game.gif", bytes(UPLOAD_LIMIT + 1), "image/gif")
-    await announce(echo, room, Message(("e4",), files=(huge,)))
-    assert (await alice.next_message()).text.startswith("e4\n(The homeserver refused the file")
-    assert (await refusal(echo, room, thread="$unknown")).gone
+    echo.host.script["pgn"] = [Message(("e4",), files=(huge,))]
+    assert (await refusal(echo, room, message=echo.host.script["pgn"][0])).refused
+    assert (await alice.ask(room, "!pgn")).text.startswith("e4\nThe attachment is missing: the homeserver")
+    assert (await refusal(echo, room, thread="$unknown")).refused
 
     await alice.set_power(room, events_default=10)
     muted = await refusal(echo, room)
-    assert not muted.gone
-    assert "power level" in str(muted)
+    assert muted.gone and "power level" in muted.advice
+    await alice.say(room, "!rules")
+    assert (await alice.next_message(containing="raise my power level")).room != room
     assert [finding.text for finding in await echo.adapter.check() if not finding.ok] == [
         f"The bot may not post in {room}. Raise its power level there."
     ]
@@ -136,17 +138,18 @@ async def test_a_refused_file_thread_or_post_and_a_kick(echo, alice):
     await alice.invite(room, alice.bot_id)
     await alice.next_message(room, containing="Hello")
     await alice.ask(room, "!board")
-    assert echo.host.lines == ["help", "board"]
+    assert echo.host.lines == ["help", "pgn", "rules", "board"]
 
 
 @pytest.mark.full
 @pytest.mark.parametrize("join_rule", ["public", "invite"])
-async def test_an_upgraded_room_is_followed(echo, alice, join_rule):
+async def test_an_upgraded_room_is_followed(echo, alice, relay, join_rule):
     old = await alice.create_room()
     await alice.call("PUT", "rooms", old, "state", "m.room.join_rules", body={"join_rule": join_rule})
     new = (await alice.call("POST", "rooms", old, "upgrade", body={"new_version": "12"}))["replacement_room"]
     if join_rule == "invite":
-        assert not (await refusal(echo, old)).gone
+        await until(lambda: any(path.endswith(new) for path in relay.paths))
+        assert "replaced it" in (await refusal(echo, old)).advice
         await alice.invite(new, alice.bot_id)
     assert set(await until(lambda: echo.host.moves)) == {(old, new)}
     await announce(echo, old, thread=alice.heard[0].id)
@@ -161,37 +164,53 @@ async def test_a_tombstone_cannot_move_a_community_into_an_unrelated_room(echo, 
     assert echo.host.moves == []
 
 
-async def test_a_missing_key_is_asked_for_and_the_command_then_runs_in_its_turn(echo, alice, monkeypatch):
-    monkeypatch.setattr(hearing, "KEY_WAIT", PATIENCE)
-    room = await alice.create_room(encrypted=True)
-    await alice.ask(room, "!help")
-    olm = alice.client.olm
+async def test_an_unreadable_message_is_reported_once_and_never_to_the_room_unless_it_was_for_the_bot(
+    echo, alice, bob, monkeypatch
+):
+    monkeypatch.setattr(hearing, "KEY_WAIT", 0.1)
+    room = await alice.create_room(bob, encrypted=True)
+    echo.host.to_move.add(alice.id)
+    await bob.say_without_key(room, "Who is for lunch?")
     await alice.say_without_key(room, "!move e4")
-    session = olm.inbound_group_store.get(
-        room, olm.account.identity_keys["curve25519"], olm.outbound_group_sessions[room].id
-    )
-    requests = []
-    olm._handle_key_requests = requests.append
-    alice.client.invalidate_outbound_session(room)
-    await alice.say(room, "!board")
-    request = (await until(lambda: requests))[0]
-    assert (request.session_id, echo.host.lines) == (session.id, ["help"])
-    device = olm.device_store[alice.bot_id][request.requesting_device_id]
-    await alice.client.to_device(
-        olm._encrypt_forwarding_key(room, session, olm.session_store.get(device.curve25519), device)
-    )
-    await alice.next_message(containing="board")
-    assert echo.host.lines == ["help", "move e4", "board"]
-
-
-@pytest.mark.full
-async def test_a_sender_is_told_once_when_a_key_never_comes(echo, alice, monkeypatch):
-    monkeypatch.setattr(hearing, "KEY_WAIT", 0.2)
-    room = await alice.create_room(encrypted=True)
-    await alice.ask(room, "!help")
-    lost = await alice.say_without_key(room, "!move e4")
     await alice.say(room, "!move e4")
+    told = await alice.next_message(containing="could not decrypt")
+    lost = await bob.say_without_key(room, "e5", reply_to=bob.heard[0].id)
     alice.client.invalidate_outbound_session(room)
     await alice.ask(room, "!board")
-    assert [heard.reply_to for heard in alice.heard if "could not decrypt" in heard.text] == [lost]
-    assert echo.host.lines == ["help", "board"]
+    complaints = [(each.room, each.reply_to) for each in alice.heard if "could not decrypt" in each.text]
+    assert (told.room != room, complaints) == (True, [(told.room, None), (room, lost)])
+    assert echo.host.lines == ["board"]
+
+
+async def test_a_picture_is_uploaded_once_however_often_its_message_is_tried(echo, alice, relay):
+    room = await alice.create_room(encrypted=True)
+    message = Message(("e4",), files=(File("board.png", b"a picture", "image/png"),))
+    uploads = sum("/upload" in path and "media" in path for path in relay.paths)
+    relay.fail("/send/", 502, times=3)
+    for _ in range(3):
+        assert (await refusal(echo, room, message=message, key="same")).passing
+    await announce(echo, room, message, key="same")
+    assert await alice.download(await alice.next_message()) == b"a picture"
+    assert sum("/upload" in path and "media" in path for path in relay.paths) == uploads + 1
+
+
+async def test_not_every_403_is_a_power_level(echo, alice, relay):
+    room = await alice.create_room()
+    relay.fail("/send/", 403, {"errcode": "M_FORBIDDEN", "error": "This message has been rejected as spam"})
+    spam = await refusal(echo, room)
+    relay.fail("/send/", 403, {"errcode": "M_CONSENT_NOT_GIVEN"})
+    consent = await refusal(echo, room)
+    assert (spam.refused, consent.passing) == (True, True)
+    assert "power" not in spam.explained + consent.explained and "terms" in consent.advice
+
+
+async def test_plain_text_still_goes_after_its_picture_went_and_its_words_were_refused(echo, alice, relay):
+    room = await alice.create_room()
+    message = Message(("You have won",), files=(File("board.png", b"a picture", "image/png"),))
+    hold = relay.hold("/send/")
+    sending = asyncio.create_task(refusal(echo, room, message=message, key="same"))
+    await hold.reached.wait()
+    relay.fail("/send/", 403, {"errcode": "M_FORBIDDEN"})
+    hold.release.set()
+    await announce(echo, room, plain_text(message, (await sending).explained), key="same")
+    await alice.next_message(containing="You have won")

@@ -41,7 +41,9 @@ async def play_script(bot, table, script, read_every):
         assert (board.mentions, board.thread) == ([table.player(position.turn).id], table.first.id)
         if (len(script.moves) - 1 - ply) % read_every == 0:
             await table.assert_shows(position)
-    assert len(table.white.heard) - events == len(script.moves)
+    # Apart from the words of a result, and the replies that point to the thread, a move is one event.
+    posted = [each for each in table.white.heard[events:] if each.thread]
+    assert len(posted) == len(script.moves) + (script.ending != "resignation")
     if script.ending == "resignation":
         loser = table.black if script.result == "1-0" else table.white
         await loser.ask(table.room, "!resign")

@@ -40,7 +40,9 @@ async def test_a_command_is_answered_and_a_move_is_one_event(echo, alice, bob, e
     assert before - 0.1 < request.sent_at < time.time()
     await until(lambda: reply.id in echo.host.posts)
 
-    move = Message(("e4. ", Name(user(bob, "bob")), " to move"), notify=(user(bob),), files=(PICTURE,))
+    move = Message(
+        ("e4. ", Name(user(bob, "bob")), " to move"), notify=(user(bob),), files=(PICTURE,), routine=True
+    )
     sent = await echo.adapter.send(place(room), move, "key")
     assert await echo.adapter.send(place(room), move, "key") == sent
     board = await bob.next_message()
@@ -71,6 +73,8 @@ async def test_only_what_is_meant_for_the_bot_reaches_the_host(echo, alice):
     await alice.say(room, "!help", msgtype="m.notice")
     await alice.say(room, "e5", reply_to=chat)
     await alice.say(room, "e6", thread=board)
+    await alice.react(room, chat, "👍")
+    await alice.react(room, board, "🎉")
     await alice.say(room, f"> <{alice.bot_id}> !resign\n> board\n\nNf3", reply_to=board)
     assert await echo.adapter.open_thread(place(room), board, "A game") == board
     assert (await alice.ask(room, "d4", thread=board, reply_to=board)).thread == board
@@ -80,7 +84,9 @@ async def test_only_what_is_meant_for_the_bot_reaches_the_host(echo, alice):
         "m.new_content": {"msgtype": "m.text", "body": "!move c3"},
     }
     assert "edits" in (await alice.ask(room, "* !move c3", **edit)).text
+    assert [each.overheard for each in echo.host.requests] == [True, False, False, False]
     assert [(each.call, each.bare, each.reply_to, each.place.thread) for each in echo.host.requests] == [
+        ("e6", True, None, board),
         ("Nf3", True, board, None),
         ("d4", True, board, board),
         ("move c4", False, None, None),

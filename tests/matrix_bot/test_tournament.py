@@ -51,7 +51,8 @@ async def test_a_small_championship(bot, alice, bob, new_player):
     end = await alice.next_message(containing=f"{winner} wins the tournament!")
     assert f"1. {winner}: 2\n2. {second}: 1" in end.text
     assert end.mentions == [people[winner].id]
-    assert (await alice.download(end)).startswith(b"\x89PNG")
+    crosstable = alice.heard[alice.heard.index(end) - 1]
+    assert (await alice.download(crosstable)).startswith(b"\x89PNG")
 
 
 @pytest.mark.full

@@ -7,7 +7,7 @@ import re
 
 import pytest
 
-from bot.adapters.matrix.writing import PAGE_BYTES, file_content, mentions, pages
+from bot.adapters.matrix.writing import PAGE_BYTES, contents, mentions, pages
 from bot.messages import Block, Bold, Choice, Code, File, Link, Message, Moment, Name, Place, Typed, User
 
 BOB = User("matrix", "@bob:x.test", "Bob")
@@ -71,7 +71,22 @@ def test_long_text_is_split_to_fit_and_loses_nothing():
 
 
 def test_a_file_without_words_has_its_alt_text_or_no_caption():
-    picture = file_content(File("a.png", b"12", "image/png", "A board"), {"url": "mxc://a"}, page())
-    record = file_content(File("a.pgn", b"*", "application/x-chess-pgn"), {"url": "mxc://b"}, None)
+    files = File("a.png", b"12", "image/png", "A board"), File("a.pgn", b"*", "application/x-chess-pgn")
+    picture, record = contents(Message(()), [(file, {"url": "mxc://a"}) for file in files], loud=False)
     assert (picture["msgtype"], picture["body"], picture["filename"]) == ("m.image", "A board", "a.png")
     assert (record["msgtype"], record["body"], record["filename"]) == ("m.file", "a.pgn", "a.pgn")
+
+
+@pytest.mark.parametrize(
+    ("routine", "events"),
+    [
+        (True, [("m.image", "Your move", [BOB.id])]),
+        (False, [("m.image", "A board", []), ("m.text", "Your move", [BOB.id])]),
+    ],
+)
+def test_only_a_routine_message_has_its_words_as_a_caption(routine, events):
+    picture = File("a.png", b"12", "image/png", "A board"), {"url": "mxc://a"}
+    made = contents(Message(("Your move",), notify=(BOB,), routine=routine), [picture], loud=True)
+    assert [
+        (each["msgtype"], each["body"], each["m.mentions"].get("user_ids", [])) for each in made
+    ] == events

@@ -5,7 +5,10 @@ import gzip
 import json
 import tempfile
 from pathlib import Path
+from unittest.mock import patch
 
+from bot.platform import DeliveryError
+from club.clock import Span
 from storage import schema
 from tests.chat import Chat
 
@@ -77,6 +80,21 @@ OTHER_LINES = [
 ]
 
 
+async def _platform_faults(chat):
+    """What only a hosted bot stores: a nickname, a server's outage, and a board that reached nobody."""
+
+    async def refuse(to, message, key):
+        raise DeliveryError("the channel is gone", gone=True)
+
+    await chat.start_game("chess time=10+0", "una", "vic")
+    async with chat.app.db.write() as tables:
+        await tables.people.set_nickname((await tables.people.find("terminal", "vic")).id, 1, "Victor")
+        await tables.outages.begin_in(1, Span(chat.clock() - 7200, chat.clock()))
+        await tables.outages.end_in(1, chat.clock() - 3600)
+    with patch.object(chat.app.adapters["terminal"], "send", refuse):
+        await chat.ok("una: /move e4")
+
+
 async def _play(chat):
     games = {}
     await chat.ok(*FIRST_LINES)
@@ -89,6 +107,7 @@ async def _play(chat):
         games[name] = (await chat.ok(f"root: /board game={game['id']}")).game
     await chat.ok(*OTHER_LINES)
     await chat.restart(down_for=3600)
+    await _platform_faults(chat)
     # A move that is not yet announced, and that the computer has not yet answered.
     await chat.app.timers.close()
     await chat.app.delivery.close()

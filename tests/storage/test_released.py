@@ -131,3 +131,15 @@ async def test_format_2s_log_tells_who_left_and_what_an_admin_ruled(tmp_path):
         for line in ("add Masters @di", "result Cup @gil wins"):
             assert "an admin's ruling" in await chat.refused(f"ann: /tournament {line}")
         await chat.ok("ann: /tournament add Masters @cy @ed")
+
+
+async def test_format_4_keeps_nicknames_answers_outages_and_why_a_game_waits(tmp_path):
+    now = json.loads((FOLDER / "format-4.json").read_text())["now"]
+    chat = Chat(tmp_path, now=now, seed=99)
+    chat.db.write_bytes(gzip.decompress((FOLDER / "format-4.db.gz").read_bytes()))
+    with closing(sqlite3.connect(chat.db)) as connection:
+        offer, *_ = connection.execute("SELECT message FROM answers WHERE line LIKE 'accept offer=takeback%'")
+    async with chat:
+        assert "I cannot get the board to Victor: the channel is gone" in (await chat.ok("una: /board")).text
+        assert "takeback" in (await chat.app.receipts.answer("terminal", offer[0], True)).line
+        assert (now - 7200, now - 3600) in await chat.app.uptime.outages("terminal", 1, 0)

@@ -133,7 +133,7 @@ class Reader:
         return find_people(line, room, me, plain_names=takes_person, keywords=keywords)
 
     def _after_address(self, text: str, bot: User) -> str | None:
-        """What follows a mention of the bot. Its name needs a colon, a comma, a command or a move after it."""
+        """What follows a mention of the bot. Its name needs a colon, comma, command or move after it."""
         names = sorted({bot.id[1:], localpart(bot.id), bot.name}, key=len, reverse=True)
         pattern = rf"(@?)(?:{'|'.join(map(re.escape, names))})(?:([:,]?)(?:\s+|$)|[:,](?=[!/]))"
         match = re.match(pattern, text, re.IGNORECASE)
