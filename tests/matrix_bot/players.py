@@ -50,7 +50,7 @@ class Heard:
 
     @property
     def text(self):
-        return (self.words or self).content.get("body", "")
+        return (self.words or self).content.get("body", "").replace("\N{WORD JOINER}", "")
 
     @property
     def html(self):

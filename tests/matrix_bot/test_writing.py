@@ -2,6 +2,7 @@
 
 import html
 import json
+import re
 import random
 import re
 
@@ -90,3 +91,14 @@ def test_only_a_routine_message_has_its_words_as_a_caption(routine, events):
     assert [
         (each["msgtype"], each["body"], each["m.mentions"].get("user_ids", [])) for each in made
     ] == events
+
+
+@pytest.mark.parametrize("routine", [True, False])
+def test_a_client_that_looks_for_names_in_the_body_alerts_only_the_player_who_is_next(routine):
+    alice = User("matrix", "@alice:x.test", "Alice Bo")
+    picture = File("a.png", b"12", "image/png", "Alice Bo – Bob"), {"url": "mxc://a"}
+    text = Name(alice), " played e4. ", Name(BOB), " to move. Title: @room"
+    made = contents(Message(text, notify=(BOB,), routine=routine), [picture], loud=True)
+    words = [word for each in made for word in re.findall(r"@?\w+", each["body"])]
+    assert [words.count(word) for word in ("Alice", "Bo", "@room", "Bob", "e4")] == [0, 0, 0, 1, 1]
+    assert made[-1]["formatted_body"].startswith("Alice Bo played")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import html
 import json
+import re
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from typing import NamedTuple, assert_never
@@ -79,10 +80,25 @@ def contents(message: Message, files: Sequence[tuple[File, Json]], *, loud: bool
     events += [_text_content(text, loud=loud) for text in texts]
     calling = 0 if caption or not texts else len(files)
     people = mentions(message)
-    return [
-        {**event, "m.mentions": {"user_ids": people} if people and number == calling else {}}
-        for number, event in enumerate(events)
-    ]
+    for number, event in enumerate(events):
+        called = people if number == calling else []
+        event["m.mentions"] = {"user_ids": called} if called else {}
+        if event["msgtype"] != "m.notice" and "formatted_body" in event:
+            event["body"] = _quiet(event["body"], message, called)
+    return events
+
+
+def _quiet(body: str, message: Message, called: Sequence[str]) -> str:
+    """Older clients alert anyone whose name is in the plain body, so an unseen character breaks the others."""
+    users = [part.user for part in message.text if isinstance(part, Name)]
+    players = (message.game.white, message.game.black) if message.game else ()
+    names = {"@room", *players, *(user.name for user in users)} - {
+        user.name for user in users if user.id in called
+    }
+    pattern = "|".join(
+        rf"(?<!\w){re.escape(name)}(?!\w)" for name in sorted(filter(None, names), key=len, reverse=True)
+    )
+    return re.sub(pattern, lambda name: re.sub(r"\b(\w)(?=\w)", "\\1\N{WORD JOINER}", name[0]), body)
 
 
 def _text_content(text: Text, *, loud: bool) -> Json:
