@@ -2,11 +2,16 @@
 
 import asyncio
 import random
+from argparse import Namespace
+from contextlib import suppress
+from types import SimpleNamespace
 
 import pytest
 
-from bot import courier, delivery
+from bot import config, courier, delivery, logs
+from bot.cli import upkeep
 from bot.commands import unreached
+from bot.config import ConfigError
 from bot.messages import Place, User
 from bot.platform import DeliveryError
 from club.clock import CORRESPONDENCE_GRACE, LIVE_GRACE, LONGEST_WAIT
@@ -104,6 +109,27 @@ async def test_the_game_waits_14_days_for_an_unreached_player_and_their_opponent
     assert not (await wait(venue, LONGEST_WAIT - HOUR)).posts
     assert await status_after(venue, game, HOUR + limit - 1) == "playing"
     assert await status_after(venue, game, 1) == "over"
+
+
+async def test_check_names_a_waiting_game_until_its_board_has_gone(venue, site, monkeypatch, capsys):
+    async def check():
+        with suppress(ConfigError):
+            await asyncio.to_thread(upkeep.check, Namespace(db=venue.db))
+        return capsys.readouterr().out
+
+    monkeypatch.setattr(upkeep, "time", SimpleNamespace(time=lambda: venue.now))
+    monkeypatch.setattr(config, "environment", dict)
+    monkeypatch.setattr(logs, "start", lambda *_, **__: None)
+    game = await site.start_game()
+    site.fault = refusing(lambda to, message: True)
+    await site.ok("alice", "move e4")
+    assert (
+        f"FIX  Game {game} waits, until Friday 15 January 2027, 12:00 UTC at most, "
+        "since its board cannot be delivered: the platform said no. Ask an admin."
+    ) in await check()
+    site.fault = None
+    await wait(venue, unreached.FIRST_PAUSE)
+    assert game not in await check()
 
 
 async def test_the_board_is_sent_again_and_the_clock_then_starts_in_full(venue, site):

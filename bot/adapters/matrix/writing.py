@@ -89,7 +89,7 @@ def contents(message: Message, files: Sequence[tuple[File, Json]], *, loud: bool
 
 
 def _quiet(body: str, message: Message, called: Sequence[str]) -> str:
-    """Older clients alert anyone whose name is in the plain body, so an unseen character breaks the others."""
+    """Older clients alert anyone named in the plain body, so an invisible character splits other names."""
     users = [part.user for part in message.text if isinstance(part, Name)]
     players = (message.game.white, message.game.black) if message.game else ()
     names = {"@room", *players, *(user.name for user in users)} - {
