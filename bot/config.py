@@ -12,6 +12,8 @@ from pathlib import Path
 from dotenv import dotenv_values
 
 DEFAULT_DB = "data/oddboard.db"
+NO_MATRIX_USER = "MATRIX_USER is not set. Give the bot's account, such as @oddboard:example.org."
+_SERVER_NAME = re.compile(r"(?:[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)*|\[[0-9A-Fa-f:.]+\])(?::[0-9]{1,5})?")
 
 
 class ConfigError(Exception):
@@ -21,9 +23,17 @@ class ConfigError(Exception):
 @dataclass(frozen=True, slots=True)
 class MatrixConfig:
     homeserver: str
+    """Empty if it is to be found from the user's id."""
     user: str
     password: str | None = field(default=None, repr=False)
     token: str | None = field(default=None, repr=False)
+    recovery_key: str | None = field(default=None, repr=False)
+
+    @property
+    def secrets(self) -> tuple[str | None, ...]:
+        """The recovery key also without its spaces, and in the groups of four that clients show."""
+        bare = "".join((self.recovery_key or "").split())
+        return self.password, self.token, self.recovery_key, bare, " ".join(re.findall(".{1,4}", bare))
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +53,7 @@ class Config:
 
     @property
     def secrets(self) -> tuple[str, ...]:
-        matrix = (self.matrix.password, self.matrix.token) if self.matrix else ()
+        matrix = self.matrix.secrets if self.matrix else ()
         return tuple(secret for secret in (self.discord_token, *matrix) if secret)
 
 
@@ -79,21 +89,20 @@ def load(env: Mapping[str, str]) -> Config:
 
 
 def _matrix(env: Mapping[str, str]) -> MatrixConfig | None:
-    names = ("MATRIX_HOMESERVER", "MATRIX_USER", "MATRIX_PASSWORD", "MATRIX_TOKEN")
-    homeserver, user, password, token = (env.get(name) for name in names)
-    if not (homeserver or user or password or token):
+    names = ("HOMESERVER", "USER", "PASSWORD", "TOKEN", "RECOVERY_KEY")
+    homeserver, user, *secrets = (env.get(f"MATRIX_{name}") for name in names)
+    if not (homeserver or user or any(secrets)):
         return None
-    if not homeserver:
-        raise ConfigError(
-            "MATRIX_HOMESERVER is not set. Give its address, such as https://matrix.example.org."
-        )
     if not user:
-        raise ConfigError("MATRIX_USER is not set. Give the bot's account, such as @oddboard:example.org.")
-    if not (password or token):
-        raise ConfigError("Matrix needs MATRIX_PASSWORD or MATRIX_TOKEN. Set one of them.")
-    if "://" not in homeserver:
+        raise ConfigError(NO_MATRIX_USER)
+    if not homeserver and not _SERVER_NAME.fullmatch(user.partition(":")[2]):
+        raise ConfigError(
+            "MATRIX_USER does not end in a server's name, so its homeserver cannot be found. "
+            "Give the whole id, such as @oddboard:example.org, or set MATRIX_HOMESERVER."
+        )
+    if homeserver and "://" not in homeserver:
         homeserver = f"https://{homeserver}"
-    return MatrixConfig(homeserver.rstrip("/"), user, password, token)
+    return MatrixConfig((homeserver or "").rstrip("/"), user, *secrets)
 
 
 def _health(text: str | None) -> tuple[str, int] | None:

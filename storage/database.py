@@ -24,6 +24,10 @@ from storage.tournaments import Tournaments, Unseen
 BUSY_SECONDS = 5
 
 
+class InUse(StorageError):
+    """Another process has the database."""
+
+
 class Tables:
     """Everything stored, through one session."""
 
@@ -86,7 +90,7 @@ def sole_user(path: Path) -> Iterator[None]:
         lock = filelock.FileLock(real.with_name(f"{real.name}.lock"), blocking=False)
         lock.acquire()
     except filelock.Timeout:
-        raise StorageError(f"Another Oddboard is using {path}. Stop it, or use another database.") from None
+        raise InUse(f"Another Oddboard is using {path}. Stop it, or use another database.") from None
     except OSError as error:
         raise StorageError(
             f"Cannot use {path}: {error.strerror}. Choose a folder that you can write to."

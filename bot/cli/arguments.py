@@ -12,6 +12,8 @@ from club.durations import read_moment
 from engine import LEVELS
 
 MAX_DEPTH = 20
+CLIENT_URI = "https://oddboard.invalid/"
+"""Matrix wants a home page from every client that registers. Oddboard has none, and this name says so."""
 _VARIANT = "a game's id or name: super, scacchocast, europan, combination, armies or chess"
 _RECORD = "PGN or a bare score; - for standard input"
 
@@ -29,6 +31,7 @@ def parser(first_word: str = "") -> argparse.ArgumentParser:
 
     if first_word not in ("moves", "replay", "perft", "best"):
         _add_serving(add)
+        _add_matrix(add("matrix", "matrix", "look after the bot's Matrix account"))
         _add_pictures(add)
     _add_positions(add)
     return top
@@ -61,6 +64,26 @@ def _add_serving(add: Adder) -> None:
     restore.add_argument("file", metavar="FILE", help="a backup; - for standard input")
     for command in (check, backup, restore):
         _add_db(command)
+
+
+def _add_matrix(matrix: argparse.ArgumentParser) -> None:
+    commands = matrix.add_subparsers(title="commands", metavar="COMMAND", required=True)
+
+    def add(name: str, help: str) -> argparse.ArgumentParser:
+        command = commands.add_parser(name, help=help, description=help, allow_abbrev=False)
+        command.set_defaults(handler=f"matrix:{name.replace('-', '_')}")
+        _add_db(command)
+        return command
+
+    add("login", "log in through the browser, where the homeserver has no passwords").add_argument(
+        "--client-uri",
+        default=CLIENT_URI,
+        metavar="URL",
+        help="an HTTPS page about your bot, which the homeserver shows when it asks for approval",
+    )
+    add("reset-identity", "replace the account's cross-signing keys").add_argument(
+        "--yes", action="store_true", help="do not ask first"
+    )
 
 
 def _add_pictures(add: Adder) -> None:

@@ -20,8 +20,8 @@ No platform is configured. Put its settings in the environment, or in a file nam
   Discord   Make an application at https://discord.com/developers/applications, open Bot, press
             Reset Token, and set  DISCORD_TOKEN=the token.  The bot then prints its invite link.
   Matrix    Register an account for the bot on any homeserver, and set
-            MATRIX_HOMESERVER=https://matrix.example.org  MATRIX_USER=@oddboard:example.org
-            MATRIX_PASSWORD=its password.  Then invite it to a room.
+            MATRIX_USER=@oddboard:example.org  and  MATRIX_PASSWORD=its password.  If it has no
+            password, run `oddboard matrix login`. Then invite it to a room.
 """
 
 log = logging.getLogger(__name__)

@@ -123,7 +123,9 @@ def test_check_finds_a_damaged_game_or_a_newer_database(oddboard, sql, cause):
 @pytest.mark.parametrize(
     ("settings", "cause"),
     [
-        ("MATRIX_USER=@bot:example.org", "MATRIX_HOMESERVER is not set"),
+        ("MATRIX_USER=@bot:example.invalid", "no way to log in"),
+        ("MATRIX_USER=bot\nMATRIX_PASSWORD=secret", "Give the whole id"),
+        ("MATRIX_RECOVERY_KEY=EsTc", "MATRIX_USER is not set"),
         ("ODDBOARD_HEALTH=soon", "must be a port"),
         ("ODDBOARD_WORKERS=0", "from 1 to 99"),
         ("ODDBOARD_DB=data", "Cannot write"),

@@ -3,14 +3,27 @@
 from __future__ import annotations
 
 import os
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable
 from pathlib import Path
 
 from bot.adapters.matrix.client import Client, MatrixError, path
+from bot.adapters.matrix.credentials import (
+    DEAD_GRANT,
+    DEAD_TOKEN,
+    FOREIGN_DEVICE,
+    LOST_DEVICE,
+    ask_for_token,
+    is_accepted,
+    stored_grant,
+    stored_identity,
+    try_grant,
+    try_token,
+)
+from bot.adapters.matrix.discovery import locate
 from bot.adapters.matrix.keyring import Identity, Keyring
-from bot.adapters.matrix.login import DEAD_TOKEN, FOREIGN_DEVICE, ask_for_token, try_token
 from bot.adapters.matrix.rooms import Room
-from bot.adapters.matrix.signing import UNSIGNED, is_cross_signed
+from bot.adapters.matrix.secret_storage import RecoveryError
+from bot.adapters.matrix.signing import CannotSign, find_means, is_cross_signed, recovered_seed
 from bot.config import MatrixConfig
 from bot.platform import Finding, PlatformError
 
@@ -29,11 +42,23 @@ async def findings(settings: MatrixConfig, folder: Path, allow: frozenset[str]) 
     except PlatformError as error:
         found.append(Finding(False, str(error)))
     except MatrixError as error:
-        advice = "Wait a few minutes and try again." if error.limited else "Check MATRIX_HOMESERVER."
-        found.append(Finding(False, f"Matrix at {settings.homeserver}: {error}. {advice}"))
+        found.append(Finding(False, explained(error, client.homeserver)))
     finally:
         await client.close()
     return found
+
+
+def explained(error: MatrixError, homeserver: str) -> str:
+    """A failed request, for a host who is waiting at the command line."""
+    if not homeserver:
+        return f"Matrix: {error}."
+    if error.locked:
+        advice = "Ask them to. A running bot then goes on by itself."
+    elif error.limited:
+        advice = "Wait a few minutes and try again."
+    else:
+        advice = "Check MATRIX_HOMESERVER, or try again later."
+    return f"Matrix at {homeserver}: {error}. {advice}"
 
 
 def _folder(folder: Path) -> Finding:
@@ -46,45 +71,63 @@ def _folder(folder: Path) -> Finding:
 
 
 async def _online(client: Client, settings: MatrixConfig, keyring: Keyring) -> AsyncIterator[Finding]:
+    identity, grant = stored_identity(settings, keyring), stored_grant(settings, keyring)
+    await locate(client, settings, identity)
     await client.call("GET", path("versions", api="client"))
-    yield Finding(True, f"The homeserver at {settings.homeserver} answers.")
-    identity = keyring.load()
+    yield Finding(True, f"The homeserver at {client.homeserver} answers.")
+    device = ""  # the one that the bot will use
     if settings.token:
-        yield await _token(client, settings, settings.token, keyring)
+        attempt = try_token(client, settings, settings.token)
+        yield (found := await _token(client, attempt, keyring, "MATRIX_TOKEN", DEAD_TOKEN, FOREIGN_DEVICE))
+        device = client.device_id if found.ok else ""
+    if grant and not device:
+        attempt = try_grant(client, grant, keyring)
+        name = "What `oddboard matrix login` stored"
+        yield (found := await _token(client, attempt, keyring, name, DEAD_GRANT, LOST_DEVICE))
+        device = client.device_id if found.ok else ""
     if settings.password:
-        answer = await ask_for_token(client, settings)
-        client.user_id, client.access_token = answer["user_id"], answer["access_token"]
+        await ask_for_token(client, settings)
         yield Finding(True, f"MATRIX_PASSWORD logs in as {client.user_id}.")
-    if not client.user_id:
+    elif not device:
         return
     try:
-        yield await _signature(client, settings, identity)
+        async for finding in _signature(client, settings, identity, device or identity.device):
+            yield finding
         yield await _rooms(client)
     finally:
         if settings.password:
             await client.call("POST", path("logout"), {})
 
 
-async def _token(client: Client, settings: MatrixConfig, token: str, keyring: Keyring) -> Finding:
-    try:
-        await try_token(client, settings, token)
-    except MatrixError as error:
-        if not error.logged_out:
-            raise
-        return Finding(False, DEAD_TOKEN)
+async def _token(
+    client: Client, attempt: Awaitable[None], keyring: Keyring, name: str, if_dead: str, if_foreign: str
+) -> Finding:
+    if not await is_accepted(attempt):
+        return Finding(False, if_dead)
     has_keys = client.device_id in (await client.own_keys())["device_keys"]
     if has_keys and not keyring.holds(client.user_id, client.device_id):
-        return Finding(False, FOREIGN_DEVICE)
-    return Finding(True, f"MATRIX_TOKEN logs in as {client.user_id}.")
+        return Finding(False, if_foreign)
+    return Finding(True, f"{name} logs in as {client.user_id}.")
 
 
-async def _signature(client: Client, settings: MatrixConfig, identity: Identity) -> Finding:
+async def _signature(
+    client: Client, settings: MatrixConfig, identity: Identity, device: str
+) -> AsyncIterator[Finding]:
     keys = await client.own_keys()
-    if is_cross_signed(keys, client.user_id, identity.device):
-        return Finding(True, f"The bot's Matrix device {identity.device} is cross-signed.")
-    if identity.device in keys["device_keys"] or (keys["master_keys"] and not settings.password):
-        return Finding(False, UNSIGNED)
-    return Finding(True, "The bot will cross-sign its Matrix device when it starts.")
+    if is_cross_signed(keys, client.user_id, device):
+        yield Finding(True, f"The bot's Matrix device {device} is cross-signed.")
+    else:
+        try:
+            means = await find_means(client, keys, identity, settings.recovery_key)
+        except CannotSign as error:
+            yield Finding(False, str(error))
+            return
+        yield Finding(True, f"When the bot starts, it will cross-sign its Matrix device with {means.words}.")
+    if settings.recovery_key:
+        try:
+            await recovered_seed(client, keys, settings.recovery_key)
+        except RecoveryError as error:
+            yield Finding(False, f"{error} The bot can sign without it, so removing it is enough.")
 
 
 async def _rooms(client: Client) -> Finding:

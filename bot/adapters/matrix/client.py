@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import io
 import json
 import logging
+from collections.abc import AsyncIterable, Awaitable, Callable
 from typing import Any
 from urllib.parse import quote
 
 import aiohttp
 import nio
+
+from bot.tasks import Tasks
 
 Json = dict[str, Any]
 
@@ -16,6 +20,9 @@ REQUEST_SECONDS = 60
 LONG_REQUEST_SECONDS = 300
 """For uploads and the first sync, which nio would leave without a time-out."""
 DEFAULT_RETRY_SECONDS = 5.0
+RENEWALS = 3
+"""For one request. Another process may renew the token again before the request is repeated."""
+LOCKED = "the homeserver's admin has locked the bot's account (M_USER_LOCKED), and only they can unlock it"
 
 # nio logs whole responses and decrypted events, and peewee the keys that it stores.
 for _library in ("nio", "peewee"):
@@ -71,7 +78,8 @@ def _refusal(response: aiohttp.ClientResponse, body: bytes) -> MatrixError:
         else:
             wait = float(header) if header.isdecimal() else DEFAULT_RETRY_SECONDS
     reason = f"the homeserver answered {response.status} {answer.get('errcode', response.reason)}"
-    return MatrixError(reason, response.status, answer, wait)
+    error = MatrixError(reason, response.status, answer, wait)
+    return MatrixError(LOCKED, response.status, answer) if error.locked else error
 
 
 def path(*segments: str, api: str = "client/v3") -> str:
@@ -83,6 +91,14 @@ class Client(nio.AsyncClient):  # type: ignore[misc]
 
     def __init__(self, homeserver: str) -> None:
         super().__init__(homeserver, config=nio.AsyncClientConfig(request_timeout=REQUEST_SECONDS))
+        self.renew: Callable[[str], Awaitable[str]] | None = None
+        """For a login whose tokens expire: given a token that was refused, it returns the next."""
+        self.background = Tasks()
+        """Work that ends when the client is closed."""
+
+    async def close(self) -> None:
+        await self.background.close()
+        await super().close()
 
     async def send(
         self,
@@ -93,11 +109,33 @@ class Client(nio.AsyncClient):  # type: ignore[misc]
         trace_context: Any = None,
         timeout: float | None = None,
     ) -> aiohttp.ClientResponse:
+        """A request that meets an expired token is repeated with a new one, unseen by the caller."""
         timeout = LONG_REQUEST_SECONDS if timeout == 0 else timeout
+        headers, renew = dict(headers or {}), self.renew
+        if renew is None or "Authorization" not in headers:
+            return await self._send_once(method, path, data, headers, trace_context, timeout)
+        if isinstance(data, AsyncIterable):  # an upload, which can be read only once
+            data = b"".join([chunk async for chunk in data])
+        for renewals in range(RENEWALS + 1):
+            if renewals:
+                token = await renew(headers["Authorization"].removeprefix("Bearer "))
+                headers["Authorization"] = f"Bearer {token}"
+                if self.renew is renew:
+                    self.access_token = token
+            try:
+                body = io.BytesIO(data) if isinstance(data, bytes) else data
+                return await self._send_once(method, path, body, headers, trace_context, timeout)
+            except MatrixError as error:
+                if error.errcode != "M_UNKNOWN_TOKEN":
+                    raise
+        # The Matrix Authentication Service goes on renewing the tokens of an account that it has locked.
+        raise MatrixError(
+            "the homeserver refuses tokens that it has just issued; ask its admin if the account is locked"
+        )
+
+    async def _send_once(self, *request: Any) -> aiohttp.ClientResponse:
         try:
-            response: aiohttp.ClientResponse = await super().send(
-                method, path, data, headers, trace_context, timeout
-            )
+            response: aiohttp.ClientResponse = await super().send(*request)
             body = await response.read()
         except (aiohttp.ClientError, OSError) as error:
             raise MatrixError(f"the homeserver cannot be reached ({type(error).__name__})") from None
@@ -131,6 +169,15 @@ class Client(nio.AsyncClient):  # type: ignore[misc]
             return await self.call("GET", path)
         except MatrixError as error:
             if error.passing:
+                raise
+            return {}
+
+    async def get_if_set(self, path: str) -> Json:
+        """Unlike `lookup`, this is empty only if the homeserver says that there is no such thing."""
+        try:
+            return await self.call("GET", path)
+        except MatrixError as error:
+            if error.errcode != "M_NOT_FOUND":
                 raise
             return {}
 

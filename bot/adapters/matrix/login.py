@@ -2,61 +2,21 @@
 
 from __future__ import annotations
 
+import asyncio
 import logging
 from contextlib import closing
 
+from bot.adapters.matrix import avatar, credentials
 from bot.adapters.matrix.cipher import Cipher
-from bot.adapters.matrix.client import Client, Json, MatrixError, path
-from bot.adapters.matrix.keyring import Identity, Keyring
-from bot.adapters.matrix.signing import cross_sign, password_proof
+from bot.adapters.matrix.client import Client, MatrixError
+from bot.adapters.matrix.credentials import ask_for_token, is_accepted, try_grant, try_token
+from bot.adapters.matrix.discovery import locate
+from bot.adapters.matrix.keyring import Grant, Identity, Keyring
+from bot.adapters.matrix.signer import Signer
 from bot.config import MatrixConfig
 from bot.platform import PlatformError
 
 log = logging.getLogger(__name__)
-
-DEAD_TOKEN = "The homeserver no longer accepts MATRIX_TOKEN. Set a new one, or set MATRIX_PASSWORD."
-FOREIGN_DEVICE = (
-    "MATRIX_TOKEN belongs to a device whose encryption keys the bot does not have: it was copied from "
-    "another client, or the bot's keys were lost. Use a token from a new login, or set MATRIX_PASSWORD."
-)
-
-
-def is_account(settings: MatrixConfig, user: str) -> bool:
-    """Whether MATRIX_USER, which may lack its @ or its server, names this user."""
-    given = settings.user.lower().removeprefix("@")
-    return given in (user[1:].lower(), user[1:].partition(":")[0].lower())
-
-
-async def ask_for_token(client: Client, settings: MatrixConfig, device: str = "") -> Json:
-    """Log in by password. The answer holds `user_id`, `device_id` and `access_token`."""
-    user = settings.user
-    if ":" in user:
-        user = "@" + user.removeprefix("@")
-    body = password_proof(user if ":" in user else user.removeprefix("@"), settings.password or "")
-    body["initial_device_display_name"] = "Oddboard"
-    client.access_token = ""
-    try:
-        return await client.call("POST", path("login"), {**body, "device_id": device} if device else body)
-    except MatrixError as error:
-        if error.passing and not error.logged_out:
-            raise
-        raise PlatformError(
-            f"Matrix refused the login of {settings.user}: {error}. Check MATRIX_USER and MATRIX_PASSWORD; "
-            "if the homeserver takes no passwords, set MATRIX_TOKEN."
-        ) from None
-
-
-async def try_token(client: Client, settings: MatrixConfig, token: str) -> None:
-    """Make the client the token's user and device, or raise."""
-    if not (token.isascii() and token.isprintable()):
-        raise PlatformError("MATRIX_TOKEN holds characters that no token has. Copy it again.")
-    client.access_token = token
-    answer = await client.call("GET", path("account", "whoami"))
-    if not is_account(settings, answer["user_id"]):
-        raise PlatformError(f"MATRIX_TOKEN belongs to {answer['user_id']}, not to MATRIX_USER. Change one.")
-    if "device_id" not in answer:
-        raise PlatformError("MATRIX_TOKEN belongs to no device, so it cannot encrypt. Use one from a login.")
-    client.user_id, client.device_id = answer["user_id"], answer["device_id"]
 
 
 class Login:
@@ -65,43 +25,68 @@ class Login:
         self._cipher = cipher
         self._settings = settings
         self._keyring = keyring
+        self._signer = Signer(client, keyring, settings.recovery_key)
+        self._turn = asyncio.Lock()
+        """A login and an attempt to sign both write the identity."""
+        self._first = True
         self._gone: set[str] = set()
         """Devices that were signed out. Other clients would not take them back."""
 
     async def establish(self) -> None:
-        """Leave the client logged in, with its device's keys published and signed."""
-        identity = self._keyring.load()
-        if not is_account(self._settings, identity.user):
-            identity = Identity()
-        if not await self._resume(identity):
-            await self._by_password(identity)
-        await self._cipher.publish_keys()
-        await cross_sign(self._client, identity, self._settings.password)
+        """Leave the client logged in, with its device's keys published and, if that can be done, signed."""
+        async with self._turn:
+            identity = credentials.stored_identity(self._settings, self._keyring)
+            grant = credentials.stored_grant(self._settings, self._keyring)
+            await locate(self._client, self._settings, identity)
+            if not self._settings.homeserver:
+                identity.homeserver = self._client.homeserver
+            if not await self._resume(identity, grant):
+                await self._by_password(identity)
+            await self._cipher.publish_keys()
+            await self._signer.sign(self._cipher.fingerprint)
+        if self._first:
+            self._first = False
+            self._client.background.start(self._signer.watch(self._turn))
+            await avatar.set_if_missing(self._client)
 
-    async def _resume(self, identity: Identity) -> bool:
+    async def _resume(self, identity: Identity, grant: Grant | None) -> bool:
         """Go on with a token that still works."""
-        refusal = DEAD_TOKEN
-        for token in filter(None, (self._settings.token, identity.token)):
-            try:
-                await try_token(self._client, self._settings, token)
-            except MatrixError as error:
-                if not error.logged_out:
-                    raise
-                if token == identity.token and not error.answer.get("soft_logout"):
-                    self._gone.add(identity.device)
-                continue
+        client, settings = self._client, self._settings
+        refusal = credentials.DEAD_TOKEN
+        if settings.token and await is_accepted(try_token(client, settings, settings.token)):
             if await self._adopt(identity):
                 return True
-            refusal = FOREIGN_DEVICE
-        if self._settings.password is None:
+            refusal = credentials.FOREIGN_DEVICE
+        if grant:
+            refusal = credentials.DEAD_GRANT
+            if await is_accepted(try_grant(client, grant, self._keyring)):
+                self._gone |= {identity.device} - {client.device_id}
+                if await self._adopt(identity):
+                    return True
+                refusal = credentials.LOST_DEVICE
+        if identity.token and await self._by_last_token(identity):
+            return True
+        if settings.password is None:
             raise PlatformError(refusal)
         return False
 
+    async def _by_last_token(self, identity: Identity) -> bool:
+        try:
+            await try_token(self._client, self._settings, identity.token)
+        except MatrixError as error:
+            if not error.logged_out:
+                raise
+            if not error.answer.get("soft_logout"):
+                self._gone.add(identity.device)
+            return False
+        return await self._adopt(identity)
+
     async def _by_password(self, identity: Identity) -> None:
         usable = identity.device not in self._gone and self._keyring.holds(identity.user, identity.device)
-        answer = await ask_for_token(self._client, self._settings, identity.device if usable else "")
-        self._client.user_id, self._client.device_id = answer["user_id"], answer["device_id"]
-        self._client.access_token = identity.token = answer["access_token"]
+        await ask_for_token(self._client, self._settings, identity.device if usable else "")
+        # Saved at once, so that a failure in the next step does not make one more device at each try.
+        identity.user, identity.token = self._client.user_id, self._client.access_token
+        self._keyring.save(identity)
         if not await self._adopt(identity):
             self._gone.add(identity.device)
             await self._by_password(identity)

@@ -1,0 +1,166 @@
+"""What a host does to the account by hand: logging in through the browser, and resetting its identity."""
+
+from __future__ import annotations
+
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+from functools import partial
+from urllib.parse import urlencode
+
+from bot.adapters.matrix import credentials, oauth, signing, web
+from bot.adapters.matrix.checks import explained
+from bot.adapters.matrix.client import Client, Json, MatrixError, path
+from bot.adapters.matrix.credentials import is_accepted, is_account, stored_identity, try_grant, try_token
+from bot.adapters.matrix.discovery import locate
+from bot.adapters.matrix.keyring import Grant, Identity, Keyring
+from bot.adapters.matrix.oauth import LoginService
+from bot.adapters.matrix.pacing import persevere
+from bot.config import MatrixConfig
+from bot.platform import PlatformError
+
+Say = Callable[[str], None]
+
+APPROVAL_STAGES = ("m.oauth", "org.matrix.cross_signing_reset")
+APPROVAL_SECONDS = 600
+POLL_SECONDS = 3
+RETRIES = 4
+
+
+async def log_in(settings: MatrixConfig, keyring: Keyring, client_uri: str, say: Say) -> None:
+    """Store a login for a new device. The bot takes it up at its next start."""
+    identity, earlier = stored_identity(settings, keyring), keyring.load_grant()
+    keyring.require_writable()
+    async with _connected(settings, identity) as client:
+        service = await LoginService.of(client.homeserver)
+        client_id = await service.register(client_uri)
+        code = await service.ask_for_code(client_id)
+        say(
+            f"Open this page in any browser, and log in there as {settings.user}, not as yourself:\n\n"
+            f"  {code.verification_uri_complete or code.verification_uri}\n\n"
+            f"The code is {code.user_code}. Waiting for you to approve it."
+        )
+        tokens = await service.wait_for_approval(client_id, code)
+        client.access_token = tokens.access_token
+        user = (await persevere(partial(client.call, "GET", path("account", "whoami")), RETRIES))["user_id"]
+        grant = Grant(user, client_id, tokens.access_token, tokens.refresh_token or "")
+        if not is_account(settings, user):
+            await _end(service, grant)
+            raise PlatformError(
+                f"The browser was logged in as {user}, but MATRIX_USER is {settings.user}, so nothing was "
+                "stored. Run `oddboard matrix login` again, and open the page in a private window."
+            )
+        identity.user = user
+        keyring.save(identity)
+        keyring.save_grant(grant)
+        if earlier.user == user:
+            await _end(service, earlier)
+    say(f"Logged in as {user}. The login is kept in {keyring.folder}. Next, run `oddboard check`.")
+    if settings.token:
+        say("MATRIX_TOKEN comes first for as long as it works. Remove it to use this login.")
+
+
+async def reset_identity(settings: MatrixConfig, keyring: Keyring, say: Say) -> None:
+    """Replace the account's cross-signing keys. The bot signs its device at its next start."""
+    identity, grant = stored_identity(settings, keyring), credentials.stored_grant(settings, keyring)
+    async with _connected(settings, identity) as client, _logged_in(client, settings, keyring, grant):
+        identity.user = user = client.user_id
+        signing.keep_offered_seed_if_taken(await client.own_keys(), identity, keyring)
+        keys = signing.new_keys(user, identity, keyring)
+        if challenge := await _upload(client, keys):
+            await _authorise(client, settings, keys, challenge, say)
+        signing.keep_seed(identity.offered_seed, identity, keyring)
+    say(f"{user} has new cross-signing keys. Start the bot, and it signs its device with them.")
+    if settings.recovery_key:
+        say("Remove MATRIX_RECOVERY_KEY, which opens only the old keys.")
+
+
+@asynccontextmanager
+async def _connected(settings: MatrixConfig, identity: Identity) -> AsyncIterator[Client]:
+    client = Client(settings.homeserver)
+    try:
+        await locate(client, settings, identity)
+        yield client
+    except MatrixError as error:
+        raise PlatformError(explained(error, client.homeserver)) from None
+    finally:
+        await client.close()
+
+
+@asynccontextmanager
+async def _logged_in(
+    client: Client, settings: MatrixConfig, keyring: Keyring, grant: Grant | None
+) -> AsyncIterator[None]:
+    """With a token if one works, or else as a device that lasts only for the block."""
+    by_token = settings.token and await is_accepted(try_token(client, settings, settings.token))
+    if by_token or (grant and await is_accepted(try_grant(client, grant, keyring))):
+        yield
+        return
+    if not settings.password:
+        raise PlatformError(credentials.DEAD_GRANT if grant else credentials.DEAD_TOKEN)
+    await credentials.ask_for_token(client, settings)
+    try:
+        yield
+    finally:
+        with suppress(MatrixError):
+            await client.call("POST", path("logout"), {})
+
+
+async def _end(service: LoginService, grant: Grant) -> None:
+    """If this fails, the device stays in the account's list, where its owner can remove it."""
+    with suppress(MatrixError, PlatformError):
+        await service.revoke(grant.client_id, grant.refresh_token or grant.access_token)
+
+
+async def _upload(client: Client, body: Json) -> Json | None:
+    """Upload cross-signing keys. Returns the homeserver's challenge if it wants proof first."""
+
+    async def attempt() -> Json | None:
+        try:
+            await client.call("POST", signing.UPLOAD, body)
+        except MatrixError as error:
+            if error.status != 401 or "flows" not in error.answer:
+                raise
+            return error.answer
+        return None
+
+    return await persevere(attempt, RETRIES)
+
+
+async def _authorise(client: Client, settings: MatrixConfig, keys: Json, challenge: Json, say: Say) -> None:
+    stages = {flow["stages"][0] for flow in challenge["flows"] if len(flow.get("stages", ())) == 1}
+    session = {"session": challenge["session"]} if "session" in challenge else {}
+    if settings.password and "m.login.password" in stages:
+        proof = signing.password_proof(client.user_id, settings.password)
+        if await _upload(client, {**keys, "auth": proof | session}):
+            raise PlatformError("The homeserver refused MATRIX_PASSWORD, so nothing was changed. Correct it.")
+        return
+    if not (link := _approval_link(client, stages, challenge)):
+        remedy = (
+            "the account's password. Set MATRIX_PASSWORD, and run this again"
+            if "m.login.password" in stages
+            else "a proof that the bot cannot give. Reset it in a client, and set MATRIX_RECOVERY_KEY"
+        )
+        raise PlatformError(f"Nothing was changed, since the homeserver wants {remedy}.")
+    say(
+        f"The homeserver wants this approved. Open this page, logged in as {client.user_id}:\n\n"
+        f"  {link}\n\nWaiting for you to approve it."
+    )
+    for _ in range(APPROVAL_SECONDS // POLL_SECONDS):
+        await oauth.pause(POLL_SECONDS)
+        if not await _upload(client, {**keys, "auth": session}):
+            return
+    raise PlatformError(
+        f"The reset was not approved within {APPROVAL_SECONDS // 60} minutes, so nothing was changed. "
+        "Run `oddboard matrix reset-identity` again."
+    )
+
+
+def _approval_link(client: Client, stages: set[str], challenge: Json) -> str | None:
+    for stage in APPROVAL_STAGES:
+        link = challenge.get("params", {}).get(stage, {}).get("url")
+        if stage in stages and web.is_secure(link):
+            return link
+    if "m.login.sso" in stages and "session" in challenge:
+        query = urlencode({"session": challenge["session"]})
+        return f"{client.homeserver}{path('auth', 'm.login.sso', 'fallback', 'web')}?{query}"
+    return None

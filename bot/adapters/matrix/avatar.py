@@ -1,0 +1,41 @@
+"""A picture for an account that has none."""
+
+from __future__ import annotations
+
+import asyncio
+import io
+import logging
+
+from bot.adapters.matrix.client import Client, MatrixError, path
+from render.avatar import avatar
+
+log = logging.getLogger(__name__)
+
+ATTEMPT_SECONDS = 10
+
+
+async def set_if_missing(client: Client) -> None:
+    """It never raises: the bot serves as well without a picture."""
+    field = path("profile", client.user_id, "avatar_url")
+    try:
+        async with asyncio.timeout(ATTEMPT_SECONDS):
+            if (await client.get_if_set(field)).get("avatar_url") or not await _may_set(client):
+                return
+            data = await asyncio.to_thread(avatar)
+            uploaded, _ = await client.upload(io.BytesIO(data), "image/png", filesize=len(data))
+            await client.call("PUT", field, {"avatar_url": uploaded.content_uri})
+    except Exception as error:
+        reason = error if isinstance(error, MatrixError) else type(error).__name__
+        log.info("Could not give the bot an avatar: %s. It tries again at its next start.", reason)
+
+
+async def _may_set(client: Client) -> bool:
+    """Asked first, so that a homeserver that forbids it is not sent the picture at every start."""
+    able = (await client.lookup(path("capabilities"))).get("capabilities", {})
+    fields = able.get("m.profile_fields") or able.get("m.set_avatar_url", {})
+    listed = (
+        "avatar_url" in fields["allowed"]
+        if "allowed" in fields
+        else "avatar_url" not in fields.get("disallowed", ())
+    )
+    return bool(fields.get("enabled", True)) and listed

@@ -1,0 +1,49 @@
+"""Finding the homeserver from the bot's user id, as clients do."""
+
+from __future__ import annotations
+
+import re
+
+from bot.adapters.matrix import web
+from bot.adapters.matrix.client import Client, MatrixError, path
+from bot.adapters.matrix.keyring import Identity
+from bot.config import MatrixConfig
+from bot.platform import PlatformError
+
+REMEDY = "Check MATRIX_USER, or set MATRIX_HOMESERVER to the address in your client's settings"
+
+
+def site_of(host: str) -> str:
+    return f"https://{host}"
+
+
+async def locate(client: Client, settings: MatrixConfig, identity: Identity) -> None:
+    """Give the client its address, if it has none. The last one serves while the domain's site fails."""
+    if client.homeserver:
+        return
+    try:
+        identity.homeserver = await _discover(settings.user.partition(":")[2])
+    except (MatrixError, PlatformError):
+        if not identity.homeserver:
+            raise
+    client.homeserver = identity.homeserver
+
+
+async def _discover(server_name: str) -> str:
+    lead = f"Cannot find the homeserver of {server_name}"
+    well_known = site_of(re.sub(r":\d+$", "", server_name)) + "/.well-known/matrix/client"
+    try:
+        status, answer = await web.request("GET", well_known)
+        named = answer.get("m.homeserver") if status == 200 else None
+        address = named.get("base_url") if isinstance(named, dict) else None
+        if status == 404:
+            address = site_of(server_name)
+        if not web.is_secure(address):
+            raise PlatformError(f"{lead}: {well_known} gives no HTTPS address for it. {REMEDY}.")
+        address = address.rstrip("/")
+        _, answer = await web.request("GET", address + path("versions", api="client"))
+    except MatrixError as error:
+        raise MatrixError(f"the homeserver of {server_name} was not found: {error}. {REMEDY}") from None
+    if not isinstance(answer.get("versions"), list):
+        raise PlatformError(f"{lead}: what answers at {address} is not a homeserver. {REMEDY}.")
+    return address
