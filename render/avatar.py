@@ -15,9 +15,9 @@ PIECE_SIZE = 240
 
 @cache
 def avatar() -> bytes:
-    """A square PNG of the Cyclops."""
+    """A square PNG of a crowned Knight."""
     picture = Image.new("RGB", (SIZE, SIZE), find_theme("classic").move)
-    piece, margin = master("white-cyclops", PIECE_SIZE), (SIZE - PIECE_SIZE) // 2
+    piece, margin = master("white-queen-knight", PIECE_SIZE), (SIZE - PIECE_SIZE) // 2
     picture.paste(piece, (margin, margin), piece)
     picture.save(file := io.BytesIO(), "PNG")
     return file.getvalue()

@@ -1,51 +1,18 @@
 """The bot's account, device and keys on a real homeserver, and `oddboard check`."""
 
 import base64
-import json
 import logging
-import shutil
 import stat
 from dataclasses import replace
 
 import pytest
-import vodozemac
 
-from bot.adapters.matrix import MatrixAdapter
 from bot.platform import PlatformError
+from render.avatar import avatar
+from tests.matrix_bot.accounts import Owner, configure, failures, identity, verified_master_key
 from tests.matrix_bot.players import until
 
 pytestmark = pytest.mark.xdist_group("synapse")
-
-
-def configure(bot, **changes):
-    bot.config = replace(bot.config, matrix=replace(bot.config.matrix, **changes))
-
-
-def identity(bot):
-    return json.loads((bot.config.matrix_store / "identity.json").read_text())
-
-
-async def failures(bot):
-    return " ".join(each.text for each in await MatrixAdapter(bot.config, None).check() if not each.ok)
-
-
-def verify(signed, signer, user_id):
-    """Check a signature with another library than the one that made it."""
-    ((key_id, key),) = signer["keys"].items()
-    bare = {name: value for name, value in signed.items() if name not in ("signatures", "unsigned")}
-    message = json.dumps(bare, sort_keys=True, separators=(",", ":")).encode()
-    signature = vodozemac.Ed25519Signature.from_base64(signed["signatures"][user_id][key_id])
-    vodozemac.Ed25519PublicKey.from_base64(key).verify_signature(message, signature)
-
-
-async def verified_master_key(player, device):
-    """The bot's master key, after following its signatures down to the device as a client does."""
-    bot = player.bot_id
-    keys = await player.call("POST", "keys", "query", body={"device_keys": {bot: []}})
-    master, signing = keys["master_keys"][bot], keys["self_signing_keys"][bot]
-    verify(signing, master, bot)
-    verify(keys["device_keys"][bot][device], signing, bot)
-    return master["keys"]
 
 
 async def test_the_device_is_kept_signed_and_private_and_no_secret_is_logged(
@@ -67,9 +34,9 @@ async def test_the_device_is_kept_signed_and_private_and_no_secret_is_logged(
     assert stat.S_IMODE(folder.stat().st_mode) == 0o700
     assert {stat.S_IMODE(file.stat().st_mode) for file in folder.iterdir()} == {0o600}
     assert "Connected to Matrix" in caplog.text
-    for secret in (account["password"], first["token"], first["master_seed"], first["signing_seed"]):
+    for secret in (account["password"], first["token"], first["signing_seed"]):
         assert secret not in caplog.text
-    assert len(base64.b64decode(first["master_seed"])) == 32
+    assert len(base64.b64decode(first["signing_seed"])) == 32
 
 
 async def test_after_being_signed_out_the_bot_logs_in_as_a_new_signed_device(echo, alice, homeserver):
@@ -93,14 +60,6 @@ async def test_after_its_token_expires_the_bot_keeps_its_device(echo, alice, rel
     await until(lambda: identity(echo)["token"] != before["token"])
     await alice.ask(room, "!board")
     assert identity(echo)["device"] == before["device"]
-
-
-async def test_lost_keys_mean_a_new_device_and_a_new_identity(echo, alice):
-    master = await verified_master_key(alice, identity(echo)["device"])
-    await echo.stop()
-    shutil.rmtree(echo.config.matrix_store)
-    await echo.start()
-    assert await verified_master_key(alice, identity(echo)["device"]) != master
 
 
 async def test_a_token_serves_until_it_is_revoked(idle_echo, alice, account, homeserver):
@@ -138,3 +97,60 @@ async def test_check_names_a_dead_homeserver_a_bad_folder_and_an_allow_list_with
     found = await failures(idle_echo)
     for advice in ("Check MATRIX_HOMESERVER", "Make it a folder", "ODDBOARD_ALLOW names no Matrix user"):
         assert advice in found
+
+
+async def test_a_locked_account_is_waited_for_with_the_same_token_and_device(
+    echo, account, homeserver, relay, caplog
+):
+    async def lock(locked):
+        await homeserver.admin("PUT", f"v2/users/{account['user_id']}", {"locked": locked})
+
+    before, logins = identity(echo), relay.paths.count("/_matrix/client/v3/login")
+    await echo.stop()
+    await lock(True)
+    echo.launch()
+    await until(lambda: caplog.text.count("has locked the bot's account") > 1)
+    await lock(False)
+    caught_up = echo.host.calls["caught_up"]
+    await until(lambda: echo.host.calls["caught_up"] > caught_up)
+
+    caplog.clear()
+    await lock(True)
+    await homeserver.admin("POST", f"v2/users/{account['user_id']}/devices", {"device_id": "WAKES_THE_SYNC"})
+    await until(lambda: caplog.text.count("has locked the bot's account") > 1)
+    assert (identity(echo), relay.paths.count("/_matrix/client/v3/login")) == (before, logins)
+    assert "only they can unlock it" in await failures(echo)
+    await lock(False)
+    caught_up = echo.host.calls["caught_up"]
+    await until(lambda: echo.host.calls["caught_up"] > caught_up)
+
+
+async def test_a_failure_just_after_a_login_does_not_make_another_device(idle_echo, relay):
+    relay.fail("/keys/query", 502)
+    await idle_echo.start()
+    assert relay.paths.count("/_matrix/client/v3/login") == 1
+
+
+async def test_the_bot_gets_an_avatar_only_if_it_has_none_and_may(
+    idle_echo, alice, account, homeserver, relay
+):
+    async def shown():
+        return (await alice.call("GET", "profile", alice.bot_id)).get("avatar_url")
+
+    relay.fail("/capabilities", 200, {"capabilities": {"m.set_avatar_url": {"enabled": False}}})
+    await idle_echo.start()
+    assert not any("/media/v3/upload" in path for path in relay.paths)
+    relay.fail("/media/v3/upload", 500)
+    await idle_echo.restart()
+    assert await shown() is None
+    await idle_echo.restart()
+    assert (await alice.client.download(await shown())).body == avatar()
+
+    chosen = "mxc://example.test/chosen"
+    await Owner(homeserver, account).call(
+        "PUT", "profile", alice.bot_id, "avatar_url", body={"avatar_url": chosen}
+    )
+    relay.fail("/avatar_url", 403, {"errcode": "M_FORBIDDEN"})
+    for _ in range(2):
+        await idle_echo.restart()
+        assert await shown() == chosen

@@ -122,7 +122,9 @@ async def _signature(
         except CannotSign as error:
             yield Finding(False, str(error))
             return
-        yield Finding(True, f"When the bot starts, it will cross-sign its Matrix device with {means.words}.")
+        plan = f"When the bot starts, it will cross-sign its Matrix device with {means.words}."
+        hint = " If it is running now, its log says why it has not." if device in keys["device_keys"] else ""
+        yield Finding(True, plan + hint)
     if settings.recovery_key:
         try:
             await recovered_seed(client, keys, settings.recovery_key)

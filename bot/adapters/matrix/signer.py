@@ -49,8 +49,7 @@ class Signer:
             if not self._settled:
                 self._complain(
                     f"Could not cross-sign the bot's Matrix device: {_reason(error)}. The bot serves, and "
-                    f"keeps trying. If this lasts, run `oddboard check` and tell the homeserver's admin. "
-                    f"{UNSIGNED}"
+                    f"keeps trying. If this lasts, tell the homeserver's admin. {UNSIGNED}"
                 )
         else:
             self._settled, self._complaint = True, ""
