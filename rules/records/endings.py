@@ -1,12 +1,13 @@
 """Results and endings as records spell them."""
 
 import re
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from rules.records.typography import DASHES, plain
 from rules.values import Color, Ending, Result
 
-TERMINATIONS = {
+ENDINGS = {
     Ending.CHECKMATE: "checkmate",
     Ending.STALEMATE: "stalemate",
     Ending.INSUFFICIENT: "insufficient material",
@@ -18,7 +19,14 @@ TERMINATIONS = {
     Ending.ABORTED: "aborted",
     Ending.ADJUDICATION: "adjudication",
 }
-"""What the Termination tag is written as."""
+"""What the Ending tag is written as."""
+
+_TERMINATIONS = {
+    Ending.TIME: "time forfeit",
+    Ending.ABORTED: "abandoned",
+    Ending.ADJUDICATION: "adjudication",
+}
+"""The PGN standard's values for the Termination tag, where that is not `normal`."""
 
 # Some sites put a sentence in the tag ("timekeeper won by resignation"), so only its end is read.
 _TERMINATION_ENDS = {
@@ -74,6 +82,18 @@ def forfeit_sign(text: str) -> str:
     """The key of `FORFEITS` that the text is, or nothing."""
     sign = plain(text).replace(" ", "")
     return sign if sign in FORFEITS else ""
+
+
+def ending_tags(ending: Ending | None) -> dict[str, str]:
+    if ending is None:
+        return {"Termination": "unterminated"}
+    return {"Termination": _TERMINATIONS.get(ending, "normal"), "Ending": ENDINGS[ending]}
+
+
+def read_ending(tags: Mapping[str, str]) -> Ending | None:
+    """Other programs use an Ending tag for the kind of endgame, so only our own words count there."""
+    exact = " ".join(plain(tags.get("Ending", "")).lower().split())
+    return read_termination(exact if exact in ENDINGS.values() else tags.get("Termination", ""))
 
 
 def read_termination(text: str) -> Ending | None:

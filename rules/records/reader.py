@@ -7,7 +7,7 @@ from types import MappingProxyType
 
 from rules import Move, Position, Variant
 from rules.errors import RulesError, Unreadable, excerpt
-from rules.records.endings import read_result, read_termination
+from rules.records.endings import read_ending, read_result
 from rules.records.heading import read_heading
 from rules.records.limits import MAX_PROSE_LINE
 from rules.records.movetext import join_moves
@@ -174,7 +174,7 @@ def _stated(score: Score, tags: Mapping[str, str], to_move: Color) -> tuple[Resu
     closing = score.closing
     results = (score.result, closing.result if closing else None, read_result(tags.get("Result", "")))
     result = next((result for result in results if result and result is not Result.NONE), Result.NONE)
-    ending = read_termination(tags.get("Termination", "")) or (closing.ending if closing else None)
+    ending = read_ending(tags) or (closing.ending if closing else None)
     if result is Result.NONE and closing and ending is Ending.RESIGNATION:
         result = Result.win_for(to_move.other)
     contradicted = result is not Result.DRAW if ending in _DRAWS else False

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from rules import Move, Position
 from rules.errors import Illegal, RulesError, Unreadable, excerpt
 from rules.position import Recorded
-from rules.records.endings import TERMINATIONS
+from rules.records.endings import ENDINGS
 from rules.records.limits import MAX_PLIES
 from rules.records.pychess import as_played_there
 from rules.records.scores import Word
@@ -120,7 +120,7 @@ def judge(start: Position, moves: Sequence[Move]) -> Verdict:
             if ply == len(moves):
                 return Verdict(outcome)
             note = (
-                f"The game was already drawn ({TERMINATIONS[outcome.ending]}) before {position.turn.label}'s "
+                f"The game was already drawn ({ENDINGS[outcome.ending]}) before {position.turn.label}'s "
                 f"move {position.move_number}. The later moves were read, but do not change the result."
             )
             return Verdict(outcome, notes=(note,))

@@ -13,7 +13,7 @@ from rules.values import FACINGS, Result
 
 # A second one of these tags can only belong to the next game.
 _ONCE = ("Event", "Site", "Date", "Round", "White", "Black", "Result", "Variant", "FEN")
-_TAG_NAMES = {name.lower(): name for name in (*_ONCE, "SetUp", "Termination", "Moves")}
+_TAG_NAMES = {name.lower(): name for name in (*_ONCE, "SetUp", "Termination", "Ending", "Moves")}
 
 _NUMBER = re.compile(rf"([1-9]\d{{0,5}})(?:[^\S\n]*+((?:[.…][^\S\n]*+)++|\))|(?![\w/{DASHES}]))")
 _SEPARATOR = re.compile(r"""[;.…"“”„'‘’«»`]++|\$\d++""")

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import zip_longest
 
 from rules import Move, Position, Variant
-from rules.records.endings import TERMINATIONS
+from rules.records.endings import ending_tags
 from rules.values import Color, Outcome, Result
 
 _ROSTER = {"Event": "?", "Site": "?", "Date": "????.??.??", "Round": "?", "White": "?", "Black": "?"}
@@ -33,7 +33,7 @@ def write_pgn(
         "Result": result.value,
         "Variant": start.variant.id if isinstance(start, Position) else start.id,
         **({"SetUp": "1", "FEN": start.fen} if isinstance(start, Position) else {}),
-        "Termination": TERMINATIONS[outcome.ending] if outcome else "unterminated",
+        **ending_tags(outcome.ending if outcome else None),
     }
     # The second `facts` gives the values; the first, their place after the roster.
     header = _ROSTER | facts | dict(tags) | facts

@@ -31,6 +31,8 @@ MATE = "1. f3 e5 2. g4 Qh4#"
         ('[Termination "Normal"]\n1. e4 1-0', "1-0", None),
         ('[Termination "time won by resignation"]\n1. e4 1-0', "1-0", "resignation"),
         ('[Termination "Game drawn by timeout vs insufficient material"]\n1. e4 1/2-1/2', "1/2-1/2", "time"),
+        ('[Termination "normal"]\n[ending "Resignation"]\n1. e4 1-0', "1-0", "resignation"),
+        ('[Termination "time forfeit"]\n[Ending "Rook and Pawn, 12 moves"]\n1. e4 1-0', "1-0", "time"),
         ('[Termination "checkmate"]\n1. e4 1-0', "1-0", None),
         ('[Termination "agreement"]\n1. e4 1-0', "1-0", None),
         (MATE, "0-1", "checkmate"),

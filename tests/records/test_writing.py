@@ -31,6 +31,7 @@ def test_the_layout():
         '[SetUp "1"]',
         f'[FEN "{record.start.fen}"]',
         '[Termination "time forfeit"]',
+        '[Ending "time forfeit"]',
         '[TimeControl "1/259200"]',
         "",
         "1. Nb3ø {[%clk 72:00:00]} 1... e5 {[%clk 0:01:01]} 2. e4 1-0",
@@ -74,6 +75,25 @@ def test_every_ending_round_trips():
     assert {ending for _, _, ending in ENDINGS} == set(Ending)
     for text, result, ending in ENDINGS:
         record = game(rewritten(game(text), Outcome(Result(result), Ending(ending))))
+        assert (record.result, record.ending, record.notes) == (result, ending, ())
+
+
+def test_termination_has_only_the_values_of_the_standard():
+    written = {
+        ending: game(rewritten(game(text), Outcome(Result(result), Ending(ending)))).tags["Termination"]
+        for text, result, ending in ENDINGS
+    }
+    unusual = {"time": "time forfeit", "aborted": "abandoned", "adjudication": "adjudication"}
+    assert written == dict.fromkeys(written, "normal") | unusual
+    going = game(rewritten(game("1. e4"))).tags
+    assert (going["Termination"], "Ending" in going) == ("unterminated", False)
+
+
+def test_records_with_the_exact_ending_in_termination_still_read():
+    words = {"insufficient": "insufficient material", "moves": "move rule", "time": "time forfeit"}
+    for text, result, ending in ENDINGS:
+        tags = f'[Result "{result}"]\n[Termination "{words.get(ending, ending)}"]\n'
+        record = game(f"{tags}{text.removesuffix('*')} {result}")
         assert (record.result, record.ending, record.notes) == (result, ending, ())
 
 
