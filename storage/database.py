@@ -17,7 +17,7 @@ from storage.outbox import Answers, Events, Notes, Outbox, Unreached
 from storage.pending import Drafts, Proposals, Questions
 from storage.people import Communities, People
 from storage.ratings import Ratings
-from storage.session import Session, StorageError, explained
+from storage.session import Session, StorageError, explained, require_sqlite
 from storage.time import Holidays, Outages, Timers
 from storage.tournaments import Tournaments, Unseen
 
@@ -115,6 +115,7 @@ def require_not_emptied(path: Path, keys: Path) -> None:
 
 @asynccontextmanager
 async def connect(path: Path, *, read_only: bool = False) -> AsyncIterator[aiosqlite.Connection]:
+    require_sqlite()
     address = path.resolve().as_uri() + ("?mode=ro" if read_only else "")
     try:
         connection = await aiosqlite.connect(address, uri=True, isolation_level=None, timeout=BUSY_SECONDS)

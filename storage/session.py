@@ -2,12 +2,16 @@
 
 import sqlite3
 from collections.abc import Sequence
+from contextlib import closing
 from typing import Any
 
 import aiosqlite
 import msgspec
 
 Row = Sequence[Any]
+
+OLDEST_SQLITE = (3, 35)
+"""The first with RETURNING. The JSON functions are an option of the build until 3.38."""
 
 
 class StorageError(Exception):
@@ -16,6 +20,29 @@ class StorageError(Exception):
 
 class Conflict(Exception):
     """What was read has changed since. The transaction is rolled back."""
+
+
+def require_sqlite() -> None:
+    """Refuse a library that lacks what our statements use, before one fails half-way through something."""
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        lack = "is too old: Oddboard needs {}.{} or later".format(*OLDEST_SQLITE)
+    elif not _has_json():
+        lack = "was built without the JSON functions that Oddboard needs"
+    else:
+        return
+    raise StorageError(
+        f"This Python uses SQLite {sqlite3.sqlite_version}, which {lack}. Nothing was changed. Upgrade the "
+        "system's SQLite library, use a Python that brings its own (from uv or conda), or use Docker."
+    )
+
+
+def _has_json() -> bool:
+    with closing(sqlite3.connect(":memory:")) as connection:
+        try:
+            connection.execute("SELECT value FROM json_each('[]')")
+        except sqlite3.OperationalError:
+            return False
+    return True
 
 
 def to_json(value: object) -> str:

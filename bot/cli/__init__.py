@@ -10,10 +10,11 @@ from bot.cli.arguments import parser
 from bot.config import ConfigError
 from club.errors import Refusal
 from rules import RulesError
-from storage.session import StorageError
+from storage.session import StorageError, require_sqlite
 
 REFUSED = 1
 INTERRUPTED = 130
+USE_THE_DATABASE = ("run", "chat", "check", "backup", "restore")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -25,6 +26,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # Imported by name, so that counting moves does not load the chat libraries.
     module, function = options.handler.split(":")
     try:
+        if function in USE_THE_DATABASE:
+            require_sqlite()
         status: int | None = getattr(importlib.import_module(f"bot.cli.{module}"), function)(options)
         sys.stdout.flush()
     except Refusal as error:
