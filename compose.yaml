@@ -1,8 +1,12 @@
 services:
   oddboard:
     build: .
-    env_file: .env
+    # Compose would expand a $ in a password. So it passes the lines on untouched, and the bot reads them.
+    env_file:
+      - path: .env
+        format: raw
     environment:
+      ODDBOARD_RAW_ENV: "1"
       ODDBOARD_DB: /data/oddboard.db
     volumes:
       - data:/data

@@ -3,16 +3,22 @@
 from __future__ import annotations
 
 import io
+import logging
 import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from dotenv import dotenv_values
+from dotenv.parser import parse_stream
+
+log = logging.getLogger(__name__)
 
 DEFAULT_DB = "data/oddboard.db"
 NO_MATRIX_USER = "MATRIX_USER is not set. Give the bot's account, such as @oddboard:example.org."
+RAW_ENV = "ODDBOARD_RAW_ENV"
+"""Set by compose.yaml, which passes on the lines of `.env` as they are written, quotes and comments too."""
+_PREFIXES = ("DISCORD_", "MATRIX_", "ODDBOARD_")
 _SERVER_NAME = re.compile(r"(?:[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)*|\[[0-9A-Fa-f:.]+\])(?::[0-9]{1,5})?")
 
 
@@ -66,11 +72,29 @@ def environment(dotenv: Path = Path(".env")) -> dict[str, str]:
             text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
         except (OSError, UnicodeError) as error:
             raise ConfigError(f"Cannot read {dotenv}: {error}. Save it as UTF-8 text.") from error
-        values = dotenv_values(stream=io.StringIO(text), interpolate=False)
-    sources = (values, os.environ)
+        values = _parsed(text)
+    given: dict[str, str | None] = dict(os.environ)
+    if given.get(RAW_ENV):
+        for name in [name for name in given if name.startswith(_PREFIXES)]:
+            given[name] = _parsed(f"{name}={given[name]}").get(name)
+    sources = (values, given)
     return {
         name: value.strip() for each in sources for name, value in each.items() if value and value.strip()
     }
+
+
+def _parsed(text: str) -> dict[str, str | None]:
+    """A `$` is never expanded. A warning names the setting only, since the rest of its line may be secret."""
+    lines = list(parse_stream(io.StringIO(text)))
+    for line in lines:
+        if line.error:
+            named = re.match(r"\s*(?:export\s+)?([A-Z_]+)\s*=", line.original.string)
+            log.warning(
+                "%s in .env cannot be read, and is ignored. Write it as NAME='value', with \\' for a quote "
+                "and \\\\ for a backslash.",
+                named[1] if named else f"Line {line.original.line}",
+            )
+    return {line.key: line.value for line in lines if line.key}
 
 
 def database_path(env: Mapping[str, str]) -> Path:
