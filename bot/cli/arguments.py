@@ -67,7 +67,9 @@ def _add_serving(add: Adder) -> None:
 
 
 def _add_matrix(matrix: argparse.ArgumentParser) -> None:
-    commands = matrix.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    commands = matrix.add_subparsers(
+        title="commands", metavar="COMMAND", required=True, help="login or reset-identity"
+    )
 
     def add(name: str, help: str) -> argparse.ArgumentParser:
         command = commands.add_parser(name, help=help, description=help, allow_abbrev=False)
