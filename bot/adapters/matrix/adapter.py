@@ -8,7 +8,7 @@ from bot.adapters.matrix.checks import findings
 from bot.adapters.matrix.listener import Listener
 from bot.adapters.matrix.rooms import PLATFORM, server_of
 from bot.adapters.matrix.sideline import Sideline, across
-from bot.config import Config, MatrixConfig
+from bot.config import NO_MATRIX_USER, Config, MatrixConfig
 from bot.messages import Message, Place, User
 from bot.platform import DeliveryError, Finding, Host, PlatformError
 
@@ -20,9 +20,7 @@ class MatrixAdapter:
 
     def __init__(self, config: Config, host: Host) -> None:
         if config.matrix is None:
-            raise PlatformError(
-                "Matrix is not set up. Set MATRIX_HOMESERVER, MATRIX_USER and MATRIX_PASSWORD."
-            )
+            raise PlatformError(NO_MATRIX_USER)
         self._config = config
         self._settings: MatrixConfig = config.matrix
         self._host = host
