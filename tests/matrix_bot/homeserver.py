@@ -122,6 +122,25 @@ class Homeserver:
         )
 
 
+def like_ruma(answer):
+    """For `Relay.rewrite`: leave out of a sync whatever is empty, zero or false, as ruma's servers do."""
+    for key, value in list(answer.items()):
+        if isinstance(value, dict):
+            like_ruma(value)
+        if not value and not key.startswith("!") and key != "device_unused_fallback_key_types":
+            del answer[key]
+
+
+def joined_rooms(sync):
+    return sync.get("rooms", {}).get("join", {})
+
+
+def timeline_events(sync):
+    return [
+        event for room in joined_rooms(sync).values() for event in room.get("timeline", {}).get("events", [])
+    ]
+
+
 class Hold(NamedTuple):
     fragment: str
     reached: asyncio.Event

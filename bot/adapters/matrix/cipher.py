@@ -1,62 +1,51 @@
-"""End-to-end encryption: nio's Olm machine, and the exchanges of keys that it leaves to its caller."""
+"""End-to-end encryption: the exchanges of keys that nio's Olm machine leaves to its caller."""
 
 from __future__ import annotations
 
 import asyncio
 import contextlib
 import logging
+import math
+import sys
+import time
 from collections import Counter, defaultdict
-from collections.abc import Collection
-from typing import Any
+from collections.abc import Collection, Mapping
+from datetime import timedelta
+from functools import partial
+from typing import Any, NamedTuple
 from uuid import uuid4
 
 import nio
-from nio.crypto import Olm
 
 from bot.adapters.matrix.client import Client, Json, MatrixError, path
 from bot.adapters.matrix.keyring import DeviceKeys
+from bot.adapters.matrix.machine import KEY_KIND, KeyNews, Machine, NoKey, NotTheirKey, Unreadable
+from bot.adapters.matrix.pacing import persevere
+from bot.adapters.matrix.rooms import Room, Rotation
+from bot.adapters.matrix.untrusted import count, name, section
 
 log = logging.getLogger(__name__)
 
 ENCRYPTED = "m.room.encrypted"
+FALLBACK_SECONDS = 3600.0
+"""The least time between replacements of the fallback key. Each one discards the last key but one."""
 
 
-class _Machine(Olm):  # type: ignore[misc]
-    """Survives malformed ciphertext, which would otherwise fail the whole sync each time it is tried."""
+class _Shared(NamedTuple):
+    """When the bot's present key for a room was made, and for which devices."""
 
-    def __init__(self, store: DeviceKeys) -> None:
-        super().__init__(store.user_id, store.device_id, store)
-        self.changes: Counter[str] = Counter()
-        """How often each user's devices were said to have changed."""
-
-    def add_changed_users(self, users: set[str]) -> None:
-        super().add_changed_users(users)
-        self.changes.update(users)
-
-    def handle_to_device_event(self, event: Any) -> Any:
-        try:
-            return super().handle_to_device_event(event)
-        except Exception as error:
-            log.warning("Skipped an unreadable key message from %s (%s).", event.sender, type(error).__name__)
-            return None
-
-    def decrypt_megolm_event(self, event: nio.MegolmEvent, room_id: str | None = None) -> Any:
-        try:
-            return super().decrypt_megolm_event(event, room_id)
-        except Exception as error:
-            raise nio.EncryptionError(type(error).__name__) from None
-
-    def _should_accept_forward(self, sender: str, sender_key: str, event: nio.ForwardedRoomKeyEvent) -> bool:
-        """nio takes keys only from our own other devices. We take one, if asked for, from its maker."""
-        request = self.outgoing_key_requests.get(event.session_id)
-        from_maker: bool = event.source["content"].get("sender_key") == sender_key
-        return request is not None and request.room_id == event.room_id and from_maker
+    at: float
+    audience: frozenset[tuple[str, str]]
 
 
 class Cipher:
     def __init__(self, client: Client) -> None:
         self._client = client
-        self._audiences: dict[str, frozenset[tuple[str, str]]] = {}
+        self._shared: dict[str, _Shared] = {}
+        self._rotations: dict[str, Rotation] = {}
+        self._needs_fallback = False
+        self._replaced_fallback_at = -math.inf
+        self._publishing = asyncio.Lock()
         self._renewed: set[tuple[str, str]] = set()
         """The devices with which this run has opened a channel of its own."""
         self._erasures: Counter[str] = Counter()
@@ -84,16 +73,18 @@ class Cipher:
     def use(self, store: DeviceKeys, *, published: bool) -> None:
         self.close()
         self._client.store = store
-        self._client.olm = _Machine(store)
+        self._client.olm = Machine(store)
         self._olm.account.shared = published
 
     def inherit(self, predecessor: DeviceKeys) -> None:
         """Take over an earlier device's room keys: messages sent to that device may still be unread."""
         olm = self._olm
         for session in predecessor.load_inbound_group_sessions():
-            if not olm.inbound_group_store.get(session.room_id, session.sender_key, session.id):
-                olm.inbound_group_store.add(session)
-                olm.save_inbound_group_session(session)
+            olm.keep(session)
+        for device in predecessor.load_device_keys():
+            olm.note_device(device)
+        if account := predecessor.load_account():
+            olm.note_device(nio.crypto.OlmDevice(olm.user_id, predecessor.device_id, account.identity_keys))
 
     def forget(self, user_id: str) -> None:
         """Erase a user's devices, and the sessions with them."""
@@ -114,24 +105,56 @@ class Cipher:
         self._client.store = self._client.olm = None
 
     async def publish_keys(self) -> None:
-        """Upload the device's keys if they are new, and top up its one-time keys."""
-        if not self._olm.should_upload_keys:
-            return
-        try:
-            await self._client.keys_upload()
-        except MatrixError as error:
-            if not error.passing:
-                # After a restore from a backup the homeserver already has other keys under these ids.
-                self._olm.mark_keys_as_published()
-                self._olm.save_account()
-            raise
+        """Upload the device's keys if they are new, top up its one-time keys, and replace a used fallback."""
+        async with self._publishing:
+            olm, now = self._olm, asyncio.get_running_loop().time()
+            replacing = self._needs_fallback and now >= self._replaced_fallback_at + FALLBACK_SECONDS
+            if not (olm.should_upload_keys or replacing):
+                return
+            body = olm.keys_to_publish(fallback=replacing or not olm.account.shared)
+            try:
+                answer = await self._client.call("POST", path("keys", "upload"), body)
+            except MatrixError as error:
+                if not error.passing and self._olm is olm:
+                    # After a restore from a backup the homeserver already has other keys under these ids.
+                    olm.mark_keys_as_published()
+                    olm.save_account()
+                raise
+            self._still_using(olm)
+            olm.handle_response(
+                nio.KeysUploadResponse(0, count(answer, "one_time_key_counts", KEY_KIND) or 0)
+            )
+            if replacing:
+                self._needs_fallback, self._replaced_fallback_at = False, now
 
-    async def note_sync(self, response: nio.SyncResponse) -> None:
-        if response.device_key_count.signed_curve25519 == 0:
-            self._olm.uploaded_key_count = 0  # nio overlooks a count of none
+    def note_room(self, room: Room) -> None:
+        if room.encrypted:
+            self._rotations[room.id] = room.rotation
+
+    async def note_sync(self, news: KeyNews) -> list[Json]:
+        """Take in what a sync says of keys, and return its messages to this device, in clear."""
+        olm = self._olm
+        olm.uploaded_key_count, self._needs_fallback = news.one_time_keys, news.needs_fallback
+        olm.add_changed_users({*news.changed} & (olm.tracked_users | olm.users_for_key_query))
+        olm.tracked_users.difference_update(news.left)  # no more will be heard of their changes
+        messages = [clear for message in news.messages if (clear := self._open(section(message)))]
         self._chores_due.set()
         async with self._synced:
             self._synced.notify_all()
+        return messages
+
+    def _open(self, message: Json) -> Json | None:
+        sender, kind = name(message, "sender"), name(message, "type")
+        try:
+            if not (sender and kind):
+                raise Unreadable("it is malformed")
+            clear: Json = self._olm.open_message(message) if kind == ENCRYPTED else message
+        except Unreadable as error:
+            log.warning("Skipped a key message from %s: %s.", sender or "?", error)
+            return None
+        if kind == "m.room_key.withheld":
+            log.info("%s withholds a key from the bot (%.40s).", sender, name(message, "content", "code"))
+        return clear
 
     async def do_chores(self) -> None:
         """Until cancelled, exchange whatever keys the last sync calls for."""
@@ -146,14 +169,42 @@ class Cipher:
                     log.warning("An exchange of Matrix keys failed and will be tried again: %s.", reason)
 
     async def decrypt(self, event: nio.MegolmEvent, deadline: float) -> Json | None:
-        """The event in clear. Without its key, ask for that and wait until the loop's time is `deadline`."""
-        if clear := self._try_to_decrypt(event):
-            return clear
-        self._ask_for_key(event)
-        with contextlib.suppress(TimeoutError):
-            async with asyncio.timeout_at(deadline), self._synced:
-                return await self._synced.wait_for(lambda: self._try_to_decrypt(event))
-        return None
+        """The event in clear. Without its key, wait for that until the loop's time is `deadline`."""
+        try:
+            return await self._decrypt(event, deadline)
+        except (Unreadable, MatrixError) as error:
+            level = logging.INFO if isinstance(error, NoKey) else logging.WARNING
+            log.log(
+                level, "Skipped %s from %s in %s: %s.", event.event_id, event.sender, event.room_id, error
+            )
+            return None
+
+    def peek(self, event: nio.MegolmEvent) -> Json | None:
+        """The event in clear, if that takes no waiting."""
+        try:
+            clear: Json = self._olm.open_event(event.room_id, event.source)
+        except (Unreadable, MatrixError):
+            return None
+        return clear
+
+    async def _decrypt(self, event: nio.MegolmEvent, deadline: float) -> Json:
+        """Clients give keys on request only to their own user's devices, so the bot does not ask."""
+        looked_up = False
+        while True:
+            try:
+                clear: Json = self._olm.open_event(event.room_id, event.source)
+            except (NoKey, NotTheirKey, MatrixError) as error:
+                if isinstance(error, NotTheirKey) and not looked_up:
+                    looked_up = True
+                    await persevere(partial(self._learn_devices_of, event.sender))
+                    continue
+                if asyncio.get_running_loop().time() >= deadline:
+                    raise
+                with contextlib.suppress(TimeoutError):
+                    async with asyncio.timeout_at(deadline), self._synced:
+                        await self._synced.wait()
+            else:
+                return clear
 
     async def encrypt(self, room: str, members: Collection[str], kind: str, content: Json) -> Json:
         """Encrypt for the members' devices of this moment, with a new key if those have changed."""
@@ -161,16 +212,25 @@ class Cipher:
             olm = self._olm
             olm.add_changed_users(set(members) - olm.tracked_users)
             if not olm.users_for_key_query.isdisjoint(members):
-                await self._learn_devices()
+                await self._learn_devices(members)
                 self._still_using(olm)
             audience = self._devices(members)
-            if audience != self._audiences.get(room) or olm.should_share_group_session(room):
+            if self._needs_new_key(room, audience):
                 await self._share_key(room, list(members))
-                self._audiences[room] = audience
+                self._shared[room] = _Shared(time.time(), audience)
             sealed: Json = olm.group_encrypt(room, {"type": kind, "content": content})
         if "m.relates_to" in content:
             sealed["m.relates_to"] = content["m.relates_to"]
         return sealed
+
+    def _needs_new_key(self, room: str, audience: frozenset[tuple[str, str]]) -> bool:
+        session, shared = self._olm.outbound_group_sessions.get(room), self._shared.get(room)
+        if not (session and session.shared and shared and shared.audience == audience):
+            return True
+        rotation = self._rotations.get(room, Rotation())
+        return (
+            session.message_count >= rotation.messages or not 0 <= time.time() - shared.at < rotation.seconds
+        )
 
     def _devices(self, users: Collection[str]) -> frozenset[tuple[str, str]]:
         store = self._olm.device_store
@@ -183,7 +243,7 @@ class Cipher:
         for user, device in stale:
             wanted[user] = sorted({*wanted.get(user, ()), device})
         if wanted:
-            await self._client.keys_claim(wanted)
+            await self._claim(wanted)
         self._renewed |= stale
 
     async def _share_key(self, room: str, members: list[str]) -> None:
@@ -195,39 +255,50 @@ class Cipher:
         for _, batch in olm.share_group_session_parallel(room, members, ignore_unverified_devices=True):
             await self._client.call("PUT", path("sendToDevice", ENCRYPTED, uuid4().hex), batch)
             self._still_using(olm)
-        olm.outbound_group_sessions[room].shared = True
+        session = olm.outbound_group_sessions[room]
+        # The room's limits hold, not nio's, which could also run out between sharing a key and using it.
+        session.shared, session.max_age, session.max_messages = True, timedelta.max, sys.maxsize
 
-    def _try_to_decrypt(self, event: nio.MegolmEvent) -> Json | None:
-        try:
-            source: Json = self._client.decrypt_event(event).source
-        except (nio.EncryptionError, nio.LocalProtocolError):
-            return None
-        return source
-
-    def _ask_for_key(self, event: nio.MegolmEvent) -> None:
-        queue = self._client.outgoing_to_device_messages
-        request = event.as_key_request(event.sender, self._client.device_id, device_id=event.device_id)
-        if event.session_id not in self._client.outgoing_key_requests and request not in queue:
-            queue.append(request)
-        self._chores_due.set()
-
-    async def _learn_devices(self) -> None:
+    async def _claim(self, devices: Mapping[str, Collection[str]]) -> None:
         olm = self._olm
-        if asked := set(olm.users_for_key_query):
+        wanted = {user: dict.fromkeys(ids, KEY_KIND) for user, ids in devices.items()}
+        answer = await self._client.call("POST", path("keys", "claim"), {"one_time_keys": wanted})
+        self._still_using(olm)
+        olm.take_one_time_keys(section(answer, "one_time_keys"))
+
+    async def _learn_devices_of(self, user_id: str) -> None:
+        self._olm.add_changed_users({user_id})
+        await self._learn_devices([user_id])
+
+    async def _learn_devices(self, among: Collection[str] | None = None) -> None:
+        olm = self._olm
+        if asked := {user for user in olm.users_for_key_query if among is None or user in among}:
             changes, erasures = olm.changes.copy(), self._erasures.copy()
-            await self._client.keys_query()
+            wanted = {"device_keys": dict.fromkeys(asked, ())}
+            listed = section(await self._client.call("POST", path("keys", "query"), wanted), "device_keys")
+            self._still_using(olm)
+            asked -= (self._erasures - erasures).keys()  # forgotten meanwhile
+            for user_id in asked & listed.keys():
+                olm.take_devices(user_id, section(listed, user_id))
             # Users of a dead homeserver get no answer, and would hold up every later message.
             olm.users_for_key_query -= asked
             olm.tracked_users |= asked
-            olm.users_for_key_query.update(olm.changes - changes)  # the answer may be older than these
-            # It may also have stored the devices of someone who was forgotten meanwhile.
-            for user_id in asked & (self._erasures - erasures).keys():
-                self.forget(user_id)
+            olm.users_for_key_query.update(asked & (olm.changes - changes).keys())  # the answer may be older
 
     async def _mend_sessions(self) -> None:
-        if self._client.should_claim_keys:
-            await self._client.keys_claim(self._client.get_users_for_key_claiming())
+        olm = self._olm
+        if wedged := list(olm.wedged_devices):
+            await self._claim(olm.get_users_for_key_claiming())
+            olm.wedged_devices = [device for device in olm.wedged_devices if device not in wedged]
 
     async def _send_queued(self) -> None:
-        for message in list(self._olm.outgoing_to_device_messages):
-            await self._client.to_device(message)
+        queue = self._olm.outgoing_to_device_messages
+        while queue:
+            endpoint = path("sendToDevice", queue[0].type, uuid4().hex)
+            try:
+                await self._client.call("PUT", endpoint, queue[0].as_dict())
+            except MatrixError as error:
+                if error.passing:
+                    raise
+                log.warning("A key message for %s was refused: %s.", queue[0].recipient, error)
+            del queue[0]

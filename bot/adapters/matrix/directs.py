@@ -6,6 +6,7 @@ import asyncio
 
 from bot.adapters.matrix.client import Client, MatrixError, path
 from bot.adapters.matrix.rooms import ENCRYPTION, Room, Rooms
+from bot.adapters.matrix.untrusted import names
 from bot.tasks import shielded
 
 SYNC_WAIT = 30
@@ -33,7 +34,7 @@ class Directs:
     async def load(self) -> None:
         """What this run has added is newer than the answer, and is kept."""
         listed = await self._client.lookup(self._path)
-        self._listed = {user: ids for user, ids in listed.items() if isinstance(ids, list)} | self._listed
+        self._listed = {user: names(listed, user) for user in listed} | self._listed
 
     async def add(self, user_id: str, room_id: str) -> None:
         others = [each for each in self._listed.get(user_id, ()) if each != room_id and self._rooms.get(each)]
@@ -59,6 +60,11 @@ class Directs:
             user_id,
             self._client.user_id,
         }
+
+    def partner(self, room: Room) -> str | None:
+        """The person whose direct room this is."""
+        others = room.members.keys() - {self._client.user_id} if len(room.members) == 2 else ()
+        return next((user_id for user_id in others if self.is_direct(room, user_id)), None)
 
     def find(self, user_id: str) -> Room | None:
         """The newest direct room that the user has joined, or else one that they are invited to."""

@@ -7,8 +7,7 @@ import logging
 from functools import partial
 from urllib.parse import urlencode
 
-import nio
-
+from bot.adapters.matrix.batch import Invitation
 from bot.adapters.matrix.client import Client, MatrixError, path
 from bot.adapters.matrix.directs import Directs
 from bot.adapters.matrix.pacing import Lanes, persevere
@@ -43,15 +42,13 @@ class Doors:
             if room_id not in self._pending:
                 self._queue(room_id, asker, direct)
 
-    async def invited(self, room_id: str, info: nio.InviteInfo) -> None:
-        for event in info.invite_state:
-            if not isinstance(event, nio.InviteMemberEvent) or event.state_key != self._client.user_id:
-                continue
-            if is_allowed(event.sender, self._allow):
-                await self._enter(room_id, event.sender, direct=event.content.get("is_direct") is True)
-            else:
-                log.info("Declined an invitation from %s, who is not in ODDBOARD_ALLOW.", event.sender)
-                self.errands.add(partial(persevere, partial(self._client.room_leave, room_id)), room_id)
+    async def invited(self, room_id: str, invitation: Invitation) -> None:
+        if is_allowed(invitation.sender, self._allow):
+            await self._enter(room_id, invitation.sender, direct=invitation.direct)
+        else:
+            log.info("Declined an invitation from %s, who is not in ODDBOARD_ALLOW.", invitation.sender)
+            decline = partial(self._client.call, "POST", path("rooms", room_id, "leave"), {})
+            self.errands.add(partial(persevere, decline), room_id)
 
     async def upgraded(self, old: Room, by: str) -> None:
         if old.successor and not self._rooms.get(old.successor):
@@ -73,7 +70,6 @@ class Doors:
         """For good: the homeserver drops the room from the bot's account."""
         for verb in ("leave", "forget"):
             await persevere(partial(self._client.call, "POST", path("rooms", room.id, verb), {}))
-        self._client.rooms.pop(room.id, None)
         self._rooms.remove(room.id)
 
     async def _enter(self, room_id: str, asker: str, *, direct: bool) -> None:

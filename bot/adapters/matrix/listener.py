@@ -5,17 +5,21 @@ from __future__ import annotations
 import asyncio
 import hashlib
 import heapq
+import json
 import logging
 import random
 import time
 from functools import partial
 from pathlib import Path
+from urllib.parse import urlencode
 
 import nio
 
 from bot.adapters.matrix import timeline
+from bot.adapters.matrix.backlog import Backlog
+from bot.adapters.matrix.batch import Batch, get, read_batch
 from bot.adapters.matrix.cipher import Cipher
-from bot.adapters.matrix.client import Client, MatrixError
+from bot.adapters.matrix.client import LONG_REQUEST_SECONDS, Client, MatrixError, path
 from bot.adapters.matrix.directs import Directs
 from bot.adapters.matrix.doors import Doors
 from bot.adapters.matrix.hearing import Hearing
@@ -24,18 +28,26 @@ from bot.adapters.matrix.login import Login
 from bot.adapters.matrix.pacing import Lanes, pauses
 from bot.adapters.matrix.rooms import PLATFORM, TOMBSTONE, Room, Rooms, server_of
 from bot.adapters.matrix.speaker import Speaker
-from bot.adapters.matrix.timeline import Event
+from bot.adapters.matrix.timeline import Event, News
+from bot.adapters.matrix.verification import Verifications
 from bot.config import MatrixConfig
+from bot.messages import Message
 from bot.platform import DeliveryError, Host, PlatformError
 
 log = logging.getLogger(__name__)
 
 POLL_SECONDS = 5.0
+OVERDUE_SECONDS = 15.0
+"""How long after its time-out the bot stops waiting for a sync."""
 GRACE_SECONDS = 2.0
 FAREWELL_SECONDS = 60.0
 MAX_UNSETTLED_SYNCS = 500
 PROGRESS = "progress"
 """The lane in which the host hears how far the bot has come."""
+MISSED = Message(
+    ("I could not fetch some earlier messages here. Send again any command that I have not answered.",),
+    ok=False,
+)
 
 
 def _keys_to_erase(user_id: str) -> str:
@@ -53,13 +65,18 @@ class Listener:
         self._login = Login(client, cipher, settings, Keyring(folder))
         self._doors = Doors(client, rooms, directs, host, allow)
         self._hearing = Hearing(client, cipher, directs, self.speaker, host, allow)
+        self._verifications = Verifications(client, cipher)
+        self._backlog = Backlog(client)
         self._work = Lanes()
         self._chores = Lanes()
         self._position: str | None = None
         self._logged_in = False
         self._has_state = False
         self._in_step = False
+        self._unsaved = False
         self._seen_at = 0.0
+        self._invited_at: dict[str, float] = {}
+        self._unavailable: frozenset[str] = frozenset()
 
     @property
     def user_id(self) -> str:
@@ -91,7 +108,9 @@ class Listener:
                 waits = None
 
     async def close(self) -> None:
+        await self._backlog.close()
         await self._work.close(GRACE_SECONDS)
+        await self._verifications.errands.close()
         await self._hearing.commands.close()
         await self.speaker.replies.close(GRACE_SECONDS)
         await self._doors.errands.close()
@@ -120,6 +139,11 @@ class Listener:
             self._cipher.forget(user_id)
         await self._host.remember(PLATFORM, _keys_to_erase(user_id), "yes" if needed else None)
 
+    async def _part_from(self, user_id: str) -> None:
+        """The bot shares no encrypted room with this user any more."""
+        if await self._host.recall(PLATFORM, _keys_to_erase(user_id)):
+            await self._erase_keys(user_id)
+
     async def _log_in(self) -> None:
         await self._login.establish()
         await self._directs.load()
@@ -143,65 +167,90 @@ class Listener:
         clock = asyncio.get_running_loop().time
         wait = POLL_SECONDS if self._in_step else 0
         asked_at, started = self._host.now(), clock()
-        response = await self._fetch(wait)
-        if clock() - started >= wait and not response.rooms.join:
+        batch = await self._fetch(wait)
+        if clock() - started >= wait and not batch.joined:
             asked_at = min(asked_at + wait, self._host.now())  # the homeserver watched for all that time
-        seen_at = max(self._seen_at, asked_at, self._newest_local(response))
-        tasks = await self._hand_out(response)
-        self._seen_at = seen_at
-        worth_saving = bool(tasks or response.to_device_events or response.rooms.invite) or not self._in_step
-        self._position, self._has_state, self._in_step = response.next_batch, True, True
-        settle = partial(self._settle, tasks, self._position if worth_saving else None, asked_at)
+        seen_at = max(asked_at, self._newest_local(batch))
+        await self._take_in(batch)
+        tasks = await self._hand_out()
+        tasks += [self._work.add(partial(self._part_from, user_id), user_id) for user_id in batch.keys.left]
+        put_off = self._backlog.put_off
+        self._unsaved |= bool(tasks or batch.keys.messages or batch.invited or put_off) or not self._in_step
+        self._position = batch.position
+        self._seen_at, self._has_state, self._in_step = seen_at, True, True
+        # A restart must meet again what a room that is put off still holds.
+        saving, self._unsaved = self._unsaved and not put_off, bool(put_off)
+        settle = partial(self._settle, tasks, self._position if saving else None, asked_at, put_off)
         settled = self._work.add(settle, PROGRESS)
         if self._work.backlog[PROGRESS] > MAX_UNSETTLED_SYNCS:
             await asyncio.wait([settled])
 
-    def _newest_local(self, response: nio.SyncResponse) -> float:
+    def _newest_local(self, batch: Batch) -> float:
         """The homeserver watched at least until the last event that it dated itself."""
-        stamps = [
-            event.source["origin_server_ts"]
-            for info in response.rooms.join.values()
-            for event in info.timeline.events
-            if server_of(event.source["sender"]) == server_of(self.user_id)
+        stamps: list[int] = [
+            event.server_timestamp
+            for joined in batch.joined.values()
+            for event in joined.events
+            if server_of(event.sender) == server_of(self.user_id)
         ]
         return self._host.now() - max(0.0, time.time() - max(stamps) / 1000) if stamps else 0.0
 
-    async def _fetch(self, wait: float) -> nio.SyncResponse:
+    async def _fetch(self, wait: float) -> Batch:
         # Synapse answers a repeat of a sync from a cache, so no two may have the same time-out.
         milliseconds = round(wait * 1000) + random.randint(1, 250 if self._has_state else 60_000)
         wanted = timeline.sync_filter(first_ever=self._position is None)
+        query = {"timeout": str(milliseconds), "filter": json.dumps(wanted, separators=(",", ":"))}
+        query |= {"since": self._position} if self._position else {}
+        query |= {} if self._has_state else {"full_state": "true"}
+        seconds = wait + OVERDUE_SECONDS if self._has_state else LONG_REQUEST_SECONDS
         try:
-            response = await self._client.sync(
-                milliseconds, wanted, self._position, not self._has_state or None
-            )
+            answer = await get(self._client, f"{path('sync')}?{urlencode(query)}", seconds)
         except MatrixError as error:
             if error.status == 400 and not error.passing and self._position:
                 log.warning("The homeserver does not know the bot's sync position. Starting from now.")
                 self._position, self._client.next_batch, self._has_state = None, "", False
             raise
-        await self._cipher.note_sync(response)
-        return response
+        return read_batch(answer, self.user_id)
 
-    async def _hand_out(self, response: nio.SyncResponse) -> list[asyncio.Task[None]]:
-        """Start the work that a sync brings: in order within each room, and for each sender."""
-        for room_id in response.rooms.leave:
-            self._client.rooms.pop(room_id, None)
+    async def _take_in(self, batch: Batch) -> None:
+        for message in await self._cipher.note_sync(batch.keys):
+            self._verifications.decline_to_device(message)
+        for room_id in batch.left:
+            await self._backlog.drop(room_id)
+            self._invited_at.pop(room_id, None)
             if self._rooms.remove(room_id):
                 log.warning("The bot is no longer in %s. Its games go on if it is invited back.", room_id)
-        streams: list[list[tuple[Room, Event]]] = []
-        for room_id, info in response.rooms.join.items():
-            room = await self._rooms.update(
-                room_id, (each.source for each in (*info.state, *info.timeline.events))
-            )
+        for room_id, joined in batch.joined.items():
+            was_in = self._rooms.get(room_id) is not None if self._has_state else None
+            room = await self._rooms.update(room_id, joined.state)
+            self._cipher.note_room(room)
             if self._position:
-                events = await timeline.news(self._client, room_id, info.timeline, self._position)
-                streams.append([(room, event) for event in events])
-        for user_id in response.device_list.left:
-            if await self._host.recall(PLATFORM, _keys_to_erase(user_id)):
-                await self._erase_keys(user_id)
-        for room_id, invitation in response.rooms.invite.items():
+                news = News(
+                    room_id,
+                    joined,
+                    me=self.user_id,
+                    since=self._position,
+                    was_in=was_in,
+                    partner=self._directs.partner(room),
+                    get=self._backlog.get,
+                    seen_at=self._seen_at,
+                    invited_at=self._invited_at.pop(room_id, 0.0),
+                )
+                self._backlog.add(news)
+        self._client.next_batch = batch.position
+        for room_id, invitation in batch.invited.items():
+            self._invited_at[room_id] = self._seen_at
             await self._doors.invited(room_id, invitation)
-        merged = heapq.merge(*streams, key=lambda pair: pair[1].source["origin_server_ts"])
+
+    async def _hand_out(self) -> list[asyncio.Task[None]]:
+        """Start the work that is ready: in order within each room, and for each sender."""
+        streams: dict[str, list[tuple[Room, Event]]] = {}
+        for news, events in await self._backlog.take():
+            if room := self._rooms.get(news.room_id):
+                streams.setdefault(room.id, []).extend((room, event) for event in events)
+                if news.incomplete:
+                    self.speaker.say(room, MISSED, f"missed {news.since}")
+        merged = heapq.merge(*streams.values(), key=lambda pair: pair[1].server_timestamp)
         return [task for room, event in merged if (task := self._start(room, event))]
 
     def _start(self, room: Room, event: Event) -> asyncio.Task[None] | None:
@@ -212,9 +261,13 @@ class Listener:
             return self._work.add(partial(self._doors.upgraded, room, source["sender"]), room.id)
         if "state_key" in source or source["sender"] == me:
             return None
-        event.seen_at = self._seen_at
         arrived = asyncio.get_running_loop().time()
-        return self._work.add(partial(self._hearing.hear, room, event, arrived), room.id, source["sender"])
+        return self._work.add(partial(self._hear, room, event, arrived), room.id, source["sender"])
+
+    async def _hear(self, room: Room, event: Event, arrived: float) -> None:
+        await self._hearing.hear(room, event, arrived)
+        if clear := self._cipher.peek(event) if isinstance(event, nio.MegolmEvent) else event.source:
+            self._verifications.decline_in_room(room, clear)
 
     async def _arrive(self, room: Room, event_id: str) -> None:
         log.info("Joined %s.", room.id)
@@ -222,10 +275,15 @@ class Listener:
         if not moved and self._client.user_id not in room.creators:
             self.speaker.say(room, self._host.introduction(), event_id)
 
-    async def _settle(self, tasks: list[asyncio.Task[None]], position: str | None, at: float) -> None:
+    async def _settle(
+        self, tasks: list[asyncio.Task[None]], position: str | None, at: float, put_off: frozenset[str]
+    ) -> None:
         """Only once a sync's events are handled may a restart begin after them."""
         if tasks:
             await asyncio.wait(tasks)
         if position:
             await self._host.remember(PLATFORM, self._position_key, position)
+        if put_off != self._unavailable:
+            await self._host.unavailable(PLATFORM, put_off)
+            self._unavailable = put_off
         await self._host.caught_up(PLATFORM, at)

@@ -5,8 +5,10 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from bot.adapters.matrix.client import Json
+from bot.adapters.matrix.untrusted import at, count, name, names, section
 from bot.messages import User
 
 PLATFORM = "matrix"
@@ -36,11 +38,18 @@ def is_allowed(user_id: str, allow: frozenset[str]) -> bool:
 
 
 def _level(value: object, default: int) -> int:
-    """Old rooms may hold a power level as text."""
+    """Old rooms may hold a power level as text, or with a fraction."""
     try:
-        return int(str(value))
-    except ValueError:
+        return int(float(str(value)))
+    except (ValueError, OverflowError):
         return default
+
+
+class Rotation(NamedTuple):
+    """How long, and for how many messages, one key may serve. These are the specification's defaults."""
+
+    seconds: float = 7 * 24 * 3600
+    messages: int = 100
 
 
 @dataclass
@@ -54,26 +63,27 @@ class Room:
     """The content of the few state events that matter here, by type."""
 
     def apply(self, event: Json) -> None:
-        kind, key, content = event.get("type"), event.get("state_key"), event.get("content")
-        if not isinstance(key, str) or not isinstance(content, dict):
-            return
-        if kind == MEMBER:
-            self._apply_membership(key, content)
+        kind, key, content = event.get("type"), event.get("state_key"), section(event, "content")
+        if kind == MEMBER and name(key) and name(content, "membership"):
+            self._apply_membership(name(key), content)
         elif key == "" and kind in (CREATE, LEVELS, TOMBSTONE, ENCRYPTION):
             self.state[kind] = content
             if kind == CREATE:
-                self.creators = {event["sender"]}
+                self.creators = {name(event, "sender")} - {""}
                 if self._creators_outrank_all:
-                    self.creators.update(content.get("additional_creators", ()))
+                    self.creators.update(names(content, "additional_creators"))
 
     def _apply_membership(self, user_id: str, content: Json) -> None:
-        membership, name = content.get("membership"), content.get("displayname")
+        membership, shown = content["membership"], content.get("displayname")
         self.invited.discard(user_id)
         if membership == "invite":
             self.invited.add(user_id)
         if membership in ("join", "invite"):
-            name = " ".join(name.split()) if isinstance(name, str) else ""
-            self.members[user_id] = name or localpart(user_id)
+            # JSON can hold half of a surrogate pair, which could be neither stored nor sent.
+            shown = (
+                " ".join(shown.encode(errors="replace").decode().split()) if isinstance(shown, str) else ""
+            )
+            self.members[user_id] = shown or localpart(user_id)
         else:
             self.members.pop(user_id, None)
 
@@ -82,14 +92,22 @@ class Room:
         return ENCRYPTION in self.state
 
     @property
+    def rotation(self) -> Rotation:
+        default = Rotation()
+        milliseconds = count(self.state, ENCRYPTION, "rotation_period_ms")
+        messages = count(self.state, ENCRYPTION, "rotation_period_msgs")
+        return Rotation(
+            default.seconds if milliseconds is None else milliseconds / 1000,
+            default.messages if messages is None else messages,
+        )
+
+    @property
     def successor(self) -> str | None:
-        room = self.state.get(TOMBSTONE, {}).get("replacement_room")
-        return room if isinstance(room, str) else None
+        return name(self.state, TOMBSTONE, "replacement_room") or None
 
     @property
     def predecessor(self) -> str | None:
-        link = self.state.get(CREATE, {}).get("predecessor")
-        return str(link.get("room_id")) if isinstance(link, dict) else None
+        return name(self.state, CREATE, "predecessor", "room_id") or None
 
     def user(self, user_id: str) -> User:
         return User(PLATFORM, user_id, self.members.get(user_id) or localpart(user_id))
@@ -100,16 +118,16 @@ class Room:
     def may_post(self, user_id: str) -> bool:
         levels = self.state.get(LEVELS, {})
         kind = "m.room.encrypted" if self.encrypted else "m.room.message"
-        needed = _level(levels.get("events", {}).get(kind), _level(levels.get("events_default"), 0))
+        needed = _level(at(levels, "events", kind), _level(levels.get("events_default"), 0))
         return self._power(user_id) >= needed or (user_id in self.creators and self._creators_outrank_all)
 
     @property
     def _creators_outrank_all(self) -> bool:
-        return self.state.get(CREATE, {}).get("room_version", "1") not in VERSIONS_WITH_ORDINARY_CREATORS
+        return (name(self.state, CREATE, "room_version") or "1") not in VERSIONS_WITH_ORDINARY_CREATORS
 
     def _power(self, user_id: str) -> int:
         levels = self.state.get(LEVELS, {})
-        return _level(levels.get("users", {}).get(user_id), _level(levels.get("users_default"), 0))
+        return _level(at(levels, "users", user_id), _level(levels.get("users_default"), 0))
 
 
 class Rooms:

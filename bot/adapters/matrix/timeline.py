@@ -2,25 +2,31 @@
 
 from __future__ import annotations
 
+import json
 import logging
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
 from typing import Any
+from urllib.parse import urlencode
 
-import nio
-
+from bot.adapters.matrix.batch import Joined, read_events
 from bot.adapters.matrix.cipher import ENCRYPTED
-from bot.adapters.matrix.client import Client, MatrixError
+from bot.adapters.matrix.client import Json, MatrixError, path
 from bot.adapters.matrix.rooms import CREATE, ENCRYPTION, LEVELS, MEMBER, TOMBSTONE
 from bot.adapters.matrix.speaker import MESSAGE
+from bot.adapters.matrix.untrusted import at, items, name
 
 log = logging.getLogger(__name__)
 
 Event = Any
-"""One of nio's events. Even those that it could not parse have their JSON as `source`.
+"""One of nio's events, with its JSON as `source`. An encrypted one is a `MegolmEvent`.
 
 `seen_at` is the host's time up to which the bot is sure that its homeserver did not have the event, or 0.
 """
 
 PAGE = 100
+PAGES_BACK = 5
+"""How far the bot looks for its invitation to a direct chat."""
 REACTION = "m.reaction"
 STATE_TYPES = [CREATE, ENCRYPTION, LEVELS, MEMBER, TOMBSTONE]
 EVENT_FILTER = {"types": [MESSAGE, REACTION, ENCRYPTED, *STATE_TYPES]}
@@ -38,45 +44,111 @@ def sync_filter(*, first_ever: bool) -> dict[str, Any]:
     return {"presence": NOTHING, "account_data": NOTHING, "room": room}
 
 
+def _is_membership(event: Event, user_id: str) -> bool:
+    return bool(event.source["type"] == MEMBER and event.source.get("state_key") == user_id)
+
+
 def is_arrival(event: Event, user_id: str) -> bool:
     """Whether the user joins with this event. A change of name is a `join` too."""
-    source = event.source
-    if source.get("type") != MEMBER or source.get("state_key") != user_id:
-        return False
-    before = source.get("unsigned", {}).get("prev_content", {})
-    return bool(source["content"].get("membership") == "join" and before.get("membership") != "join")
+    now, before = (
+        at(event.source, *where, "membership") for where in (["content"], ["unsigned", "prev_content"])
+    )
+    return _is_membership(event, user_id) and now == "join" and before != "join"
 
 
-async def news(client: Client, room_id: str, timeline: nio.Timeline, since: str) -> list[Event]:
-    """All that happened in a room after `since`, but nothing from before the bot joined it."""
-    events: list[Event] = list(timeline.events)
-    if (
-        timeline.limited
-        and timeline.prev_batch
-        and not any(is_arrival(each, client.user_id) for each in events)
-    ):
-        shown = {event.source.get("event_id") for event in events}
-        missed = await _gap(client, room_id, since, timeline.prev_batch)
-        events[:0] = (event for event in missed if event.source.get("event_id") not in shown)
-    arrivals = (index for index, event in enumerate(events) if is_arrival(event, client.user_id))
-    return events[max(arrivals, default=0) :]
+@dataclass
+class News:
+    """All that one sync brings in one room, with what the sync left out, and nothing that is old."""
 
+    room_id: str
+    joined: Joined
+    me: str
+    since: str
+    was_in: bool | None
+    """Whether the bot was in the room at `since`. After a start it does not know."""
+    partner: str | None
+    """The other person, if the room is a direct chat."""
+    get: Callable[[str], Awaitable[Json]]
+    seen_at: float
+    invited_at: float
+    """The `seen_at` of the bot's invitation."""
+    incomplete: bool = False
+    """Whether some of it could not be read."""
 
-async def _gap(client: Client, room_id: str, start: str, end: str) -> list[Event]:
-    events: list[Event] = []
-    try:
-        while True:
-            page = await client.room_messages(
-                room_id, start, end, nio.MessageDirection.front, PAGE, EVENT_FILTER
-            )
-            events.extend(page.chunk)
-            if not page.end or page.end == start:
+    async def read(self) -> list[Event]:
+        events, start = self.joined.events, self.joined.prev_batch
+        self._mark_changes_of_name(events)
+        if self.joined.limited and start and self._arrival(events) is None:
+            shown = {event.event_id for event in events}
+            events = [event for event in await self._gap(start) if event.event_id not in shown] + events
+            start = self.since
+            self._mark_changes_of_name(events)
+        for event in events:
+            event.seen_at = self.seen_at
+        arrival = self._arrival(events)
+        if arrival is None:
+            return self._after_unseen_arrival() if self.was_in is False else events
+        early = await self._since_invitation(events[:arrival], start) if self.partner else []
+        for event in early:
+            event.seen_at = self.invited_at
+        return [events[arrival], *early, *events[arrival + 1 :]]
+
+    def _arrival(self, events: list[Event]) -> int | None:
+        return max((index for index, event in enumerate(events) if is_arrival(event, self.me)), default=None)
+
+    def _mark_changes_of_name(self, events: list[Event]) -> None:
+        """`prev_content` is optional, and without it a new name or avatar would look like an arrival."""
+        for event in events if self.was_in else ():
+            if _is_membership(event, self.me):
+                if event.source["content"].get("membership") != "join":
+                    return
+                event.source["unsigned"].setdefault("prev_content", {"membership": "join"})
+
+    def _after_unseen_arrival(self) -> list[Event]:
+        """The timeline is news only if the state before it has the bot in the room."""
+        membership = self.joined.membership
+        if membership is not None and membership.source["content"].get("membership") == "join":
+            return [membership, *self.joined.events]
+        log.warning("Skipped the first events of %s, which do not show when the bot joined.", self.room_id)
+        return []
+
+    async def _gap(self, end: str) -> list[Event]:
+        events: list[Event] = []
+        start, asked = self.since, set()
+        while start and start not in asked:
+            asked.add(start)
+            page, start = await self._page({"dir": "f", "from": start, "to": end})
+            events += page
+        if events:
+            log.info("Filled a gap of %d events in %s.", len(events), self.room_id)
+        return events
+
+    async def _since_invitation(self, before: list[Event], start: str) -> list[Event]:
+        """What the partner wrote after inviting the bot to this chat. `start` is where `before` begins."""
+        for _ in range(PAGES_BACK):
+            if not start or any(_is_membership(event, self.me) for event in before):
                 break
-            start = page.end
-    except MatrixError as error:
-        if error.passing:
-            raise
-        log.warning("Could not read all that was said in %s while the bot was away: %s.", room_id, error)
-    if events:
-        log.info("Filled a gap of %d events in %s.", len(events), room_id)
-    return events
+            shown = {event.event_id for event in before}
+            page, start = await self._page({"dir": "b", "from": start})
+            before = [event for event in reversed(page) if event.event_id not in shown] + before
+        own = [index for index, event in enumerate(before) if _is_membership(event, self.me)]
+        if not own:
+            return []
+        invitation, *later = before[own[-1] :]
+        content = invitation.source["content"]
+        if content.get("membership") != "invite" or content.get("is_direct") is not True:
+            return []
+        return [event for event in later if event.sender == self.partner and "state_key" not in event.source]
+
+    async def _page(self, span: dict[str, str]) -> tuple[list[Event], str]:
+        """Some events, and where the next begin, if there are more."""
+        query = urlencode({**span, "limit": PAGE, "filter": json.dumps(EVENT_FILTER)})
+        try:
+            answer = await self.get(f"{path('rooms', self.room_id, 'messages')}?{query}")
+        except MatrixError as error:
+            log.warning(
+                "Could not read all that was said in %s while the bot was away: %s.", self.room_id, error
+            )
+            self.incomplete = True
+            return [], ""
+        return read_events(self.room_id, items(answer, "chunk")), name(answer, "end")

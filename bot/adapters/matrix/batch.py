@@ -1,0 +1,145 @@
+"""The answer to a sync, read piece by piece. nio's parser refuses a whole answer for one odd piece."""
+
+from __future__ import annotations
+
+import logging
+import time
+from dataclasses import dataclass
+from typing import Any
+
+import nio
+
+from bot.adapters.matrix.cipher import ENCRYPTED
+from bot.adapters.matrix.client import Client, Json, MatrixError
+from bot.adapters.matrix.machine import KEY_KIND, MEGOLM, KeyNews
+from bot.adapters.matrix.rooms import MEMBER
+from bot.adapters.matrix.untrusted import at, count, items, name, names, parse, section
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class Joined:
+    """What a sync says of one room that the bot is in."""
+
+    state: list[Json]
+    """All the state events in order, the timeline's too, unchecked."""
+    events: list[Any]
+    limited: bool
+    prev_batch: str
+    membership: Any | None
+    """The bot's own member event from before the timeline, if the sync holds it."""
+
+
+@dataclass
+class Invitation:
+    sender: str
+    direct: bool
+
+
+@dataclass
+class Batch:
+    position: str
+    joined: dict[str, Joined]
+    invited: dict[str, Invitation]
+    left: list[str]
+    keys: KeyNews
+
+
+async def get(client: Client, path: str, seconds: float | None = None) -> Json:
+    """Like `Client.call`, for answers that hold other people's events."""
+    headers = {"Authorization": f"Bearer {client.access_token}"}
+    response = await client.send("GET", path, None, headers, None, seconds)
+    try:
+        answer = parse((await response.read()).decode(errors="replace"))
+    except ValueError:
+        answer = None
+    if not isinstance(answer, dict):
+        raise MatrixError("the homeserver's answer was not understood")
+    return answer
+
+
+def read_batch(answer: Json, me: str) -> Batch:
+    if not (position := name(answer, "next_batch")):
+        raise MatrixError("the homeserver's answer was not understood")
+    joined, invited, left = (_rooms(answer, kind) for kind in ("join", "invite", "leave"))
+    return Batch(
+        position,
+        {room_id: _joined(room_id, room, me) for room_id, room in joined.items()},
+        {room_id: each for room_id, room in invited.items() if (each := _invitation(room_id, room, me))},
+        list(left),
+        _key_news(answer),
+    )
+
+
+def read_events(room_id: str, sources: list[object]) -> list[Any]:
+    """nio's events, each with a type, an id, a sender, a time and a content. The rest are left out."""
+    events = [_event(room_id, source) for source in sources]
+    for source, event in zip(sources, events, strict=True):
+        if event is None:
+            log.warning("Skipped the malformed event %s in %s.", name(source, "event_id") or "?", room_id)
+    return [event for event in events if event is not None]
+
+
+def _event(room_id: str, source: object) -> Any | None:
+    if not (isinstance(source, dict) and isinstance(source.get("content"), dict)):
+        return None
+    if not all(name(source, key) for key in ("type", "event_id", "sender")):
+        return None
+    source["unsigned"] = section(source, "unsigned")
+    if count(source, "origin_server_ts") is None:
+        source["origin_server_ts"] = round(time.time() * 1000)
+    content = source["content"]
+    if source["type"] != ENCRYPTED or "redacted_because" in source["unsigned"]:
+        return nio.Event(source)
+    if content.get("algorithm") != MEGOLM or not (
+        name(content, "ciphertext") and name(content, "session_id")
+    ):
+        return None
+    event = nio.MegolmEvent(source, name(content, "device_id"), content["ciphertext"], MEGOLM, room_id)
+    event.session_id = content["session_id"]
+    return event
+
+
+def _rooms(answer: Json, kind: str) -> Json:
+    rooms = section(answer, "rooms", kind)
+    if unusable := [room_id for room_id in rooms if not name(room_id)]:
+        log.warning("Skipped rooms whose ids are malformed: %a.", unusable)
+    return {room_id: room for room_id, room in rooms.items() if name(room_id)}
+
+
+def _own_membership(sources: list[object], me: str) -> object:
+    """The last one: in an invitation, the inviter's homeserver chose what comes before the real one."""
+    own = [each for each in sources if at(each, "type") == MEMBER and at(each, "state_key") == me]
+    return own[-1] if own else None
+
+
+def _joined(room_id: str, room: object, me: str) -> Joined:
+    state, timeline = items(room, "state", "events"), items(room, "timeline", "events")
+    return Joined(
+        [each for each in (*state, *timeline) if isinstance(each, dict) and "state_key" in each],
+        read_events(room_id, timeline),
+        at(room, "timeline", "limited") is True,
+        name(room, "timeline", "prev_batch"),
+        _event(room_id, _own_membership(state, me)),
+    )
+
+
+def _invitation(room_id: str, room: object, me: str) -> Invitation | None:
+    event = _own_membership(items(room, "invite_state", "events"), me)
+    if not (sender := name(event, "sender")):
+        log.warning("Skipped an invitation to %s that does not say who sent it.", room_id)
+        return None
+    return Invitation(sender, at(event, "content", "is_direct") is True)
+
+
+def _key_news(answer: Json) -> KeyNews:
+    """A count of none may be left out. A homeserver without fallback keys leaves out their list."""
+    unused = answer.get("device_unused_fallback_key_types")
+    return KeyNews(
+        messages=items(answer, "to_device", "events"),
+        changed=names(answer, "device_lists", "changed"),
+        left=names(answer, "device_lists", "left"),
+        one_time_keys=count(answer, "device_one_time_keys_count", KEY_KIND) or 0,
+        needs_fallback=isinstance(unused, list) and KEY_KIND not in unused,
+    )

@@ -1,0 +1,203 @@
+"""nio's Olm machine, with the checks that it lacks. Nothing here waits or makes a request."""
+
+from __future__ import annotations
+
+import logging
+from collections import Counter
+from dataclasses import dataclass
+from types import SimpleNamespace
+from typing import Any
+
+import nio
+from nio.crypto import InboundGroupSession, Olm, OlmDevice
+
+from bot.adapters.matrix.client import Json
+from bot.adapters.matrix.keyring import DeviceKeys
+from bot.adapters.matrix.untrusted import at, name, parse, section
+
+log = logging.getLogger(__name__)
+
+MEGOLM = "m.megolm.v1.aes-sha2"
+KEY_KIND = "signed_curve25519"
+RELATION = "m.relates_to"
+
+
+@dataclass
+class KeyNews:
+    """What a sync says about keys and devices."""
+
+    messages: list[object]
+    changed: list[str]
+    left: list[str]
+    one_time_keys: int
+    needs_fallback: bool
+
+
+class Unreadable(Exception):
+    """The text says why, and is safe to log."""
+
+
+class NoKey(Unreadable):
+    pass
+
+
+class NotTheirKey(Unreadable):
+    pass
+
+
+class Machine(Olm):  # type: ignore[misc]
+    def __init__(self, store: DeviceKeys) -> None:
+        super().__init__(store.user_id, store.device_id, store)
+        self.changes: Counter[str] = Counter()
+        """How often each user's devices were said to have changed."""
+
+    def add_changed_users(self, users: set[str]) -> None:
+        super().add_changed_users(users)
+        self.changes.update(users)
+
+    def keys_to_publish(self, *, fallback: bool) -> Json:
+        """The body of an upload. Its keys are stored first, and offered again until they are published."""
+        account, body = self.account, {}
+        if not account.shared:
+            keys = {f"{kind}:{self.device_id}": key for kind, key in account.identity_keys.items()}
+            device = {"user_id": self.user_id, "device_id": self.device_id, "algorithms": self._algorithms}
+            body["device_keys"] = self._signed({**device, "keys": keys})
+        if self.should_upload_keys:
+            held = len(account.one_time_keys["curve25519"]) + (self.uploaded_key_count or 0)
+            account.generate_one_time_keys(max(0, account.max_one_time_keys - held))
+        # nio has no fallback keys. vodozemac keeps the last two, and lists one until it is published.
+        inner = account._account
+        if fallback and not inner.fallback_key:
+            inner.generate_fallback_key()
+        self.save_account()
+        body["one_time_keys"] = {
+            f"{KEY_KIND}:{key_id}": self._signed({"key": key})
+            for key_id, key in account.one_time_keys["curve25519"].items()
+        }
+        body["fallback_keys"] = {
+            f"{KEY_KIND}:{key_id}": self._signed({"key": key.to_base64(), "fallback": True})
+            for key_id, key in inner.fallback_key.items()
+        }
+        return body
+
+    def _signed(self, value: Json) -> Json:
+        return {**value, "signatures": {self.user_id: {f"ed25519:{self.device_id}": self.sign_json(value)}}}
+
+    def take_devices(self, user_id: str, listed: Json) -> None:
+        """Take a user's present devices. A malformed one counts as absent."""
+        sound = {}
+        for device_id, published in listed.items():
+            if (device := self._device(user_id, published)) and device.id == device_id:
+                sound[device_id] = {key: part for key, part in published.items() if key != "unsigned"}
+                known = self.device_store[user_id].get(device_id)
+                if known and known.deleted and known.keys == device.keys:
+                    known.deleted = False
+                    self.store.save_device_keys({user_id: {device_id: known}})
+            else:
+                log.warning("Skipped a device of %s whose keys are malformed.", user_id)
+        self.handle_response(nio.KeysQueryResponse({user_id: sound}, {}))
+
+    def note_device(self, device: OlmDevice) -> None:
+        """Keep a device to check its messages by. It is sent nothing until its homeserver lists it."""
+        if device.id not in self.device_store[device.user_id]:
+            device.deleted = True
+            self.device_store.add(device)
+            self.store.save_device_keys({device.user_id: {device.id: device}})
+
+    def _device(self, user_id: str, published: object) -> OlmDevice | None:
+        """The device that these keys describe, if it is the user's and has signed them."""
+        device_id = name(published, "device_id")
+        keys = {kind: name(published, "keys", f"{kind}:{device_id}") for kind in ("ed25519", "curve25519")}
+        if at(published, "user_id") != user_id or not device_id or not all(keys.values()):
+            return None
+        try:
+            signed = self.verify_json(dict(section(published)), keys["ed25519"], user_id, device_id)
+        except Exception:
+            return None
+        return OlmDevice(user_id, device_id, keys) if signed else None
+
+    def take_one_time_keys(self, claimed: Json) -> None:
+        for user_id in claimed:
+            for device_id, key in section(claimed, user_id).items():
+                try:
+                    self.handle_response(nio.KeysClaimResponse({user_id: {device_id: key}}, {}))
+                except Exception as error:
+                    log.warning("Skipped a one-time key of %a (%s).", user_id, type(error).__name__)
+
+    def open_message(self, message: Json) -> Json:
+        """An encrypted message to this device, in clear. A room's key in it is kept."""
+        content = section(message, "content")
+        event = nio.OlmEvent(
+            message, name(message, "sender"), name(content, "sender_key"), section(content, "ciphertext")
+        )
+        try:
+            payload: Json | None = self.decrypt_event(event)
+        except Unreadable:
+            raise
+        except Exception as error:
+            raise Unreadable(type(error).__name__) from None
+        if payload is None:
+            raise Unreadable("it does not decrypt")
+        return payload
+
+    def _handle_olm_event(self, sender: str, sender_key: str, payload: Json) -> Json:
+        """nio calls this once it has checked the sender and the recipient. Forwarded keys are not taken."""
+        keys = {"curve25519": sender_key, "ed25519": name(payload, "keys", "ed25519")}
+        if "sender_device_keys" in payload:
+            device = self._device(sender, payload["sender_device_keys"])
+            if device is None or device.keys != keys:
+                raise Unreadable("it describes another device than the one that sent it")
+            self.note_device(device)
+        content = payload["content"]
+        if payload["type"] == "m.room_key":
+            if content["algorithm"] != MEGOLM:
+                raise Unreadable("its algorithm is unknown")
+            self.keep(
+                InboundGroupSession(content["session_key"], keys["ed25519"], sender_key, content["room_id"])
+            )
+        return payload
+
+    def keep(self, session: InboundGroupSession) -> None:
+        """Keep a room's key, unless the same device has given one that reaches further back."""
+        known = self.inbound_group_store.get(session.room_id, session.sender_key, session.id)
+        if known is None or session.first_known_index < known.first_known_index:
+            self.inbound_group_store.add(session)
+            self.save_inbound_group_session(session)
+
+    def save_inbound_group_session(self, session: InboundGroupSession) -> None:
+        """nio stores one row for each id, so a member who passed on another's key would displace it."""
+        row = f"{session.id} {session.sender_key} {session.room_id}"
+        self.store.save_inbound_group_session(SimpleNamespace(**vars(session), id=row, pickle=session.pickle))
+
+    def open_event(self, room_id: str, source: Json) -> Json:
+        """A room's event in clear. It trusts neither `sender_key` nor `device_id`, which are deprecated."""
+        sender, content = source["sender"], source["content"]
+        session = self._session(room_id, content["session_id"], sender)
+        try:
+            text, index = session.decrypt(content["ciphertext"])
+            payload = parse(text)
+        except Exception as error:
+            raise Unreadable(f"it does not decrypt ({type(error).__name__})") from None
+        if at(payload, "room_id") != room_id:
+            raise Unreadable("it was written for another room")
+        if not (name(payload, "type") and isinstance(at(payload, "content"), dict)):
+            raise Unreadable("what it holds is malformed")
+        first = self.message_index_store.setdefault((sender, session.id, index), source["event_id"])
+        if first != source["event_id"]:
+            raise Unreadable("it is a copy of an earlier message")
+        relation = {RELATION: content[RELATION]} if RELATION in content else {}
+        return {**source, "type": payload["type"], "content": relation | payload["content"]}
+
+    def _session(self, room_id: str, session_id: str, sender: str) -> Any:
+        given = [
+            each[session_id] for each in self.inbound_group_store[room_id].values() if session_id in each
+        ]
+        if not given:
+            raise NoKey("its key has not come")
+        devices = [device.keys for device in self.device_store[sender].values()]
+        if sender == self.user_id:
+            devices.append(self.account.identity_keys)
+        for session in given:
+            if {"curve25519": session.sender_key, "ed25519": session.ed25519} in devices:
+                return session
+        raise NotTheirKey("its key came from no device of the sender's")
