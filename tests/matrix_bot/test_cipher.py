@@ -134,6 +134,16 @@ def test_a_device_that_describes_itself_is_read_but_is_sent_nothing_until_it_is_
     assert [device.id for device in bot.olm.device_store.active_user_devices(alice.id)] == ["a"]
 
 
+def test_the_bot_describes_its_device_with_each_key(devices):
+    bot, alice, _ = devices
+    bot.learn(bot)
+    bot.learn(alice)
+    bot.olm.take_one_time_keys({alice.id: {"a": dict([alice.published["one_time_keys"].popitem()])}})
+    [(_, batch)] = bot.olm.share_group_session_parallel(ROOM, [alice.id])
+    payload = alice.olm.open_message({"sender": bot.id, "content": batch["messages"][alice.id]["a"]})
+    assert (payload["type"], payload["sender_device_keys"]) == ("m.room_key", bot.published["device_keys"])
+
+
 def test_a_key_that_nio_stored_itself_still_opens(devices, session):
     bot, alice, _ = devices
     bot.learn(alice)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import base64
+import json
 import logging
 from collections import Counter
 from dataclasses import dataclass
@@ -50,6 +52,8 @@ class Machine(Olm):  # type: ignore[misc]
         super().__init__(store.user_id, store.device_id, store)
         self.changes: Counter[str] = Counter()
         """How often each user's devices were said to have changed."""
+        self._published: Json = {}
+        """This device's keys as the homeserver lists them, with their cross-signature."""
 
     def add_changed_users(self, users: set[str]) -> None:
         super().add_changed_users(users)
@@ -95,6 +99,8 @@ class Machine(Olm):  # type: ignore[misc]
                     self.store.save_device_keys({user_id: {device_id: known}})
             else:
                 log.warning("Skipped a device of %s whose keys are malformed.", user_id)
+        if user_id == self.user_id and (own := self._device(user_id, sound.get(self.device_id))):
+            self._published = sound[own.id] if own.keys == self.account.identity_keys else {}
         self.handle_response(nio.KeysQueryResponse({user_id: sound}, {}))
 
     def note_device(self, device: OlmDevice) -> None:
@@ -123,6 +129,28 @@ class Machine(Olm):  # type: ignore[misc]
                     self.handle_response(nio.KeysClaimResponse({user_id: {device_id: key}}, {}))
                 except Exception as error:
                     log.warning("Skipped a one-time key of %a (%s).", user_id, type(error).__name__)
+
+    def _olm_encrypt(self, session: Any, recipient: OlmDevice, kind: str, content: Json) -> Json:
+        """nio leaves out `sender_device_keys`, without which a client must know the bot's device already."""
+        own = self.account.identity_keys
+        payload = {
+            "type": kind,
+            "content": content,
+            "sender": self.user_id,
+            "sender_device": self.device_id,
+            "keys": {"ed25519": own["ed25519"]},
+            "recipient": recipient.user_id,
+            "recipient_keys": {"ed25519": recipient.ed25519},
+            **({"sender_device_keys": self._published} if self._published else {}),
+        }
+        form, sealed = session.encrypt(json.dumps(payload)).to_parts()
+        self.save_session(recipient.curve25519, session)
+        message = {"type": form, "body": base64.b64encode(sealed).decode().rstrip("=")}
+        return {
+            "algorithm": self._olm_algorithm,
+            "sender_key": own["curve25519"],
+            "ciphertext": {recipient.curve25519: message},
+        }
 
     def open_message(self, message: Json) -> Json:
         """An encrypted message to this device, in clear. A room's key in it is kept."""
