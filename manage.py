@@ -2,12 +2,14 @@
 
 import hashlib
 import os
+import shutil
 import subprocess
 import sys
 import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
+OLDEST_NODE = 20
 USAGE = """usage: python3 manage.py COMMAND
 
   run [ARGS]    start the bot; with ARGS, any other oddboard command: run check, run chat
@@ -41,6 +43,26 @@ def environment(folder: str, lock: str, *, project: bool = True) -> Path:
 def synapse() -> Path:
     """The Python of the homeserver that the Matrix tests start."""
     return environment(".venv-synapse", "synapse.txt", project=False)
+
+
+def js_sdk() -> Path:
+    """The folder in which Node finds matrix-js-sdk, for the long tests. It is built if it is out of date."""
+    node, npm = shutil.which("node"), shutil.which("npm")
+    version = subprocess.check_output([node, "--version"], text=True) if node else "v0"
+    if npm is None or int(version[1:].partition(".")[0]) < OLDEST_NODE:
+        raise RuntimeError(
+            f"The test with matrix-js-sdk needs Node.js {OLDEST_NODE} or newer, and npm, on PATH."
+        )
+    home, source = ROOT / ".venv-js", ROOT / "requirements" / "js"
+    digest = hashlib.sha256((source / "package-lock.json").read_bytes()).hexdigest()
+    stamp = home / "installed"
+    if not (stamp.exists() and stamp.read_text() == digest):
+        print("Installing requirements/js into .venv-js ...", file=sys.stderr, flush=True)
+        shutil.copytree(source, home, dirs_exist_ok=True)
+        quietly = ["--no-audit", "--no-fund", "--no-update-notifier", "--loglevel=error"]
+        subprocess.run([npm, "ci", "--ignore-scripts", *quietly], cwd=home, check=True)
+        stamp.write_text(digest)
+    return home
 
 
 def run(arguments: list[str]) -> int:
