@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import hashlib
 import heapq
 import json
 import logging
@@ -22,6 +21,7 @@ from bot.adapters.matrix.cipher import Cipher
 from bot.adapters.matrix.client import LONG_REQUEST_SECONDS, Client, MatrixError, path
 from bot.adapters.matrix.directs import Directs
 from bot.adapters.matrix.doors import Doors
+from bot.adapters.matrix.forgetting import Forgetting
 from bot.adapters.matrix.hearing import Hearing
 from bot.adapters.matrix.keyring import Keyring
 from bot.adapters.matrix.login import Login
@@ -40,7 +40,6 @@ POLL_SECONDS = 5.0
 OVERDUE_SECONDS = 15.0
 """How long after its time-out the bot stops waiting for a sync."""
 GRACE_SECONDS = 2.0
-FAREWELL_SECONDS = 60.0
 MAX_UNSETTLED_SYNCS = 500
 PROGRESS = "progress"
 """The lane in which the host hears how far the bot has come."""
@@ -48,10 +47,6 @@ MISSED = Message(
     ("I could not fetch some earlier messages here. Send again any command that I have not answered.",),
     ok=False,
 )
-
-
-def _keys_to_erase(user_id: str) -> str:
-    return f"forgotten {hashlib.sha256(user_id.encode()).hexdigest()}"
 
 
 class Listener:
@@ -65,6 +60,7 @@ class Listener:
         self._login = Login(client, cipher, settings, Keyring(folder))
         self._doors = Doors(client, rooms, directs, host, allow)
         self._hearing = Hearing(client, cipher, directs, self.speaker, host, allow)
+        self._forgetting = Forgetting(cipher, rooms, directs, self._doors, self.speaker, host)
         self._verifications = Verifications(client, cipher)
         self._backlog = Backlog(client)
         self._work = Lanes()
@@ -119,30 +115,12 @@ class Listener:
         self._cipher.close()
 
     async def forget(self, user_id: str) -> None:
-        """Leave a user's direct chats once the last replies have gone, and erase their devices' keys."""
         if not self._in_step:
             raise DeliveryError("Matrix is not connected")
         try:
-            await self.speaker.replied(user_id, FAREWELL_SECONDS)
-            for room in self._directs.rooms_of(user_id):
-                await self.speaker.replied(room.id, FAREWELL_SECONDS)
-                await self._doors.leave(room)
-            await self._directs.remove(user_id)
-            await self._erase_keys(user_id)
+            await self._forgetting.forget(user_id)
         except MatrixError as error:
             raise DeliveryError(str(error)) from None
-
-    async def _erase_keys(self, user_id: str) -> None:
-        """While a shared encrypted room needs them, only note that they are to go when the user does."""
-        needed = self._rooms.encrypts_for(user_id)
-        if not needed:
-            self._cipher.forget(user_id)
-        await self._host.remember(PLATFORM, _keys_to_erase(user_id), "yes" if needed else None)
-
-    async def _part_from(self, user_id: str) -> None:
-        """The bot shares no encrypted room with this user any more."""
-        if await self._host.recall(PLATFORM, _keys_to_erase(user_id)):
-            await self._erase_keys(user_id)
 
     async def _log_in(self) -> None:
         await self._login.establish()
@@ -173,7 +151,7 @@ class Listener:
         seen_at = max(asked_at, self._newest_local(batch))
         await self._take_in(batch)
         tasks = await self._hand_out()
-        tasks += [self._work.add(partial(self._part_from, user_id), user_id) for user_id in batch.keys.left]
+        tasks += [self._work.add(partial(self._forgetting.part_from, user), user) for user in batch.keys.left]
         put_off = self._backlog.put_off
         self._unsaved |= bool(tasks or batch.keys.messages or batch.invited or put_off) or not self._in_step
         self._position = batch.position
