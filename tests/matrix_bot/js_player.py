@@ -17,7 +17,7 @@ class JsPlayer:
     """It has what a `Table` needs of a `Player`."""
 
     next_message = Player.next_message
-    ask = Player.ask
+    with_words = Player.with_words
 
     def __init__(self, process, user_id, bot_id):
         self.id, self.bot_id = user_id, bot_id
@@ -41,9 +41,8 @@ class JsPlayer:
         assert "error" not in answer, answer["error"]
         return answer["result"]
 
-    async def say(self, room, text, *, reply_to=None):
-        link = {"m.relates_to": {"m.in_reply_to": {"event_id": reply_to}}} if reply_to else {}
-        return await self.order("send", room, "m.room.message", {"msgtype": "m.text", "body": text, **link})
+    async def say(self, room, text):
+        return await self.order("send", room, "m.room.message", {"msgtype": "m.text", "body": text})
 
     async def react(self, room, event_id, key):
         link = {"rel_type": "m.annotation", "event_id": event_id, "key": key}

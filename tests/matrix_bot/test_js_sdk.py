@@ -5,7 +5,7 @@ import pytest
 import manage
 from tests.data.scripts import SUPER
 from tests.matrix_bot.js_player import js_player
-from tests.matrix_bot.table import Table, game_id, is_picture
+from tests.matrix_bot.table import Table, game_id, next_board
 
 pytestmark = pytest.mark.xdist_group("synapse")
 
@@ -36,10 +36,8 @@ async def test_a_whole_encrypted_game(bot, alice, bob):
         await player.next_message(room, containing="Hello")
     await alice.say(room, f"!play {SUPER.variant} {bob.id} color=white setup=choose")
     challenge = await bob.next_message(room, containing="challenges")
-    await bob.say(room, "!accept")
-    table = Table(
-        bot, room, alice, bob, await alice.next_message(room, containing=game_id(challenge), where=is_picture)
-    )
+    await bob.react(room, challenge.id, "👍")
+    table = Table(bot, room, alice, bob, await next_board(alice, room, game_id(challenge)))
     for color, answer in SUPER.setup:
         await table.play(table.player(color), f"!setup {answer}")
     positions = SUPER.positions()
