@@ -3,7 +3,7 @@
 import pytest
 
 from bot import delivery, host
-from bot.adapters.matrix import hearing, speaker
+from bot.adapters.matrix import hearing
 from storage.people import Communities
 from storage.session import StorageError
 from tests.matrix_bot.players import until
@@ -15,7 +15,6 @@ pytestmark = pytest.mark.xdist_group("synapse")
 @pytest.fixture
 async def table(request, monkeypatch, bot, alice, bob):
     monkeypatch.setattr(delivery, "FIRST_RETRY", 0.02)
-    monkeypatch.setattr(speaker, "FORBIDDEN_PAUSE", 0.1)
     room = await alice.create_room(bob, encrypted=getattr(request, "param", "") == "encrypted")
     return await Table.start(bot, room, alice, bob)
 
@@ -75,8 +74,8 @@ async def test_moves_buried_in_a_gap_are_played_once_and_in_order(bot, table, al
 @in_an_encrypted_room
 async def test_an_undecryptable_move_is_asked_for_again(monkeypatch, table, alice, caplog):
     monkeypatch.setattr(hearing, "KEY_WAIT", 0.1)
-    lost = await alice.say_without_key(table.room, "!move e4")
-    assert (await alice.next_message(containing="send it again")).reply_to == lost
+    await alice.say_without_key(table.room, "!move e4")
+    assert (await alice.next_message(containing="send it again")).room != table.room
     assert f"Could not decrypt a message from {alice.id}" in caplog.text
     alice.client.invalidate_outbound_session(table.room)
     assert "1. d4" in (await table.play(alice, "!move d4")).text
@@ -95,7 +94,7 @@ async def test_a_move_sent_to_a_device_that_is_then_signed_out_is_played(bot, ta
 async def test_the_request_to_send_again_outlives_a_restart(monkeypatch, bot, table, alice, relay, caplog):
     monkeypatch.setattr(hearing, "KEY_WAIT", 0.1)
     relay.fail("/send/", 502, times=1000)
-    lost = await alice.say_without_key(table.room, "!move e4")
+    lost = await alice.say_without_key(table.room, "e4", reply_to=table.board.id)
     await until(lambda: "Could not decrypt" in caplog.text)
     await bot.stop()
     relay.mend()
@@ -103,17 +102,16 @@ async def test_the_request_to_send_again_outlives_a_restart(monkeypatch, bot, ta
     assert (await alice.next_message(containing="could not decrypt")).reply_to == lost
 
 
-async def test_a_muted_bot_holds_its_boards_and_tells_the_players(table, alice, bob, caplog):
+async def test_a_muted_bot_writes_to_the_players_and_then_in_the_room_again(table, alice, bob):
     await alice.set_power(table.room, events_default=10)
     await alice.say(table.room, "!move e4")
-    warning = await bob.next_message(containing="may not post")
-    assert warning.room != table.room
+    board = await bob.with_words(await bob.next_message(containing="1. e4"))
+    assert board.room != table.room
+    assert "power level" in board.text
     await alice.say(table.room, "!games")
-    await alice.next_message(containing="may not post")
-    await until(lambda: caplog.text.count("raise its power level") > 2)
+    assert (await alice.next_message(containing="may not post")).room != table.room
     await alice.set_power(table.room, events_default=0)
-    assert "1. e4" in (await table.next_board()).text
-    assert [each for each in bob.heard if each.room != table.room] == [warning]
+    assert "1… e5" in (await table.play(bob, "!move e5")).text
 
 
 async def test_a_game_outlives_the_deletion_of_its_threads_first_board(table, alice, bob):
