@@ -37,6 +37,7 @@ class EchoHost:
         self.posts = {}
         self.moves = []
         self.to_move = set()
+        self.standing_still = None
         self.calls = Counter()
         self.caught_up_to = 0
 
@@ -62,6 +63,9 @@ class EchoHost:
     async def caught_up(self, platform, at):
         self.calls["caught_up"] += 1
         self.caught_up_to = at
+
+    async def unavailable(self, platform, communities):
+        self.standing_still = set(communities)
 
     async def went_down(self, platform):
         self.calls["went_down"] += 1

@@ -192,9 +192,6 @@ async def test_history_never_runs_when_the_bots_arrival_is_malformed(echo, alice
 async def stuck(brisk, echo, alice, relay, monkeypatch):
     """A room with a command in a gap that the homeserver answers with 500, and one after it."""
 
-    async def unavailable(platform, communities):
-        echo.host.standing_still = set(communities)
-
     def hide(sync):
         timeline = joined_rooms(sync).get(room, {}).get("timeline", {})
         if first in (ids := [event["event_id"] for event in timeline.get("events", [])]):
@@ -207,7 +204,6 @@ async def stuck(brisk, echo, alice, relay, monkeypatch):
     monkeypatch.setattr(backlog, "PATIENCE", 0.05)
     monkeypatch.setattr(backlog, "RETRIES", 10_000)
     monkeypatch.setattr(pacing, "LONGEST_PAUSE", 0.05)
-    echo.host.unavailable = unavailable
     room = await alice.create_room()
     await echo.stop()
     first, second = await alice.say(room, "!move e4"), await alice.say(room, "!move e5")
@@ -250,3 +246,7 @@ async def test_a_gap_that_stays_unreadable_is_given_up_but_not_in_an_outage(
     await alice.next_message(stuck, containing="move e5")
     assert echo.host.lines == ["move e5"]
     await until(lambda: echo.host.standing_still == set())
+
+
+async def test_a_start_frees_the_clocks_of_rooms_that_the_last_run_had_put_off(echo):
+    assert echo.host.standing_still == set()

@@ -72,7 +72,8 @@ class Listener:
         self._unsaved = False
         self._seen_at = 0.0
         self._invited_at: dict[str, float] = {}
-        self._unavailable: frozenset[str] = frozenset()
+        self._unavailable: frozenset[str] | None = None
+        """None until the host has been told, since an earlier run may have left rooms marked."""
 
     @property
     def user_id(self) -> str:
