@@ -37,6 +37,8 @@ class Option:
     """Only the bot's own buttons use it."""
     limit: int = 200
     """The most characters that its value may have."""
+    record: bool = False
+    """It takes a whole game record, which a platform may also accept as a file or from a box."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +58,8 @@ class Command:
     """Only the bot's own buttons use it."""
     anywhere: bool = False
     """It works where the bot can only answer, not post."""
+    admins_only: bool = False
+    """Nobody else can ever use it, so a platform may hide it from them."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -17,13 +17,14 @@ from rules.records import Record, read_games, read_line
 from rules.sketch import read_diagram
 
 MAX_POSITION = 4000
+MAX_RECORD = 100_000
 MAX_MARKS = 64
 _SQUARE = r"[a-z][0-9]{1,2}"
 
 OPTIONS = (
     Option("fen", "A FEN, or a grid of letters and dots", spaces=True, limit=MAX_POSITION),
     Option("pieces", "A list, such as White: Kh1, Gd4, Pa2-n2; Black: Kh14", spaces=True, limit=MAX_POSITION),
-    Option("moves", "Moves to play from there, or a whole PGN", spaces=True, limit=16_000),
+    Option("moves", "Moves to play from there, or a whole PGN", spaces=True, limit=MAX_RECORD, record=True),
     Option("game", "A game of this community, by its id", suggested=True, limit=300),
     Option(
         "move", "With game or moves: stop after this move; 12w stops after White's, 0 at the start", limit=10
@@ -111,25 +112,25 @@ def _start_of(variant: Variant | None) -> Diagram:
 
 
 def _from_record(variant: Variant | None, diagram: Diagram | None, values: Mapping[str, str]) -> Sketch:
-    first, count = _first_game(values["moves"], variant, diagram.fen if diagram else None)
+    first = first_game(values["moves"], variant, diagram.fen if diagram else None)
     shown = _until(first.start, first.moves, values.get("move"))
     plain = _after(
         first.start, shown, names_in(first), outcome_of(first) if len(shown) == len(first.moves) else None
     )
-    several = (f"That holds {count} games; this is the first.",) if count > 1 else ()
-    return replace(plain, notes=(*first.notes, *several))
+    return replace(plain, notes=first.notes)
 
 
-def _first_game(text: str, variant: Variant | None, fen: str | None) -> tuple[Record, int]:
-    """It, and how many there are. With no game named or tagged: chess, or else the only one that fits."""
+def first_game(text: str, variant: Variant | None, fen: str | None) -> Record:
+    """With a note if there are more. With no game named or tagged: chess, or else the only one that fits."""
     first, *others = read_games(text, variant, fen)
     if isinstance(first, Record):
-        return first, len(others) + 1
+        several = (f"That holds {len(others) + 1} games; this is the first.",) if others else ()
+        return replace(first, notes=(*first.notes, *several))
     readings = [] if variant else [(each, next(read_games(text, each))) for each in VARIANTS]
     fitting = [each for each, game in readings if isinstance(game, Record)]
     if len(fitting) != 1:
         raise first
-    return _first_game(text, fitting[0], fen)
+    return first_game(text, fitting[0], fen)
 
 
 def _until(start: Position, moves: Sequence[Move], text: str | None) -> Sequence[Move]:

@@ -18,6 +18,7 @@ features = Features()
     example="bar @name",
     more="It also ends their powers as an organiser.",
     topic="Admins",
+    admins_only=True,
 )
 async def bar(ctx: Context) -> None:
     await ctx.require(Power.BAR)
@@ -35,7 +36,9 @@ async def bar(ctx: Context) -> None:
     )
 
 
-@features.command("unbar", "For admins: lift a bar", PLAYER, example="unbar @name", topic="Admins")
+@features.command(
+    "unbar", "For admins: lift a bar", PLAYER, example="unbar @name", topic="Admins", admins_only=True
+)
 async def unbar(ctx: Context) -> None:
     await ctx.require(Power.BAR)
     other = await other_person(ctx)

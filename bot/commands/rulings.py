@@ -34,6 +34,7 @@ _RESULTS = {"1-0": Result.WHITE_WINS, "0-1": Result.BLACK_WINS, "draw": Result.D
     more="It asks first. To correct a finished game, name it. In a game of your own the result needs your "
     "opponent's yes, or that of an admin who is not playing.",
     topic="Admins",
+    admins_only=True,
 )
 async def adjudicate(ctx: Context) -> None:
     await ctx.require(Power.ADJUDICATE)
