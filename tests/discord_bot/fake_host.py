@@ -54,6 +54,12 @@ class FakeHost:
         self.completing = None
         self.pulses = []
         """The time of each `caught_up`, and None for each `went_down`."""
+        self.missing = []
+        """Each set of unavailable servers, with how many pulses came before it."""
+        self.flag_is_due = False
+        self.looks = 0
+        """How often `flag_due` was asked."""
+        self.shown = []
         self.memory = {}
         self.known = set()
 
@@ -75,6 +81,16 @@ class FakeHost:
 
     async def caught_up(self, platform, at):
         self.pulses.append(at)
+
+    async def flag_due(self, platform):
+        self.looks += 1
+        return self.flag_is_due
+
+    async def unavailable(self, platform, communities):
+        self.missing.append((set(communities), len(self.pulses)))
+
+    async def posted(self, platform, message_id, message):
+        self.shown.append(message)
 
     async def went_down(self, platform):
         self.pulses.append(None)
@@ -103,8 +119,8 @@ async def running(discord, host, allow=()):
         await stop([task])
 
 
-def user(person):
-    return User("discord", person.id, person.account.name)
+def user(person, nickname=""):
+    return User("discord", person.id, person.account.name, nickname)
 
 
 def place(channel):

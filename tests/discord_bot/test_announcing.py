@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from bot.messages import Choice, Code, File, Message, Name
+from bot.messages import Choice, Code, File, Message, Name, plain_text
 from bot.platform import DeliveryError
 from tests.discord_bot.fake_host import place, user
 from tests.discord_bot.standin import world
@@ -85,34 +85,47 @@ async def test_giving_up_during_a_global_rate_limit_blocks_nothing(discord, adap
     assert len(discord.channel.messages) == 1
 
 
-async def test_without_attach_files_the_board_comes_as_text(discord, adapter):
-    await discord.deny(discord.channel, world.ATTACH_FILES)
-    await adapter.send(place(discord.channel), MOVE, "k")
-    [posted] = discord.channel.messages
-    assert posted.markup == [("block", "r n b")]
-    assert "Attach Files" in posted.text
-
-
-async def test_a_file_that_is_too_large_is_left_out(discord, adapter):
-    discord.upload_limit = 3
-    await adapter.send(place(discord.channel), MOVE, "k")
-    assert "too large" in discord.channel.messages[0].text
+@pytest.mark.parametrize(
+    ("status", "code", "kind"),
+    [
+        *((400, code, "refused") for code in (20009, 200000, 240000, 50035, 999999)),
+        *((403, code, "refused") for code in (400001, 50013)),
+        *((413, code, "refused") for code in (40005, 0)),
+        *((403, code, "gone") for code in (50001, 50007, 160005)),
+        *((status, 0, "passing") for status in (401, 408, 503)),
+        (400, 40003, "passing"),
+    ],
+)
+async def test_every_fault_is_of_one_kind(discord, adapter, status, code, kind):
+    discord.fail(f"POST /channels/{discord.channel.id}", status, code=code)
+    error = await failure(adapter, place(discord.channel))
+    assert [each for each in ("refused", "gone", "passing") if getattr(error, each)] == [kind]
+    assert discord.count(f"POST /channels/{discord.channel.id}") == 1
 
 
 @pytest.mark.parametrize(
-    ("denied", "named"), [(world.SEND_MESSAGES, "Send Messages"), (world.VIEW_CHANNEL, "View")]
+    ("denied", "named"),
+    [
+        (world.ATTACH_FILES, "Attach Files"),
+        (world.SEND_MESSAGES, "Send Messages, Attach Files"),
+        (world.VIEW_CHANNEL, "View Channel, Send Messages, Attach Files"),
+    ],
 )
-async def test_a_closed_channel_is_retried_and_the_player_told_once(discord, adapter, bob, denied, named):
+async def test_the_advice_names_the_missing_permissions(discord, adapter, alice, denied, named):
     await discord.deny(discord.channel, denied)
-    message = Message((Name(user(bob)),), notify=(user(bob),))
-    for _ in range(2):
-        error = await failure(adapter, place(discord.channel), message)
-        assert (error.gone, error.retry_after) == (False, 60)
-    [warning] = bob.direct.messages
-    assert f"give me: {named}" in warning.text
-    await discord.deny(discord.channel, 0)
-    await adapter.send(place(discord.channel), message, "k")
-    assert len(discord.channel.messages) == 1
+    await alice.slash("board")
+    assert (await failure(adapter, place(discord.channel))).advice == f"Ask an admin to give me: {named}."
+
+
+@pytest.mark.parametrize("files", [1, 11])
+async def test_plain_text_repeats_no_page_and_loses_none(discord, adapter, files):
+    message = Message(("line\n" * 900,), files=MOVE.files * files)
+    discord.server.filters[400001] = lambda content, uploads: len(uploads) == 1
+    error = await failure(adapter, place(discord.channel), message)
+    await adapter.send(place(discord.channel), plain_text(message, error.explained), "failing")
+    texts = [each.text for each in discord.channel.messages]
+    assert [text.count("line") for text in texts] == [400, 400, 100] + [100] * (files > 10)
+    assert texts[-1].endswith("missing: Discord has limited uploads in the server (error 400001).")
 
 
 async def test_a_deleted_channel_and_a_kick_are_final(discord, host, adapter):
@@ -135,12 +148,10 @@ async def test_an_archived_thread_reopens(discord, adapter, thread):
     assert (thread.archived, len(thread.messages)) == (False, 1)
 
 
-@pytest.mark.parametrize("fate", ["locked", "deleted", "forbidden", "crowded out"])
+@pytest.mark.parametrize("fate", ["locked", "deleted", "crowded out"])
 async def test_a_thread_that_takes_no_messages_is_gone(discord, adapter, thread, fate):
     if fate == "deleted":
         await discord.delete(thread)
-    elif fate == "forbidden":
-        await discord.deny(discord.channel, world.SEND_IN_THREADS)
     else:
         await discord.archive(thread, locked=fate == "locked")
         discord.server.thread_limit = 0

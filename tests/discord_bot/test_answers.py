@@ -148,10 +148,50 @@ async def test_a_dead_token_repeats_no_reply(discord, host, adapter, alice):
     assert [each.text for each in discord.channel.history] == ["One.", "Two."]
 
 
+@pytest.mark.parametrize("private", [False, True])
+async def test_a_reply_whose_file_is_refused_comes_as_text(
+    either_speed, discord, host, adapter, alice, private
+):
+    privacy = Privacy.SECRET if private else Privacy.PUBLIC
+    host.replies = [Message(("line\n" * 500,), files=(PICTURE,), privacy=privacy)]
+    discord.server.filters[400001] = lambda content, uploads: uploads
+    exchange = await alice.slash("board")
+    assert [(each.text.count("line"), bool(each.reader)) for each in exchange.messages] == [
+        (400, private),
+        (100, private),
+    ]
+    assert "The attachment is missing: Discord has limited uploads" in exchange.text
+    assert host.shown == host.replies
+
+
+async def test_a_reply_whose_words_are_refused_comes_by_direct_message(
+    either_speed, discord, host, adapter, alice
+):
+    host.replies = [Message(("Kill the Bishop.",), files=(PICTURE,))]
+    discord.server.filters[200000] = lambda content, uploads: "Kill" in content
+    notice = await alice.slash("board")
+    assert notice.private
+    assert notice.text == (
+        "I could not answer here: the server's AutoMod blocked the message (error 200000). Ask an admin to "
+        "exempt my role from that AutoMod rule. I have sent it to you by direct message."
+    )
+    assert (alice.direct.messages[-1].text, len(alice.direct.messages[-1].files)) == ("Kill the Bishop.", 1)
+    alice.account.takes_direct_messages = False
+    assert "A direct message failed too" in (await alice.slash("board")).text
+    assert host.shown == host.replies
+
+
+async def test_a_late_reply_is_also_tried_as_text(discord, host, adapter, alice):
+    host.replies = [Message(("Public.",), files=(PICTURE,))]
+    discord.upload_limit = 3
+    await alice.slash("board", age=20)
+    assert "too large" in discord.channel.messages[0].text
+
+
 async def test_a_secret_is_dropped_rather_than_shown(discord, host, adapter, alice, caplog):
     host.replies, alice.account.takes_direct_messages = [PRIVATE[2]], False
     await alice.slash("board", age=20)
-    assert not discord.channel.history
+    assert not (discord.channel.history or host.shown)
     assert "are lost" in caplog.text
 
 

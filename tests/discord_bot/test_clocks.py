@@ -1,10 +1,10 @@
-"""Clocks when Discord is down or slow. The game gives three days for each move."""
+"""Clocks when Discord is down or slow. Unless a test says otherwise, a move may take three days."""
 
 import asyncio
 
 import pytest
 
-from club.durations import DAY
+from club.durations import DAY, HOUR, MINUTE
 from tests.discord_bot.table import Table
 
 
@@ -58,3 +58,42 @@ async def test_a_move_sent_after_the_deadline_loses_once(bot, table, alice):
     await bot.catch_up()
     assert len(table.boards) == 2
     assert "Black wins on time" in table.board.text
+
+
+async def assert_has_left(bot, table, seconds):
+    await bot.wait(seconds - 1)
+    assert "on time" not in table.board.text
+    await bot.wait(2)
+    assert "wins on time" in table.board.text
+
+
+async def test_a_fast_game_survives_an_hour_in_which_only_heartbeats_are_answered(discord, bot, alice, bob):
+    table = await Table.start(bot, alice, bob, time="10+5")
+    await bot.wait(MINUTE)
+    discord.down = True
+    await bot.notices_outage("discord")
+    for _ in range(2):
+        bot.now += HOUR / 2
+        enough = discord.gateway.heartbeats + 2
+        await discord.until(lambda enough=enough: discord.gateway.heartbeats >= enough)
+    discord.down = False
+    await bot.catch_up()
+    await assert_has_left(bot, table, 9 * MINUTE)
+    assert discord.gateway.resumed == 0
+
+
+async def test_an_unavailable_server_stops_its_own_clocks_only(discord, bot, alice, bob, caplog):
+    other = discord.new_server("Other")
+    await discord.invite(other)
+    await alice.sees("Hello", where=other.welcome)
+    table = await Table.start(bot, alice, bob, time="10+5")
+    pair = (discord.person(name, channel=other.channel) for name in ("carol", "dave"))
+    elsewhere = await Table.start(bot, *pair, time="10+5")
+    await bot.wait(MINUTE)
+    await discord.set_available(discord.server, False)
+    await discord.until(lambda: "is unavailable" in caplog.text)
+    await bot.wait(HOUR)
+    assert "Black wins on time" in elsewhere.board.text
+    await discord.set_available(discord.server, True)
+    await discord.until(lambda: "is available again" in caplog.text)
+    await assert_has_left(bot, table, 9 * MINUTE)

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from bot.adapters.discord import desk
-from bot.adapters.discord.slash import DRAW_MENU, Slash
+from bot.adapters.discord.slash import CHALLENGE_MENU, DRAW_MENU, Slash
 from bot.declare import Call
 from bot.messages import Message, Place, Typed, User
 from bot.platform import Suggestion
@@ -14,14 +14,22 @@ from tests.discord_bot.standin.people import NotPossible
 
 
 async def test_commands_are_declared_with_typed_options(discord, adapter):
-    assert list(discord.commands) == ["play", "move", "board", "render", "tournament", DRAW_MENU]
+    assert list(discord.commands) == [
+        "play",
+        "move",
+        "board",
+        "render",
+        "tournament",
+        DRAW_MENU,
+        CHALLENGE_MENU,
+    ]
     variant, opponent, words, level, rated, fen = discord.commands["play"]["options"]
     assert [choice["value"] for choice in variant["choices"]] == ["super", "chess"]
     assert [each["type"] for each in (opponent, words, level, rated)] == [6, 3, 4, 5]
     assert (words["name"], level["min_value"], level["max_value"]) == ("computer-or-solo", 1, 8)
     assert fen["max_length"] == 6000
     move, game = discord.commands["move"]["options"]
-    assert (move["required"], move["max_length"], move["autocomplete"]) == (True, 80, True)
+    assert (move["required"], move["max_length"], move["autocomplete"]) == (True, 100, True)
     assert game["name"] == "game"
     assert [each["name"] for each in discord.commands["tournament"]["options"]] == ["join", "list"]
 
@@ -68,6 +76,17 @@ async def test_people_named_in_text_and_bots(discord, host, adapter, alice, bob)
         {f"<@!{bob.id}>": user(bob)},
         {},
         {f"<@{discord.bot.id}>": User("computer", "computer", "computer")},
+    ]
+
+
+async def test_nicknames_come_with_the_sender_and_with_those_named(discord, host, adapter, alice, bob):
+    discord.server.nicknames |= {alice.account: "Queenie", bob.account: "Rook"}
+    await alice.slash("play", opponent=bob)
+    await alice.slash("board", game=f"<@{bob.id}>")
+    await alice.slash("play", opponent=bob, where=alice.direct)
+    assert [(each.sender, *each.people.values()) for each in host.requests] == [
+        *[(user(alice, "Queenie"), user(bob, "Rook"))] * 2,
+        (user(alice, None), user(bob, None)),
     ]
 
 

@@ -77,6 +77,7 @@ async def test_turn_notices_can_go_to_a_direct_message(bot, alice, bob):
 
 async def test_what_is_not_theirs_is_refused_by_command_and_by_button(discord, bot, alice, bob):
     other = discord.new_server("Other")
+    discord.server.offers_all_commands = True
     await discord.invite(other)
     await alice.sees("", where=other.welcome)
     bystander, outsider = discord.person("carol"), discord.person("dave", admin=True, channel=other.channel)

@@ -2,15 +2,17 @@
 
 import asyncio
 import gc
+from dataclasses import replace
 
 import pytest
 
-from bot.adapters.discord import DiscordAdapter, session
+from bot.adapters.discord import DiscordAdapter, gateway
 from bot.config import Config
-from bot.messages import Message
+from bot.declare import Command
+from bot.messages import Message, Typed
 from bot.platform import DeliveryError, PlatformError
 from bot.tasks import stop
-from tests.discord_bot.fake_host import place, running
+from tests.discord_bot.fake_host import COMMANDS, place, running
 from tests.discord_bot.standin import world
 
 
@@ -19,8 +21,7 @@ async def back_up(discord, host):
 
 
 async def close_for_good(discord):
-    discord.fail("GET /gateway", 503)
-    await discord.gateway.drop()
+    await discord.gateway.drop(code=4012)
 
 
 async def findings(discord, **settings):
@@ -64,7 +65,7 @@ async def test_a_token_reset_while_serving_stops_the_adapter(discord, host):
     assert host.pulses[-1] is None
 
 
-@pytest.mark.parametrize("route", ["GET /users/@me", "PUT /applications", "GET /gateway"])
+@pytest.mark.parametrize("route", ["GET /users/@me", "GET /gateway"])
 async def test_discord_out_of_reach_at_the_start_is_retried(discord, host, alice, route, caplog):
     discord.fail(route, 503, times=2)
     async with running(discord, host):
@@ -77,6 +78,56 @@ async def test_a_dropped_gateway_is_resumed(discord, host, adapter, alice):
     assert (await alice.slash("board")).text == "Done."
     await back_up(discord, host)
     assert (discord.gateway.identified, discord.gateway.resumed, host.pulses.count(None)) == (1, 1, 1)
+
+
+async def test_failed_reconnections_keep_the_session_and_what_was_sent_meanwhile(
+    discord, host, adapter, alice
+):
+    discord.fail("GET /gateway", 503, times=2)
+    await discord.gateway.drop()
+    assert (await alice.slash("board")).text == "Done."
+    assert (discord.count("GET /gateway"), discord.gateway.identified, discord.gateway.resumed) == (4, 1, 1)
+
+
+@pytest.mark.parametrize("lost", ["by Discord", "by waiting"])
+async def test_a_session_that_is_lost_is_replaced(monkeypatch, discord, host, adapter, alice, lost):
+    if lost == "by Discord":
+        discord.gateway.forget_session()
+    else:
+        monkeypatch.setattr(gateway, "RESUMABLE", 0)
+    await discord.gateway.drop()
+    await back_up(discord, host)
+    assert (discord.gateway.identified, discord.gateway.resumed) == (2, 0)
+    assert (await alice.slash("board")).text == "Done."
+
+
+async def test_an_event_that_cannot_be_read_is_passed_over(discord, adapter, alice):
+    await discord.gateway.dispatch("INTERACTION_CREATE", {})
+    assert (await alice.slash("board")).text == "Done."
+    assert discord.gateway.identified == 1
+
+
+async def test_commands_are_declared_only_when_they_have_changed(discord, host, alice):
+    host.replies = [Message((Typed("board"),))]
+    declared = []
+    reworded = (replace(COMMANDS[0], help="Begin"), *COMMANDS[1:])
+    for host.commands in (COMMANDS, COMMANDS, reworded, reworded[:-1]):
+        async with running(discord, host):
+            assert (await alice.slash("board")).message.markup == [("command", "board")]
+        declared.append(discord.count("PUT /applications"))
+    assert declared == [1, 1, 2, 3]
+
+
+@pytest.mark.parametrize(("method", "status"), [("GET", 503), ("PUT", 400)])
+async def test_it_serves_while_commands_cannot_be_declared(discord, host, alice, caplog, method, status):
+    async with running(discord, host):
+        host.commands = (*COMMANDS, Command("new", "Something new"))
+    discord.fail(f"{method} /applications", status, times=1000)
+    async with running(discord, host):
+        assert (await alice.slash("board")).text == "Done."
+        assert f"could not be declared: Discord answered {status}" in caplog.text
+        discord.mend()
+        await discord.until(lambda: "new" in discord.commands)
 
 
 async def test_a_whole_outage(discord, host, adapter, alice, caplog):
@@ -130,30 +181,6 @@ async def test_a_message_that_fails_after_its_sender_gave_up_is_no_error(discord
     assert "never retrieved" not in caplog.text
 
 
-async def test_clocks_do_not_pass_a_move_held_up_on_a_silent_line(monkeypatch, discord, host, adapter, alice):
-    monkeypatch.setattr(session, "SILENCE", 0.2)
-    discord.gateway.silent = True
-    moving = asyncio.create_task(alice.slash("move", move="e4"))
-    await discord.until(lambda: host.pulses[-1] is None)
-    reached = max(filter(None, host.pulses))
-    discord.gateway.silent = False
-    await moving
-    assert reached <= host.requests[0].sent_at + 0.01
-    await back_up(discord, host)
-
-
-async def test_caught_up_never_passes_a_request_being_handled(discord, host, adapter, alice):
-    host.may_answer.clear()
-    moving = asyncio.create_task(alice.slash("move", move="e4"))
-    [request] = await discord.until(lambda: host.requests)
-    host.pulses.clear()
-    await discord.until(lambda: len(host.pulses) >= 3)
-    assert max(host.pulses) == request.sent_at
-    host.may_answer.set()
-    await moving
-    await discord.until(lambda: host.pulses[-1] > request.sent_at)
-
-
 async def test_stopping_finishes_what_was_begun_and_leaves_no_task(discord, host, alice):
     host.may_answer.clear()
     async with running(discord, host):
@@ -168,6 +195,27 @@ async def test_check_passes_without_serving(discord):
     found = await findings(discord)
     assert [finding.ok for finding in found] == [True, True]
     assert not (discord.gateway.identified or discord.commands)
+
+
+@pytest.mark.parametrize(
+    ("scopes", "denied", "ok", "said"),
+    [
+        ([], 0, False, "add the scope bot and the permissions View Channel, Send Messages"),
+        (["bot"], world.ATTACH_FILES, False, "add: Attach Files."),
+        (["bot"], world.CREATE_THREADS, True, "add: Create Public Threads."),
+        (["bot"], 0, True, "every permission"),
+    ],
+)
+async def test_check_covers_the_default_install_settings(discord, scopes, denied, ok, said):
+    settings = {
+        "scopes": ["applications.commands", *scopes],
+        "permissions": str(world.BOT_PERMISSIONS & ~denied),
+    }
+    discord.application["integration_types_config"]["0"] = {"oauth2_install_params": settings}
+    assert all(each.ok for each in await findings(discord))
+    discord.application["install_params"] = settings
+    [finding] = [each for each in await findings(discord) if "install settings" in each.text]
+    assert (finding.ok, said in finding.text) == (ok, True)
 
 
 async def test_check_says_what_to_fix(discord):

@@ -3,7 +3,6 @@
 import pytest
 
 from bot import app, delivery
-from bot.adapters.discord import announcer
 from tests.discord_bot.standin import world
 from tests.discord_bot.table import Table
 
@@ -11,7 +10,6 @@ from tests.discord_bot.table import Table
 @pytest.fixture
 async def table(monkeypatch, bot, alice, bob):
     monkeypatch.setattr(delivery, "FIRST_RETRY", 0.02)
-    monkeypatch.setattr(announcer, "_REFUSED_WAIT", 0.05)
     return await Table.start(bot, alice, bob, time="3d")
 
 
@@ -53,7 +51,7 @@ async def test_an_expired_interaction_plays_and_its_refusal_stays_private(table,
     await table.do(alice, "move", move="d4", age=10)
     assert "not your turn" in alice.direct.messages[-1].text
     assert len(table.thread.history) == 1
-    assert "(10062): Unknown interaction" in caplog.text
+    assert "(error 10062)" in caplog.text
 
 
 async def test_an_archived_thread_is_played_from_its_parent_and_reopens(discord, table, alice):
@@ -62,7 +60,7 @@ async def test_an_archived_thread_is_played_from_its_parent_and_reopens(discord,
     assert (table.board.channel, table.thread.archived) == (table.thread, False)
 
 
-@pytest.mark.parametrize(("fate", "logged"), [("deleted", "Unknown Channel"), ("locked", "is locked")])
+@pytest.mark.parametrize(("fate", "logged"), [("deleted", "no longer exists"), ("locked", "is locked")])
 async def test_a_game_outlives_its_thread(discord, table, caplog, fate, logged):
     await (discord.delete(table.thread) if fate == "deleted" else discord.archive(table.thread, locked=True))
     await table.play("e4", "e5", where=discord.channel)
@@ -82,20 +80,20 @@ async def test_without_attach_files_the_board_is_text(discord, table, alice, bob
     assert "Attach Files" in (await table.do(alice, "move", move="e4")).text
     after = table.variant.position().read("e4").move.after
     assert ("block", after.diagram.text()) in (await bob.sees("1. e4")).markup
-    assert "without its files" in caplog.text
+    assert "(error 50013)" in caplog.text
 
 
-async def test_a_closed_channel_delays_no_other_and_catches_up(discord, bot, table, alice, bob, caplog):
+async def test_a_closed_channel_delays_no_other_and_loses_no_board(discord, bot, table, alice, bob, caplog):
     carol = discord.person("carol", channel=discord.server.welcome)
     await discord.deny(discord.channel, world.SEND_MESSAGES | world.SEND_IN_THREADS)
     assert "Send Messages" in (await alice.slash("move", move="e4")).text
-    await bob.sees("may not post", where=bob.direct)
+    assert "give me: Send Messages" in (await bob.sees("1. e4", where=bob.direct)).text
     await carol.slash("play", variant="chess", computer_or_solo="solo")
     await carol.sees("plays both sides")
     await discord.deny(discord.channel, 0)
-    await bot.settle()
-    assert len(table.boards) == 2
-    assert "(50013): Missing Permissions" in caplog.text
+    await table.move(bob, "e5")
+    assert table.board.channel.server
+    assert "(error 50013)" in caplog.text
 
 
 async def test_after_a_kick_the_game_goes_on_by_direct_message(discord, table, alice, bob, caplog):

@@ -8,7 +8,7 @@ from PIL import Image
 
 import rules
 import rules.records
-from bot.adapters.discord.slash import DRAW_MENU
+from bot.adapters.discord.slash import CHALLENGE_MENU, DRAW_MENU
 from tests.data.scripts import CONKER_GAMES, FINAL_1988, SHORT_GAMES
 from tests.discord_bot.table import Table
 
@@ -129,10 +129,11 @@ async def test_naming_the_bot_plays_the_computer(discord, bot, alice):
 
 
 async def test_every_command_has_help_whose_examples_discord_would_take(discord, bot, alice):
+    discord.server.offers_all_commands = True
     names = [
         f"{name} {option['name']}" if option and option["type"] == 1 else name
         for name, command in discord.commands.items()
-        if name != DRAW_MENU
+        if name not in (DRAW_MENU, CHALLENGE_MENU)
         for option in command["options"] or [None]
     ]
     spelled = []

@@ -74,7 +74,7 @@ def test_only_those_notified_are_mentioned():
 def test_times_and_links_use_discords_own_forms():
     thread, room = Place("discord", "1", "2", "3"), Place("matrix", "!a", "!a")
     assert pages((Moment(86400.5), " ", Link(thread, "here"), " ", Link(room, "there")), SLASH) == [
-        "<t:86400:F> [here](<https://discord.com/channels/1/3>) there"
+        "<t:86400:f> (<t:86400:R>) [here](<https://discord.com/channels/1/3>) there"
     ]
 
 

@@ -36,7 +36,7 @@ async def moves_offered(table, person, message):
             line = value.split("|", 2)[2]
             if line.startswith("move "):
                 found.add(line.split()[1])
-            elif line not in visited:
+            elif line not in visited and label != "Type a move":
                 visited.add(line)
                 message.rows = rows
                 assert (await table.press(person, label, on=message)).message is message
@@ -87,3 +87,22 @@ async def test_neither_an_outdated_board_nor_its_menu_can_move(bot, alice, bob):
     assert "moved on" in (await table.press(alice, starting("a4", menu), on=menu)).text
     assert "moved on" in (await table.press(alice, "Move", on=table.boards[0])).text
     assert len(table.boards) == 3
+
+
+async def test_a_typed_move_is_for_the_game_and_the_position_of_its_button(discord, bot, alice, bob):
+    table, other = await Table.start(bot, alice, bob), await Table.start(bot, alice, bob)
+    menu = await pick(table, alice)
+    first, second = [await table.press(alice, "Type a move", on=menu) for _ in range(2)]
+    assert first.box["title"] == f"Move in game {table.id}"
+    for text, reason in (("e5", "at most 2 squares"), (" ", "empty")):
+        refusal = await alice.fill_in(first, text)
+        assert refusal.private
+        assert reason in refusal.text
+    await bot.restart()
+    assert (await alice.fill_in(first, "knight f3")).message is menu
+    await bot.settle()
+    assert menu.spent
+    assert "1. Nf3" in table.board.text
+    await table.move(bob, "e5")
+    assert "moved on" in (await alice.fill_in(second, "e4")).text
+    assert (len(table.boards), len(other.boards)) == (3, 1)

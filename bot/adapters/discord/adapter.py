@@ -12,6 +12,7 @@ import discord
 from bot.adapters.discord import checkup, permissions
 from bot.adapters.discord.client import BAD_TOKEN
 from bot.adapters.discord.faults import FAULTS, describe
+from bot.adapters.discord.gateway import LONGEST_WAIT
 from bot.adapters.discord.markup import PLATFORM
 from bot.adapters.discord.session import Session
 from bot.config import Config
@@ -22,8 +23,6 @@ from bot.tasks import shielded
 log = logging.getLogger(__name__)
 
 FIRST_WAIT = 1.0
-_LONGEST_WAIT = 120.0
-"""Seconds between sign-ins. Discord resets the token of a bot that makes 1,000 in a day."""
 _FATAL_CLOSES = {
     4004: BAD_TOKEN,
     4011: "Discord lets one connection serve 2,500 servers, and the bot is in more. Remove it from some.",
@@ -44,11 +43,11 @@ class DiscordAdapter:
         while True:
             began = time.monotonic()
             reason = await self._serve_once()
-            if time.monotonic() - began > _LONGEST_WAIT:
+            if time.monotonic() - began > LONGEST_WAIT:
                 wait = FIRST_WAIT
             log.warning("Discord is out of reach: %s. Trying again in %.0f s.", reason, wait)
             await asyncio.sleep(wait)
-            wait = min(2 * wait, _LONGEST_WAIT)
+            wait = min(2 * wait, LONGEST_WAIT)
 
     async def send(self, to: Place | User, message: Message, key: str) -> str:
         if self._session is None or self._session.is_closed():
@@ -75,10 +74,9 @@ class DiscordAdapter:
         try:
             async with Session(self._host, self._config.allow) as session:
                 application = await session.sign_in(self._config.discord_token)
-                await session.declare_commands(application)
                 self._show_invite(application.id)
                 self._session = session
-                await session.serve()
+                await session.serve(application, FIRST_WAIT)
         except FAULTS as error:
             if isinstance(error, discord.ConnectionClosed) and error.code in _FATAL_CLOSES:
                 raise PlatformError(_FATAL_CLOSES[error.code]) from None

@@ -6,9 +6,6 @@ So every deferral is private, and a public reply then follows as a message of it
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import replace
-
 import discord
 
 from bot.adapters.discord.posts import Post
@@ -18,39 +15,38 @@ _QUICK_UPLOAD = 512 * 1024
 
 
 class Answer:
+    """Every method raises FAULTS."""
+
     def __init__(self, interaction: discord.Interaction) -> None:
         self._interaction = interaction
-        self._pressed = interaction.type is discord.InteractionType.component
         pressed_on = interaction.message
+        self._pressed = pressed_on is not None
         self._on_private_message = pressed_on is not None and pressed_on.flags.ephemeral
         self._thinking = False
         """Whether "Oddboard is thinking…" is showing."""
-        self.sent = 0
-        """How many posts have gone out."""
+        self._filled = False
+        """Whether that notice has been filled with a word that is not a reply."""
+        self._given = False
 
     async def defer(self) -> None:
         if not self._interaction.response.is_done():
-            await self._interaction.response.defer(ephemeral=True)
+            await self._interaction.response.defer(ephemeral=True, thinking=not self._pressed)
             self._thinking = not self._pressed
 
-    async def give(self, posts: Sequence[Post], *, replaces: bool) -> None:
-        """Send the replies. With `replaces`, the first takes the place of the private message pressed."""
-        if not posts:
-            await self._close()
-            return
-        if sum(len(file.data) for file in posts[0].files) > _QUICK_UPLOAD:
+    async def give(self, post: Post, *, replaces: bool = False) -> None:
+        """With `replaces`, a first post takes the place of the private message pressed."""
+        if sum(len(file.data) for file in post.files) > _QUICK_UPLOAD:
             await self.defer()
-        for post in posts:
-            if not self.sent and replaces and post.private and self._on_private_message:
-                await self._edit(post)
-            else:
-                await self._add(post)
-            self.sent += 1
+        if not self._given and replaces and post.private and self._on_private_message:
+            await self._edit(post)
+        else:
+            await self._add(post)
+        self._given = True
 
-    async def _close(self) -> None:
-        """The result is announced elsewhere, so nothing should remain: no notice, no used private menu."""
+    async def close(self) -> None:
+        """Leave no notice behind, and no private menu whose result is announced elsewhere."""
         await self.defer()
-        if self._thinking or self._on_private_message:
+        if self._thinking or self._filled or (self._on_private_message and not self._given):
             await self._interaction.delete_original_response()
 
     async def _edit(self, post: Post) -> None:
@@ -70,10 +66,5 @@ class Answer:
         else:
             # The first follow-up would fill the private notice, so something else must fill it first.
             await self._edit(Post("Ready.", private=True))
+            self._filled = True
             await self._add(post)
-            await self._interaction.delete_original_response()
-
-
-def by_direct_message(post: Post) -> Post:
-    """Buttons act on the community in which they are pressed, so they cannot come along."""
-    return replace(post, buttons=(), menu=())

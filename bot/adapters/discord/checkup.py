@@ -28,6 +28,7 @@ async def check(config: Config) -> list[Finding]:
         return [
             Finding(True, f"Discord accepts the token of {client.user}."),
             *_settings(application, config.allow),
+            *_install_settings(application),
             *_servers(servers, config.allow, permissions.invite_link(application.id)),
         ]
 
@@ -37,6 +38,33 @@ def _settings(application: discord.AppInfo, allow: frozenset[str]) -> Iterator[F
         yield Finding(False, "The invite link cannot work. Turn off Requires OAuth2 Code Grant under Bot.")
     if allow and not any(entry.isdigit() for entry in allow):
         yield Finding(False, "ODDBOARD_ALLOW names no Discord server, so all are refused. Add a server's id.")
+
+
+def _install_settings(application: discord.AppInfo) -> Iterator[Finding]:
+    """They decide what Discord's own link, and the Add App button on the bot's profile, ask for."""
+    in_servers = application.guild_integration_config
+    defaults = (in_servers and in_servers.oauth2_install_params) or application.install_params
+    if defaults is None or application.custom_install_url:
+        return
+    # `install_params` is there only while that link is enabled.
+    unused = application.install_params is None
+    where = "Under Installation, Default Install Settings, Guild Install"
+    if "bot" not in defaults.scopes:
+        wanted = permissions.missing(discord.Permissions.none(), permissions.ALL)
+        yield Finding(
+            unused,
+            "Discord's default install settings add the commands without the bot, which then cannot post. "
+            f"{where}, add the scope bot and the permissions {wanted}. Or have Install Link set to None.",
+        )
+    elif lacking := permissions.missing(defaults.permissions, permissions.ALL):
+        yield Finding(
+            unused or not permissions.missing(defaults.permissions, permissions.IN_CHANNEL),
+            f"Discord's default install settings ask for too few permissions. {where}, add: {lacking}.",
+        )
+    else:
+        yield Finding(
+            True, "Discord's default install settings add the bot with every permission that it needs."
+        )
 
 
 def _servers(servers: Sequence[Mapping[str, Any]], allow: frozenset[str], invite: str) -> Iterator[Finding]:

@@ -5,20 +5,24 @@ from __future__ import annotations
 import asyncio
 import logging
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import discord
 
-from bot.adapters.discord import limits, permissions
+from bot.adapters.discord import limits
 from bot.adapters.discord.announcer import Announcer
-from bot.adapters.discord.answers import Answer, by_direct_message
+from bot.adapters.discord.boxes import Boxes
+from bot.adapters.discord.challenging import choice_of_game
 from bot.adapters.discord.client import Interaction
 from bot.adapters.discord.faults import FAULTS, describe
-from bot.adapters.discord.posts import Post, posts
-from bot.adapters.discord.requests import is_guest, person, place_of, request_of
+from bot.adapters.discord.people import sender_of
+from bot.adapters.discord.places import is_user_install, permission_notice
+from bot.adapters.discord.replies import Replies
+from bot.adapters.discord.requests import request_of
 from bot.adapters.discord.slash import BadInteraction, Slash
 from bot.messages import Message, Privacy
 from bot.platform import Host, Suggestion
@@ -33,7 +37,9 @@ _GRACE = 5.0
 """Seconds for which a stopping bot goes on with what it has begun."""
 
 _PRIVATE_BOT = "This bot is private. Its host can open it to a server by adding that to ODDBOARD_ALLOW."
-_LATE = Post("Discord stopped waiting for my answer to your command, so here it is.", private=True)
+_NO_BOX = "Discord did not open the box to type in. Ask for it again."
+
+Outcome = Sequence[Message] | discord.ui.Modal
 
 
 class Desk:
@@ -42,7 +48,8 @@ class Desk:
         self._allow = allow
         self._slash = slash
         self._announcer = announcer
-        self._working: set[asyncio.Task[Sequence[Message]]] = set()
+        self._boxes = Boxes(slash)
+        self._working: set[asyncio.Task[Outcome]] = set()
         self._unhandled: dict[int, float] = {}
         """When each interaction was sent that may still change something."""
         self._visits: set[asyncio.Task[object]] = set()
@@ -85,50 +92,42 @@ class Desk:
     async def _admits(self, interaction: Interaction) -> bool:
         if self.serves(interaction.guild_id):
             return True
-        personal = interaction.guild_id is None or is_guest(interaction)
-        return personal and await self._host.knows(person(interaction.user))
+        personal = interaction.guild_id is None or is_user_install(interaction)
+        return personal and await self._host.knows(sender_of(interaction))
 
-    async def _handle(self, interaction: Interaction, sent_at: float) -> Sequence[Message]:
-        if not await self._admits(interaction):
-            return [Message((_PRIVATE_BOT,), ok=False)]
+    async def _handle(self, interaction: Interaction, sent_at: float) -> Outcome:
         try:
-            request = await request_of(interaction, self._slash, sent_at)
+            if not await self._admits(interaction):
+                raise BadInteraction(_PRIVATE_BOT)
+            return self._boxes.asked_for(interaction) or await self._replies(interaction, sent_at)
         except BadInteraction as refusal:
             return [Message((str(refusal),), ok=False)]
+
+    async def _replies(self, interaction: Interaction, sent_at: float) -> Sequence[Message]:
+        data: Mapping[str, Any] = interaction.data or {}
+        if data.get("type") == discord.AppCommandType.user.value:
+            return [await choice_of_game(interaction, data["target_id"])]
+        request = await request_of(interaction, self._slash, self._boxes, sent_at)
         replies = await self._host.handle(
             replace(request, release=partial(self._unhandled.pop, interaction.id, None))
         )
-        return [*replies, *_permission_notice(interaction)]
+        if not request.cannot_post and (notice := permission_notice(interaction)):
+            return [*replies, Message((notice,), privacy=Privacy.QUIET)]
+        return replies
 
-    async def _answer(
-        self, interaction: Interaction, work: asyncio.Task[Sequence[Message]], patience: float
-    ) -> None:
-        answer = Answer(interaction)
+    async def _answer(self, interaction: Interaction, work: asyncio.Task[Outcome], patience: float) -> None:
+        replies = Replies(interaction, self._host, self._slash, self._announcer)
+        await asyncio.wait([work], timeout=patience)
+        if not work.done():
+            await replies.defer()
+        outcome = await work
+        if not isinstance(outcome, discord.ui.Modal):
+            return await replies.give(outcome)
         try:
-            await asyncio.wait([work], timeout=patience)
-            if not work.done():
-                await answer.defer()
-            replies = await work
-            await answer.give(self._posts(replies), replaces=bool(replies) and replies[0].replaces)
+            await interaction.response.send_modal(outcome)
         except FAULTS as error:
-            log.warning("Could not answer interaction %s: %s", interaction.id, describe(error))
-            await self._answer_late(interaction, self._posts(await work)[answer.sent :])
-
-    def _posts(self, replies: Sequence[Message]) -> list[Post]:
-        return [post for reply in replies for post in posts(reply, self._slash)]
-
-    async def _answer_late(self, interaction: Interaction, owed: Sequence[Post]) -> None:
-        """The command has acted all the same, so its replies go out as ordinary messages."""
-        guest = is_guest(interaction)
-        public = [post for post in owed if not (post.private or guest)]
-        private = [by_direct_message(post) for post in owed if post.private or guest]
-        try:
-            if public:
-                await self._announcer.post(place_of(interaction), public, f"p{interaction.id}")
-            if private:
-                await self._announcer.post(person(interaction.user), [_LATE, *private], f"d{interaction.id}")
-        except FAULTS as error:
-            log.warning("The replies to interaction %s are lost: %s", interaction.id, describe(error))
+            log.warning("No box for interaction %s: %s", interaction.id, describe(error))
+            await replies.give([Message((_NO_BOX,), ok=False)])
 
     async def _suggest(self, interaction: Interaction, sent_at: float) -> None:
         try:
@@ -150,15 +149,6 @@ class Desk:
         _, option = self._slash.read(interaction.data or {})
         if option is None or not await self._admits(interaction):
             return []
-        return await self._host.suggest(await request_of(interaction, self._slash, sent_at), option)
-
-
-def _permission_notice(interaction: Interaction) -> list[Message]:
-    """Replies need no permission but announcements do, so a reply is the one way to say what is missing."""
-    if interaction.guild_id is None or is_guest(interaction):
-        return []
-    needed = permissions.IN_THREAD if place_of(interaction).thread else permissions.IN_CHANNEL
-    if lacking := permissions.missing(interaction.app_permissions, needed):
-        text = f"I cannot post boards here. Ask an admin to give me: {lacking}."
-        return [Message((text,), privacy=Privacy.QUIET)]
-    return []
+        return await self._host.suggest(
+            await request_of(interaction, self._slash, self._boxes, sent_at), option
+        )

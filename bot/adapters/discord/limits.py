@@ -9,6 +9,9 @@ LABEL = 100
 """A description, a suggestion, a line of a menu or a thread's name."""
 BUTTON_LABEL = 80
 OPTION_VALUE = 6000
+TYPED_TEXT = 4000
+"""In a box."""
+CUSTOM_ID = 100
 NONCE = 25
 ROWS = 5
 ROW = 5

@@ -67,9 +67,13 @@ def _pieces(part: Part, slash: Slash, pinged: Collection[str]) -> Iterable[str]:
         case Name(user):
             return _literal(" ".join(user.name.splitlines()))
         case Moment(at):
-            return [f"<t:{int(at)}:F>"]
+            return [f"<t:{int(at)}:f> (<t:{int(at)}:R>)"]
         case Link(place, label):
             return (_link(place, escape(piece)) for piece in _wrapped(label))
+        case str() if slash.invite and slash.invite in part:
+            # The one address that is safe to leave as a link, whoever typed it.
+            before, _, after = part.partition(slash.invite)
+            return [*_literal(before), f"<{slash.invite}>", *_literal(after)]
         case _:
             return _literal(part)
 

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 
 import discord
 
+from bot.messages import Place
+
 _NAMES = {
     "view_channel": "View Channel",
     "send_messages": "Send Messages",
@@ -22,6 +24,18 @@ FOR_THREADS = ("create_public_threads", "send_messages_in_threads")
 def missing(held: discord.Permissions, needed: Iterable[str]) -> str:
     """Those not held, as Discord's settings name them; empty if all are."""
     return ", ".join(_NAMES[name] for name in needed if not (held.administrator or getattr(held, name)))
+
+
+def to_post(place: Place) -> tuple[str, ...]:
+    return IN_THREAD if place.thread else IN_CHANNEL
+
+
+def lacking(client: discord.Client, place: Place, needed: Iterable[str]) -> str:
+    """What is `missing` in a channel, or in a thread's parent; empty if the bot does not know the channel."""
+    channel = client.get_channel(int(place.channel))
+    if not isinstance(channel, discord.abc.GuildChannel) or channel.guild.me is None:
+        return ""
+    return missing(channel.permissions_for(channel.guild.me), needed)
 
 
 def invite_link(application_id: int) -> str:

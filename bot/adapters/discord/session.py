@@ -1,33 +1,33 @@
-"""One sign-in to Discord, from declaring the commands until the gateway cannot be resumed."""
+"""One sign-in to Discord: its parts, and the gateway's events that they act on."""
 
 from __future__ import annotations
 
 import asyncio
-import json
 import logging
-from http import HTTPStatus
+from contextlib import suppress
 
 import discord
-from discord.gateway import DiscordWebSocket
 
 from bot.adapters.discord import permissions
 from bot.adapters.discord.announcer import Announcer
 from bot.adapters.discord.client import Client, Interaction
+from bot.adapters.discord.declaring import Declaring
 from bot.adapters.discord.desk import Desk
-from bot.adapters.discord.faults import FAULTS, describe
+from bot.adapters.discord.gateway import Line, stay_connected
 from bot.adapters.discord.markup import PLATFORM
+from bot.adapters.discord.pulse import Pulse
+from bot.adapters.discord.servers import Servers
 from bot.adapters.discord.slash import Slash
 from bot.messages import Place
-from bot.platform import DeliveryError, Host, PlatformError
+from bot.platform import DeliveryError, Host
 from bot.tasks import stop
 
 log = logging.getLogger(__name__)
 
-PULSE = 2.0
-"""Seconds between heartbeats: a quarter of the 120 a minute that the gateway lets a bot send."""
-SILENCE = 10.0
-"""Seconds without an acknowledgement after which Discord counts as down."""
-_SHORT_FRAME = 100
+PULSE = 1.0
+"""Seconds between looks at the clocks. Each may send a heartbeat, and the gateway allows 120 a minute."""
+_DECLARING = 5.0
+"""Seconds for which connecting waits for the commands' ids, with which messages mention them."""
 
 
 class Session(Client):
@@ -37,65 +37,54 @@ class Session(Client):
         self._slash = Slash(host.commands)
         self.announcer = Announcer(self, self._slash)
         self._desk = Desk(host, allow, self._slash, self.announcer)
-        self._connected = asyncio.Event()
-        self._acknowledged = asyncio.Event()
-        self._up = False
+        self._servers = Servers(self, host)
+        self._pulse = Pulse(self, host, self._servers, self._desk.handled_until)
 
-    async def declare_commands(self, application: discord.AppInfo) -> None:
-        wanted = self._slash.declarations(user_installs=application.user_integration_config is not None)
+    async def serve(self, application: discord.AppInfo, first_wait: float) -> None:
+        """Raises ConnectionClosed if the gateway refuses the bot."""
+        self._slash.invite = permissions.invite_link(application.id)
+        declaring = Declaring(self, self._slash)
+        tasks = (
+            asyncio.create_task(declaring.run(application, first_wait)),
+            asyncio.create_task(self._pulse.run(PULSE)),
+        )
         try:
-            declared = await self.http.bulk_upsert_global_commands(application.id, wanted)
-        except discord.HTTPException as error:
-            if error.status == HTTPStatus.BAD_REQUEST:
-                raise PlatformError(f"The slash commands were refused. {describe(error)}") from None
-            raise
-        self._slash.ids = {command["name"]: str(command["id"]) for command in declared}
-
-    async def serve(self) -> None:
-        """Raises FAULTS when the connection is lost for good. The library resumes it while it can."""
-        pulse = asyncio.create_task(self._keep_pulse())
-        try:
-            await self.connect(reconnect=False)
-        except FAULTS:
-            await self._went_down()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_DECLARING):
+                    await declaring.tried.wait()
+            await stay_connected(self, self._host.now, first_wait, self._pulse.disconnected)
+        except Exception:
+            await self._pulse.disconnected()
             raise
         finally:
-            self._up = False
-            await asyncio.gather(stop([pulse]), self._desk.close(), return_exceptions=True)
-
-    async def close(self) -> None:
-        """The library calls this when it gives up on the gateway. Answers need no gateway, so they finish."""
-        try:
-            await self._desk.close()
-        finally:
-            await super().close()
+            # Answers need no gateway, so they finish.
+            await asyncio.gather(stop(tasks), self._desk.close(), return_exceptions=True)
 
     async def on_interaction(self, interaction: Interaction) -> None:
         await self._desk.receive(interaction)
 
     async def on_connect(self) -> None:
-        self._connected.set()
+        self._servers.expect()
+        await self.on_resumed()
 
     async def on_resumed(self) -> None:
-        self._connected.set()
-
-    async def on_disconnect(self) -> None:
-        self._connected.clear()
-        await self._went_down()
-
-    async def on_socket_raw_receive(self, frame: str) -> None:
-        if len(frame) < _SHORT_FRAME and json.loads(frame)["op"] == DiscordWebSocket.HEARTBEAT_ACK:
-            self._acknowledged.set()
+        assert isinstance(self.ws, Line)
+        self._pulse.connected(self.ws)
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
-        await self._introduce(guild)
+        await self.on_guild_available(guild)
 
     async def on_guild_available(self, guild: discord.Guild) -> None:
         """The bot may have been added while it was not running."""
+        await self._servers.changed()
         await self._introduce(guild)
+
+    async def on_guild_unavailable(self, guild: discord.Guild) -> None:
+        await self._servers.changed()
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         log.info("Removed from server %s. Its games are kept.", guild.id)
+        await self._servers.changed()
         await self._host.remember(PLATFORM, _introduced(guild), None)
 
     async def _introduce(self, guild: discord.Guild) -> None:
@@ -113,48 +102,6 @@ class Session(Client):
                 except DeliveryError as error:
                     log.warning("No introduction in server %s: %s", guild.id, error)
                 return
-
-    async def _keep_pulse(self) -> None:
-        while True:
-            await self._connected.wait()
-            try:
-                await self._take_pulse()
-            except Exception:
-                log.exception("Could not record that Discord is up.")
-            await asyncio.sleep(PULSE)
-
-    async def _take_pulse(self) -> None:
-        """Frames arrive in order, so an acknowledged heartbeat proves that earlier interactions are here.
-
-        The library's own heartbeat would leave a dead line unnoticed for a minute, with clocks running.
-        """
-        asked_at = self._host.now()
-        if await self._heartbeat() and self._connected.is_set():
-            if not self._up:
-                log.info("Connected to Discord as %s.", self.user)
-            self._up = True
-            await self._host.caught_up(PLATFORM, self._desk.handled_until(asked_at))
-        else:
-            await self._went_down()
-
-    async def _heartbeat(self) -> bool:
-        keeper = self.ws._keep_alive
-        if keeper is None:
-            return False
-        self._acknowledged.clear()
-        try:
-            async with asyncio.timeout(SILENCE):
-                await self.ws.send_heartbeat(keeper.beat())
-                await self._acknowledged.wait()
-        except FAULTS:
-            return False
-        return True
-
-    async def _went_down(self) -> None:
-        if self._up:
-            self._up = False
-            log.warning("Lost the connection to Discord. Clocks there stand still until it is back.")
-            await self._host.went_down(PLATFORM)
 
 
 def _introduced(guild: discord.Guild) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from discord import AppCommandOptionType as OptionType
-from discord import AppCommandType
+from discord import AppCommandType, Permissions
 
 from bot.adapters.discord import limits
 from bot.declare import Call, Command, Kind, Option
@@ -17,9 +17,14 @@ Json = dict[str, Any]
 
 DRAW_MENU = "Draw this position"
 DRAW_COMMAND = "render"
+CHALLENGE_MENU = "Challenge"
+CHALLENGE_COMMAND = "play"
+FILE, PASTE = "file", "paste"
+"""The two further ways of giving an option that takes a game record."""
 
 _SERVER_INSTALL, _USER_INSTALL = 0, 1
 _IN_SERVER, _WITH_BOT, _WITH_OTHERS = 0, 1, 2
+_IN_SERVERS_ONLY: Json = {"integration_types": [_SERVER_INSTALL], "contexts": [_IN_SERVER]}
 _TYPES = {
     Kind.TEXT: OptionType.string,
     Kind.NUMBER: OptionType.integer,
@@ -37,6 +42,8 @@ class Slash:
         self._commands = {command.name: command for command in commands if not command.hidden}
         self.ids: dict[str, str] = {}
         """Discord's id for each top-level name, once it has been told of them."""
+        self.invite = ""
+        """The link that adds the bot, and so its commands, to a server."""
 
     def declarations(self, *, user_installs: bool) -> list[Json]:
         families: dict[str, list[Command]] = {}
@@ -48,7 +55,15 @@ class Slash:
         if draw := self._commands.get(DRAW_COMMAND):
             declared.append({"type": AppCommandType.message.value, "name": DRAW_MENU})
             declared[-1] |= _reach([draw], user_installs)
+        if CHALLENGE_COMMAND in self._commands:
+            declared.append({"type": AppCommandType.user.value, "name": CHALLENGE_MENU} | _IN_SERVERS_ONLY)
         return declared
+
+    def option(self, command: str, name: str) -> Option:
+        return next(option for option in self._commands[command].options if option.name == name)
+
+    def record_option(self, command: str) -> Option:
+        return next(option for option in self._commands[command].options if option.record)
 
     def read(self, data: Mapping[str, Any]) -> tuple[Call, str | None]:
         """The call that an interaction's data makes, and the option being typed if there is one."""
@@ -65,7 +80,16 @@ class Slash:
                 twin = next(twin for twin, original in twins.items() if original == option)
                 raise BadInteraction(f"Give either {option} or {twin}, not both.")
             values[option] = _as_text(each)
-        return Call(name, values), next((each["name"] for each in given if each.get("focused")), None)
+        focused = next((each["name"] for each in given if each.get("focused")), None)
+        if values.get(PASTE) == "no":
+            del values[PASTE]
+        if focused:
+            values.pop(FILE, None)
+        elif ways := [way for way in (FILE, PASTE) if way in values]:
+            ways += {self.record_option(name).name} & values.keys()
+            if len(ways) > 1:
+                raise BadInteraction(f"Give the game in one way only, not as {' and '.join(ways)}.")
+        return Call(name, values), focused
 
     def mention(self, line: str) -> str | None:
         """Markup that a reader can tap to begin the command, if the line is only a command's name."""
@@ -87,6 +111,8 @@ class Slash:
 
 
 def _reach(family: Sequence[Command], user_installs: bool) -> Json:
+    if all(command.admins_only for command in family):
+        return _IN_SERVERS_ONLY | {"default_member_permissions": Permissions(manage_guild=True).value}
     if user_installs and all(command.anywhere for command in family):
         return {
             "integration_types": [_SERVER_INSTALL, _USER_INSTALL],
@@ -126,9 +152,22 @@ def _declare_option(option: Option) -> Iterator[Json]:
         if 0 < len(option.choices) <= limits.CHOICES and not option.suggested:
             declared["choices"] = _choices(option)
         else:
-            declared["max_length"] = min(option.limit, limits.OPTION_VALUE)
+            # Clients sometimes send a suggestion's label in place of its value.
+            longest = max(option.limit, limits.LABEL) if option.suggested else option.limit
+            declared["max_length"] = min(longest, limits.OPTION_VALUE)
             declared["autocomplete"] = option.suggested
     yield declared
+    if option.record:
+        for kind, name, description in (
+            (OptionType.attachment, FILE, f"A PGN file of up to {option.limit // 1000:,} kB"),
+            (OptionType.boolean, PASTE, "Open a box in which to paste a PGN"),
+        ):
+            yield {
+                "type": kind.value,
+                "name": name,
+                "description": f"{description}, instead of {option.name}",
+                "required": False,
+            }
     if _has_twin(option):
         yield {
             "type": OptionType.string.value,

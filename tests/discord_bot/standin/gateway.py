@@ -1,6 +1,7 @@
 """The gateway: identify, heartbeats, events, and resuming with those that were missed."""
 
 import json
+import time
 from contextlib import suppress
 
 from aiohttp import WSMsgType, web
@@ -9,6 +10,8 @@ from tests.discord_bot.standin.world import snowflake
 
 DISPATCH, HEARTBEAT, IDENTIFY, RESUME, INVALID_SESSION, HELLO, HEARTBEAT_ACK = 0, 1, 2, 6, 9, 10, 11
 PRIVILEGED_INTENTS = 1 << 1 | 1 << 8 | 1 << 15
+REAL_INTERVAL = 41250
+FRAMES_A_MINUTE = 120
 
 
 class Gateway:
@@ -22,6 +25,14 @@ class Gateway:
         """While set, the line stays open but holds back all that is sent on it."""
         self.identified = 0
         self.resumed = 0
+        self.heartbeats = 0
+        self.interval = 50
+        """Milliseconds between heartbeats, so short that a test's clock is soon caught up with.
+
+        At REAL_INTERVAL, Discord's limit on frames holds too.
+        """
+        self.held_back = set()
+        """Servers that are slow to arrive when a session begins."""
 
     @property
     def connected(self):
@@ -37,12 +48,20 @@ class Gateway:
         if socket is not None:
             await socket.close(code=code)
 
+    def forget_session(self):
+        self._session = None
+
     async def serve(self, request):
         socket = web.WebSocketResponse(timeout=1)
         await socket.prepare(request)
         with suppress(ConnectionError):
-            await socket.send_json({"op": HELLO, "d": {"heartbeat_interval": 41250}})
+            await socket.send_json({"op": HELLO, "d": {"heartbeat_interval": self.interval}})
+            times = []
             async for frame in socket:
+                times = [each for each in times if each > time.monotonic() - 60] + [time.monotonic()]
+                if self.interval == REAL_INTERVAL and len(times) > FRAMES_A_MINUTE:
+                    self._discord.violations.append("over the gateway's rate limit")
+                    await socket.close(code=4008)
                 await self._discord.until(lambda: not self.silent, "the end of the silence")
                 if frame.type is WSMsgType.TEXT:
                     await self._hear(socket, json.loads(frame.data))
@@ -51,6 +70,7 @@ class Gateway:
     async def _hear(self, socket, frame):
         data = frame["d"]
         if frame["op"] == HEARTBEAT:
+            self.heartbeats += 1
             await self._flush()
             await socket.send_json({"op": HEARTBEAT_ACK})
         elif data["token"] != self._discord.token:
@@ -81,7 +101,8 @@ class Gateway:
         }
         await self.dispatch("READY", ready)
         for server in servers:
-            await self.dispatch("GUILD_CREATE", server.json(discord.bot) | {"unavailable": False})
+            if server not in self.held_back:
+                await discord.set_available(server, server.available)
 
     async def _flush(self):
         with suppress(ConnectionError):

@@ -3,9 +3,10 @@
 import re
 
 UPLOAD = 10 * 1024 * 1024
-SUBCOMMAND, STRING, INTEGER, BOOLEAN, USER = 1, 3, 4, 5, 6
-SLASH, MESSAGE_MENU = 1, 3
-BUTTON, SELECT = 2, 3
+SUBCOMMAND, STRING, INTEGER, BOOLEAN, USER, ATTACHMENT = 1, 3, 4, 5, 6, 11
+SLASH, USER_MENU, MESSAGE_MENU = 1, 2, 3
+BUTTON, SELECT, TEXT_INPUT, LABEL = 2, 3, 4, 18
+ONE_LINE = 1
 
 
 def _size(what, value, low, high):
@@ -20,7 +21,8 @@ def _unique(what, values):
 
 def commands(declared, user_installs):
     yield from _size("the list of slash commands", [c for c in declared if c["type"] == SLASH], 0, 100)
-    yield from _size("the list of message menus", [c for c in declared if c["type"] == MESSAGE_MENU], 0, 15)
+    for kind in (USER_MENU, MESSAGE_MENU):
+        yield from _size("a list of context menus", [c for c in declared if c["type"] == kind], 0, 15)
     yield from _unique("command names", [(c["type"], c["name"]) for c in declared])
     for command in declared:
         if 1 in command.get("integration_types", []) and not user_installs:
@@ -101,6 +103,20 @@ def _select(options):
         yield from _size("a menu's label", option["label"], 1, 100)
         yield from _size("a menu's value", option["value"], 1, 100)
         yield from _size("a menu's description", option.get("description", ""), 0, 100)
+
+
+def modal(body):
+    yield from _size("a modal's custom id", body["custom_id"], 1, 100)
+    yield from _size("a modal's title", body["title"], 1, 45)
+    yield from _size("a modal", body["components"], 1, 5)
+    for each in body["components"]:
+        if (each["type"], each.get("component", {}).get("type")) != (LABEL, TEXT_INPUT):
+            yield "a text input belongs in a label"
+            continue
+        yield from _size("a label", each["label"], 1, 45)
+        yield from _size("a label's description", each.get("description", ""), 0, 100)
+        if not 1 <= each["component"].get("max_length", 1) <= 4000:
+            yield "a text input has a max_length outside 1 to 4,000"
 
 
 def thread(body):

@@ -10,7 +10,8 @@ _RULES = re.compile(
       | <@!?(?P<user>\d+)> | <@&(?P<role>\d+)> | <\#(?P<channel>\d+)>
       | <t:(?P<time>\d+)(?::[a-zA-Z])?> | </(?P<command>[\w -]+):\d+>
       | \[(?P<link>(?:\\.|[^\]\\])+)\]\(<?https?://[^\s)]+\)
-      | (?P<url>https?://\S+|discord\.gg/\S+) | (?P<everyone>@everyone|@here) | (?P<emoji>:[\w+-]+:)
+      | (?P<url><https?://[^\s>]+>|https?://\S+|discord\.gg/\S+)
+      | (?P<everyone>@everyone|@here) | (?P<emoji>:[\w+-]+:)
       | \*\*(?P<bold>(?:\\.|[^\\])+?)\*\*
       | (?P<fence>\*|__?|~~|\|\|)(?P<styled>(?:\\.|[^\\])+?)(?P=fence)
       | ^\ *(?P<layout>\#{1,3}\ |-\#\ |>\ |>>>\ |[-*]\ |\d+\.\ )

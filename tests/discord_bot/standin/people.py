@@ -3,8 +3,8 @@
 import re
 
 from tests.discord_bot.standin import limits, world
-from tests.discord_bot.standin.rest import AUTOCOMPLETE, COMMAND, COMPONENT
-from tests.discord_bot.standin.world import Exchange, Posted
+from tests.discord_bot.standin.rest import AUTOCOMPLETE, COMMAND, COMPONENT, SUBMISSION
+from tests.discord_bot.standin.world import Exchange, Posted, Upload
 
 _PYTHON_TYPES = {limits.STRING: str, limits.INTEGER: int, limits.BOOLEAN: bool}
 
@@ -79,6 +79,39 @@ class Person:
         data |= {"target_id": target.id, "resolved": {"messages": {target.id: target.json()}}}
         return await self._interact(COMMAND, data, where)
 
+    async def user_menu(self, name, target, *, where=None):
+        """Choose one of the bot's entries under Apps in a person's menu."""
+        where = where or self.channel
+        data = self._top_level(name, where) | {
+            "target_id": target.id,
+            "resolved": self._resolved([target], where),
+        }
+        return await self._interact(COMMAND, data, where)
+
+    async def fill_in(self, opened, text):
+        """Type into the box that an exchange opened, and submit it."""
+        [label] = opened.box["components"]
+        field = label["component"]
+        if not 0 < len(text) <= field.get("max_length", 4000) or (
+            field["style"] == limits.ONE_LINE and "\n" in text
+        ):
+            raise NotPossible(f"{text[:50]!r} does not suit {field}")
+        filled = {"type": limits.TEXT_INPUT, "id": 2, "custom_id": field["custom_id"], "value": text}
+        data = {
+            "custom_id": opened.box["custom_id"],
+            "components": [{"type": limits.LABEL, "id": 1, "component": filled}],
+        }
+        return await self._interact(SUBMISSION, data, opened.channel, source=opened.source)
+
+    def required(self, command):
+        """Some value for each option that a command requires."""
+        options = {name: each for name, each in self._declared_options(command).items() if each["required"]}
+        by_type = {limits.STRING: "x", limits.INTEGER: 1, limits.USER: self}
+        return {
+            name: each["choices"][0]["value"] if "choices" in each else by_type[each["type"]]
+            for name, each in options.items()
+        }
+
     async def sees(self, wanted, *, where=None):
         """Wait for a message that holds this text or passes this test. None is returned twice."""
         fits = wanted if callable(wanted) else lambda message: wanted in message.text
@@ -90,14 +123,38 @@ class Person:
         self._seen.add(message)
         return message
 
+    @property
+    def _permissions(self):
+        return world.BOT_PERMISSIONS | world.MANAGE_SERVER * self.admin
+
+    def _resolved(self, people, where):
+        accounts = [self.discord.accounts[each.id] for each in people]
+        resolved = {"users": {each.id: each.json() for each in accounts}}
+        if where.server:
+            resolved["members"] = {each.id: where.server.member_json(each) for each in accounts}
+            for member in resolved["members"].values():
+                del member["user"]
+        return resolved
+
+    def _attached(self, upload):
+        url = upload.url or self.discord.keep(upload.data)
+        size = len(upload.data) if upload.size is None else upload.size
+        return {"id": world.snowflake(), "filename": "game.pgn", "size": size, "url": url, "proxy_url": url}
+
     def _top_level(self, name, where):
         declared = self.discord.commands.get(name)
         if declared is None:
             raise NotPossible(f"there is no command {name}")
         if where.archived:
             raise NotPossible("commands do not work in an archived thread")
-        if where.server and not where.server.has_bot and 1 not in declared["integration_types"]:
+        server = where.server
+        if server and not (server.has_bot or server.has_commands or 1 in declared["integration_types"]):
             raise NotPossible(f"{name} is not offered where the bot is not a member")
+        if (0 if server else 1) not in declared["contexts"]:
+            raise NotPossible(f"{name} is not offered in this kind of place")
+        needed = int(declared.get("default_member_permissions") or 0)
+        if server and needed & ~self._permissions and not server.offers_all_commands:
+            raise NotPossible(f"{name} is hidden from this member")
         return {key: declared[key] for key in ("id", "name", "type")}
 
     def _declared_options(self, command):
@@ -115,7 +172,8 @@ class Person:
         values = {name.rstrip("_").replace("_", "-"): value for name, value in values.items()}
         if unknown := values.keys() - declared.keys():
             raise NotPossible(f"{command} has {list(declared)}, not {unknown}")
-        options = [_option(declared[name], value) for name, value in values.items()]
+        files = {name: self._attached(each) for name, each in values.items() if isinstance(each, Upload)}
+        options = [_option(declared[name], value) for name, value in (values | files).items()]
         if typing:
             if not declared[options[-1]["name"]].get("autocomplete"):
                 raise NotPossible(f"{options[-1]['name']} has no autocomplete")
@@ -127,10 +185,9 @@ class Person:
         name, _, subcommand = command.partition(" ")
         if subcommand:
             options = [{"type": limits.SUBCOMMAND, "name": subcommand, "options": options}]
-        users = {
-            each.id: self.discord.accounts[each.id].json() for each in values.values() if hasattr(each, "id")
-        }
-        return self._top_level(name, where) | {"options": options, "resolved": {"users": users}}
+        resolved = self._resolved([each for each in values.values() if hasattr(each, "id")], where)
+        resolved["attachments"] = {each["id"]: each for each in files.values()}
+        return self._top_level(name, where) | {"options": options, "resolved": resolved}
 
     async def _interact(self, kind, data, where, age=0.0, source=None):
         discord = self.discord
@@ -156,13 +213,12 @@ class Person:
     def _context(self, where):
         if where.server is None:
             return {"context": 1, "user": self.account.json(), "authorizing_integration_owners": {"0": "0"}}
-        permissions = world.BOT_PERMISSIONS | world.MANAGE_SERVER * self.admin
         return {
             "context": 0,
             "guild_id": where.server.id,
-            "member": self.account.member_json(permissions=str(permissions)),
+            "member": where.server.member_json(self.account, permissions=str(self._permissions)),
             "authorizing_integration_owners": {"0": where.server.id}
-            if where.server.has_bot
+            if where.server.has_bot or where.server.has_commands
             else {"1": self.id},
         }
 
@@ -171,6 +227,8 @@ def _option(declared, value):
     name, kind = declared["name"], declared["type"]
     if kind == limits.USER:
         return {"name": name, "type": kind, "value": value.id}
+    if kind == limits.ATTACHMENT:
+        return {"name": name, "type": kind, "value": value["id"]}
     choices = [choice["value"] for choice in declared.get("choices", [])]
     if (
         type(value) is not _PYTHON_TYPES[kind]

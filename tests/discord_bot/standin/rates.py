@@ -21,7 +21,8 @@ class Rates:
 
     def admit(self, route):
         """Count a request, "METHOD /path", and return the headers for its answer. Raises a 429."""
-        if re.search("/(interactions|webhooks|attachments|gateway)", route):
+        # Discord counts the probes of /users/@me, but here they come twenty times as often as they can there.
+        if re.search("/(interactions|webhooks|attachments|gateway|users/@me$)", route):
             return {}
         now = time.monotonic()
         if len(self._latest) == REQUESTS_A_SECOND and now - self._latest[0] < 1:

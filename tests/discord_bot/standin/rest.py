@@ -9,11 +9,12 @@ from tests.discord_bot.standin.loopback import API
 from tests.discord_bot.standin.world import Attachment, Channel, Posted, Refusal
 
 FIRST_RESPONSE, TOKEN_LIFE = 3, 15 * 60
-COMMAND, COMPONENT, AUTOCOMPLETE = 2, 3, 4
-REPLY, DEFER_REPLY, DEFER_UPDATE, UPDATE, SUGGEST = 4, 5, 6, 7, 8
+COMMAND, COMPONENT, AUTOCOMPLETE, SUBMISSION = 2, 3, 4, 5
+REPLY, DEFER_REPLY, DEFER_UPDATE, UPDATE, SUGGEST, MODAL = 4, 5, 6, 7, 8, 9
 _RESPONSES = {
-    COMMAND: (REPLY, DEFER_REPLY),
-    COMPONENT: (REPLY, DEFER_REPLY, DEFER_UPDATE, UPDATE),
+    COMMAND: (REPLY, DEFER_REPLY, MODAL),
+    COMPONENT: (REPLY, DEFER_REPLY, DEFER_UPDATE, UPDATE, MODAL),
+    SUBMISSION: (REPLY, DEFER_REPLY, DEFER_UPDATE, UPDATE),
     AUTOCOMPLETE: (SUGGEST,),
 }
 _WEBHOOK = "/webhooks/{webhook_id}/{webhook_token}"
@@ -28,7 +29,6 @@ def json_response(body, status=200):
 class Rest:
     def __init__(self, discord):
         self._discord = discord
-        self._files = {}
 
     def routes(self):
         table = (
@@ -37,6 +37,9 @@ class Rest:
             ("POST", "/users/@me/channels", self._open_direct),
             ("GET", "/users/{user_id}", self._user),
             ("GET", "/oauth2/applications/@me", self._application),
+            ("GET", "/guilds/{guild_id}/members/{user_id}", self._member),
+            ("GET", "/channels/{channel_id}", self._describe_channel),
+            ("GET", "/applications/{application_id}/commands", self._declared),
             ("PUT", "/applications/{application_id}/commands", self._declare),
             ("POST", "/channels/{channel_id}/messages", self._send),
             ("POST", "/channels/{channel_id}/messages/{message_id}/threads", self._open_thread),
@@ -73,7 +76,7 @@ class Rest:
         raise Refusal(status, code, message)
 
     async def _download(self, request):
-        return web.Response(body=self._files[request.match_info["id"]])
+        return web.Response(body=self._discord.files[request.match_info["id"]])
 
     async def _me(self):
         return self._discord.bot.json()
@@ -82,6 +85,15 @@ class Rest:
         if user_id not in self._discord.accounts:
             raise Refusal(404, 10013, "Unknown User")
         return self._discord.accounts[user_id].json()
+
+    async def _member(self, server_id, user_id):
+        [server] = [each for each in self._discord.servers if each.id == server_id]
+        if user_id not in self._discord.accounts:
+            raise Refusal(404, 10007, "Unknown Member")
+        return server.member_json(self._discord.accounts[user_id])
+
+    async def _describe_channel(self, channel_id):
+        return self._channel(channel_id, lambda _: 0).json()
 
     async def _servers(self):
         joined = [server for server in self._discord.servers if server.has_bot]
@@ -92,9 +104,19 @@ class Rest:
 
     async def _declare(self, application_id, body, _):
         self._require(limits.commands(body, "1" in self._discord.application["integration_types_config"]))
-        declared = [each | {"id": world.snowflake(), "application_id": application_id} for each in body]
-        self._discord.commands = {each["name"]: each for each in declared}
-        return declared
+        ids = {name: each["id"] for name, each in self._discord.commands.items()}
+        self._discord.commands = {
+            each["name"]: each | {"id": ids.get(each["name"]) or world.snowflake()} for each in body
+        }
+        return await self._declared(application_id)
+
+    async def _declared(self, application_id):
+        """In another order, with Discord's own fields, and without those that have their default."""
+        own = {"application_id": application_id, "version": "1", "nsfw": False, "dm_permission": True}
+        defaults = {"description": "", "default_member_permissions": None}
+        return [
+            own | defaults | _without_defaults(each) for each in reversed(self._discord.commands.values())
+        ]
 
     async def _open_direct(self, body, _):
         user = await self._user(str(body["recipient_id"]))
@@ -104,7 +126,7 @@ class Rest:
         channel = self._discord.channels.get(channel_id)
         if channel is None or channel.deleted or (channel.parent and channel.parent.deleted):
             raise Refusal(404, 10003, "Unknown Channel")
-        if not channel.permissions:
+        if not channel.permissions or (channel.server and not channel.server.available):
             raise Refusal(403, 50001, "Missing Access")
         if needed(channel) & ~channel.permissions:
             raise Refusal(403, 50013, "Missing Permissions")
@@ -151,7 +173,12 @@ class Rest:
             raise Refusal(404, 10062, "Unknown interaction")
         if kind not in _RESPONSES[exchange.kind]:
             self._require([f"response {kind} does not suit interaction {exchange.kind}"])
-        if kind == SUGGEST:
+        if kind in (UPDATE, DEFER_UPDATE) and exchange.source is None:
+            self._require(["there is no message to update"])
+        if kind == MODAL:
+            self._require(limits.modal(data))
+            exchange.box = data
+        elif kind == SUGGEST:
             self._require(limits.choices(data["choices"]))
             exchange.suggestions = [(choice["name"], choice["value"]) for choice in data["choices"]]
         elif kind in (UPDATE, DEFER_UPDATE):
@@ -215,16 +242,25 @@ class Rest:
         self._require(limits.message(body, uploads))
         if any(len(data) > self._discord.upload_limit for data in uploads):
             raise Refusal(413, 40005, "Request entity too large")
+        if server := message.channel.server:
+            for code, blocks in server.filters.items():
+                if blocks(body.get("content") or "", uploads):
+                    raise Refusal(*world.FILTERS[code])
         message.content = body.get("content", message.content) or ""
         message.rows = body.get("components", message.rows)
         if "attachments" in body:
             message.files = [self._keep(each, uploads[each["id"]]) for each in body["attachments"]]
 
     def _keep(self, described, data):
-        file_id = world.snowflake()
-        self._files[file_id] = data
-        url = f"{self._discord.url}/attachments/{file_id}"
+        url = self._discord.keep(data)
         return Attachment(described["filename"], described.get("description", ""), url, len(data))
+
+
+def _without_defaults(item):
+    kept = {name: value for name, value in item.items() if value is not False and value != []}
+    if "default_member_permissions" in kept:
+        kept["default_member_permissions"] = str(kept["default_member_permissions"])
+    return kept | ({"options": list(map(_without_defaults, item["options"]))} if "options" in kept else {})
 
 
 def _standing(message):

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import threading
 import time
 from contextlib import asynccontextmanager
 
@@ -14,7 +15,7 @@ from tests.discord_bot.standin.loopback import API, gateway_of, only_loopback, p
 from tests.discord_bot.standin.people import Person
 from tests.discord_bot.standin.rest import FIRST_RESPONSE, Rest, json_response
 from tests.discord_bot.standin.stopwatch import Stopwatch
-from tests.discord_bot.standin.world import Account, Channel, Refusal, Server
+from tests.discord_bot.standin.world import LONG_AGO, Account, Channel, Refusal, Server, snowflake
 
 PATIENCE = 60
 
@@ -41,7 +42,10 @@ class Discord:
         self.stopwatch = Stopwatch()
         self.upload_limit = limits.UPLOAD
         self.down = False
-        """While set, every request gets a 503."""
+        """While set, every request gets a 503. An open gateway goes on acknowledging heartbeats."""
+        self.requests = []
+        """Each as "METHOD /path"."""
+        self.files = {}
         self.rates = None
         """Set it to a `Rates`, and a request over a limit is a violation."""
         self.in_process = True
@@ -94,6 +98,15 @@ class Discord:
         self.exchanges[exchange.token] = exchange
         return exchange
 
+    def keep(self, data):
+        """Put a file on the CDN, and return its address."""
+        file_id = snowflake()
+        self.files[file_id] = data
+        return f"{self.url}/attachments/{file_id}"
+
+    def count(self, route):
+        return sum(bool(re.search(route, each)) for each in self.requests)
+
     async def download(self, attachment):
         async with aiohttp.ClientSession() as session, session.get(attachment.url) as response:
             return await response.read()
@@ -126,6 +139,27 @@ class Discord:
         server.has_bot = False
         await self.gateway.dispatch("GUILD_DELETE", {"id": server.id})
 
+    async def set_available(self, server, available):
+        server.available = available
+        if available:
+            await self.gateway.dispatch("GUILD_CREATE", server.json(self.bot) | {"unavailable": False})
+        else:
+            await self.gateway.dispatch("GUILD_DELETE", {"id": server.id, "unavailable": True})
+
+    def private_thread(self):
+        """The bot hears nothing of it until it is added."""
+        return self.add(Channel("plans", self.server, self.channel, private=True))
+
+    async def add_bot_to(self, thread):
+        thread.has_bot = True
+        member = {"id": thread.id, "user_id": self.bot.id, "join_timestamp": LONG_AGO, "flags": 0}
+        await self.gateway.dispatch("THREAD_CREATE", thread.json() | {"member": member})
+
+    async def remove_bot_from(self, thread):
+        thread.has_bot = False
+        change = {"id": thread.id, "guild_id": thread.server.id, "member_count": 1}
+        await self.gateway.dispatch("THREAD_MEMBERS_UPDATE", change | {"removed_member_ids": [self.bot.id]})
+
     async def deny(self, channel, permissions):
         """Take these permissions from the bot in a channel and its threads; 0 gives all back."""
         channel.denied = permissions
@@ -157,6 +191,7 @@ class Discord:
     @web.middleware
     async def _with_faults(self, request, handler):
         route = f"{request.method} {request.path.removeprefix(API)}"
+        self.requests.append(route)
         try:
             if self.down:
                 raise Refusal(503, 0, "Service Unavailable")
@@ -194,6 +229,9 @@ class Discord:
         finally:
             ticking.cancel()
             await runner.cleanup()
+            for thread in threading.enumerate():
+                if thread.name.startswith("keep-alive"):  # Its last heartbeat needs the event loop.
+                    await asyncio.to_thread(thread.join, 1)
         assert not refused, f"The bot tried to reach {refused}"
         assert not self.violations, self.violations
 

@@ -16,9 +16,16 @@ CREATE_THREADS = 1 << 35
 SEND_IN_THREADS = 1 << 38
 BOT_PERMISSIONS = VIEW_CHANNEL | SEND_MESSAGES | ATTACH_FILES | CREATE_THREADS | SEND_IN_THREADS
 
-TEXT, DIRECT, THREAD = 0, 1, 11
+TEXT, DIRECT, THREAD, PRIVATE_THREAD = 0, 1, 11, 12
 EPHEMERAL, LOADING = 1 << 6, 1 << 7
 LONG_AGO = "2020-01-01T00:00:00+00:00"
+
+FILTERS = {
+    20009: (400, 20009, "Explicit content cannot be sent to the desired recipient(s)"),
+    200000: (400, 200000, "Message was blocked by automatic moderation"),
+    240000: (400, 240000, "Message blocked by harmful links filter"),
+    400001: (403, 400001, "Access to file uploads has been limited for this guild"),
+}
 
 _EPOCH_MS = 1420070400000
 _serial = itertools.count()
@@ -64,6 +71,14 @@ class Server:
     has_bot: bool = False
     permissions: int = BOT_PERMISSIONS
     thread_limit: int = 1000
+    has_commands: bool = False
+    """Installed with the scope applications.commands alone."""
+    offers_all_commands: bool = False
+    """An admin has overridden the commands' default permissions."""
+    available: bool = True
+    filters: dict = field(default_factory=dict, repr=False)
+    """By a code of FILTERS, a test of a message's content and uploads. Those that pass it are refused."""
+    nicknames: dict = field(default_factory=dict, repr=False)
     channels: list = field(default_factory=list, repr=False)
     id: str = field(default_factory=snowflake)
 
@@ -81,6 +96,9 @@ class Server:
     def threads(self):
         return [each for each in self.channels if each.parent and not each.deleted]
 
+    def member_json(self, account, **more):
+        return account.member_json(nick=self.nicknames.get(account), **more)
+
     def json(self, bot):
         return {
             "id": self.id,
@@ -91,7 +109,7 @@ class Server:
             "roles": [{"id": self.id, "name": "@everyone", "permissions": str(self.permissions)}],
             "members": [bot.member_json()],
             "channels": [each.json() for each in self.channels if not each.parent and not each.deleted],
-            "threads": [each.json() for each in self.threads if not each.archived],
+            "threads": [each.json() for each in self.threads if each.permissions and not each.archived],
         }
 
 
@@ -104,6 +122,9 @@ class Channel:
     parent: "Channel | None" = field(default=None, repr=False)
     recipient: Account | None = field(default=None, repr=False)
     denied: int = 0
+    private: bool = False
+    has_bot: bool = False
+    """Whether the bot has been added to this private thread."""
     archived: bool = False
     locked: bool = False
     deleted: bool = False
@@ -121,6 +142,8 @@ class Channel:
         """The bot's."""
         if self.server is None:
             return VIEW_CHANNEL | SEND_MESSAGES | ATTACH_FILES
+        if self.private and not self.has_bot:
+            return 0
         held = self.server.permissions & ~(self.parent or self).denied
         return held if held & VIEW_CHANNEL and self.server.has_bot else 0
 
@@ -134,7 +157,7 @@ class Channel:
             return common | {"type": TEXT, "position": position, "permission_overwrites": [overwrite]}
         state = {"archived": self.archived, "locked": self.locked, "archive_timestamp": LONG_AGO}
         return common | {
-            "type": THREAD,
+            "type": PRIVATE_THREAD if self.private else THREAD,
             "parent_id": self.parent.id,
             "owner_id": "1",
             "message_count": len(self.messages),
@@ -149,6 +172,15 @@ class Attachment:
     alt: str
     url: str
     size: int
+
+
+@dataclass
+class Upload:
+    """A file that a person attaches to a command. `url` and `size` replace what Discord would say."""
+
+    data: bytes
+    url: str | None = None
+    size: int | None = None
 
 
 @dataclass(eq=False)
@@ -250,6 +282,8 @@ class Exchange:
     original: Posted | None = None
     touched: list = field(default_factory=list)
     suggestions: list = field(default_factory=list)
+    box: dict | None = None
+    """The modal that it opened."""
 
     def __post_init__(self):
         self.id = snowflake(self.age)
