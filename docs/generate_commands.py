@@ -49,12 +49,22 @@ def _chat_command(command: Command) -> Iterator[str]:
         yield ""
 
 
+def _leaves(name: str, command: argparse.ArgumentParser) -> Iterator[tuple[str, argparse.ArgumentParser]]:
+    """The commands that can be run, each with its whole name."""
+    groups = [each for each in command._actions if isinstance(each, argparse._SubParsersAction)]
+    if not groups:
+        yield name, command
+    for group in groups:
+        for word, inner in group.choices.items():
+            yield from _leaves(f"{name} {word}", inner)
+
+
 def _program() -> Iterator[str]:
     yield "## The command line\n"
     yield "Exit 0 on success, 1 for refused input, 2 for wrong usage. The reason goes to standard error.\n"
-    (commands,) = (each for each in parser()._actions if isinstance(each, argparse._SubParsersAction))
-    for name, command in commands.choices.items():
-        yield f"### oddboard {name}\n\n{command.description[0].upper()}{command.description[1:]}.\n"
+    for name, command in _leaves("oddboard", parser()):
+        assert command.description
+        yield f"### {name}\n\n{command.description[0].upper()}{command.description[1:]}.\n"
         yield "| argument | meaning |\n|---|---|"
         for action in command._actions[1:]:
             value = "" if action.nargs == 0 else action.metavar or action.dest.upper()
