@@ -95,7 +95,7 @@ class Rig:
         white, black = (User(PLATFORM, f"{side}{number}", f"{side} {number}") for side in ("White", "Black"))
         community = str(number // GAMES_IN_A_COMMUNITY)
         place = Place(PLATFORM, community, community)
-        await self._ask(white, place, f"play {variant.id} @{black.id} color=white setup=default", black)
+        await self.say(white, place, f"play {variant.id} @{black.id} color=white setup=default", black)
         board = await self._board(white, black, place, "accept")
         assert board.game
         return Table(board.game.id, place, (white, black), moves)
@@ -118,12 +118,8 @@ class Rig:
 
     async def _board(self, white: User, sender: User, place: Place, line: str) -> Message:
         board = self._awaited[white.name] = asyncio.Future[Message]()
-        await self._ask(sender, place, line, white)
+        await self.say(sender, place, line, white)
         return await board
-
-    async def _ask(self, sender: User, place: Place, line: str, them: User) -> None:
-        replies = await self.say(sender, place, line, them)
-        assert not replies, (line, replies)
 
 
 @asynccontextmanager

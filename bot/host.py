@@ -113,14 +113,14 @@ class Bot:
     async def knows(self, user: User) -> bool:
         return await self.app.db.read.people.find(user.platform, user.id) is not None
 
-    async def awaits(self, user: User, community: str) -> bool:
+    async def plays_in(self, user: User, community: str) -> bool:
         tables = self.app.db.read
         person = await tables.people.find(user.platform, user.id)
         home = await tables.communities.find(user.platform, community)
         if not (person and home):
             return False
         going = await tables.games.going(person.id)
-        return any(game.community == home.id and game.waiting_for == person.id for game in going)
+        return any(game.community == home.id for game in going)
 
     async def community_moved(self, platform: str, old: str, new: str) -> None:
         """A platform tells of this only once, so it waits until the database can be written."""

@@ -39,8 +39,6 @@ class Request:
     a no to the message in `reply_to`."""
     cannot_post: str = ""
     """Why the bot can only answer here, and what to do about it. Commands that need to post are refused."""
-    private_replies: bool = False
-    """The platform can answer the sender alone, so a receipt disturbs nobody."""
     upload_limit: int = 10 * 1024 * 1024
     release: Callable[[], object] = lambda: None
     """Called when only costly work is left, which changes nothing. Later requests need not wait for it."""
@@ -186,8 +184,8 @@ class Host(Protocol):
     async def knows(self, user: User) -> bool:
         """Whether this person has used the bot before."""
 
-    async def awaits(self, user: User, community: str) -> bool:
-        """Whether a game in that community is waiting for this person."""
+    async def plays_in(self, user: User, community: str) -> bool:
+        """Whether this person has an unfinished game in that community."""
 
     async def community_moved(self, platform: str, old: str, new: str) -> None:
         """A room was upgraded: its games, ratings and settings follow it."""

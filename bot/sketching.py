@@ -9,6 +9,7 @@ from bot.declare import Kind, Option
 from bot.games import captions
 from bot.games.records import replayed
 from bot.games.sitting import Sitting
+from bot.pictures import numbered
 from club.errors import Refusal
 from club.game import Ply, Status
 from render import Scene, Style
@@ -156,7 +157,7 @@ def _after(
     if not moves:
         return Sketch(Scene(start.diagram, names=names, banner=banner))
     last, lost = moves[-1], tuple(piece for move in moves for piece in move.removed)
-    written = captions.numbered(moves[-2].after if len(moves) > 1 else start, last)
+    written = numbered(moves[-2].after if len(moves) > 1 else start, last)
     scene = Scene(last.after.diagram, actions=last.actions, lost=lost, names=names, banner=banner)
     return Sketch(scene, f"{written}, {last.words}")
 

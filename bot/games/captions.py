@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from bot.games.sitting import Sitting
 from bot.messages import Bold, Choice, Code, Moment, Part, Text, Typed, YesNo, joined, lines, parts
 from bot.pictures import BoardPicture, style_for
-from bot.pictures import numbered as numbered
 from club.challenge import SetupMode, Terms
 from club.clock import Span, after
 from club.durations import counted, in_words
@@ -91,7 +90,7 @@ def time_left(game: Game, now: float, pauses: Sequence[Span]) -> Text:
         return f"{in_words(left)} left{owed}{theirs}"
     holiday = any(span.start <= now < span.end for span in pauses)
     owed = counted(clock.moves_owed(game.turn), "more move") if clock.control.moves else "due"
-    return f"{owed} by ", Moment(deadline), " (after a holiday)" * holiday
+    return f"{owed} by ", Moment(deadline), ", after a holiday" * holiday
 
 
 def state(

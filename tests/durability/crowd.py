@@ -6,6 +6,7 @@ import re
 from collections import Counter, defaultdict
 
 from rules import VARIANTS
+from tests.matrix_bot.table import game_id
 from tests.rules.games import random_move
 
 BOARD = re.compile(r"(\w+)-(\d+)\.png")
@@ -157,22 +158,20 @@ class MatrixCrowd(Crowd):
         self._listener = listener
         self._heard = 0
         self._events = {}
+        self._told = Counter()
 
     def listen(self):
         fresh, self._heard = self._listener.heard[self._heard :], len(self._listener.heard)
         for heard in fresh:
             self._note_board(heard.room, heard.content.get("filename", ""))
-            if heard.reply_to in self._events:
+            if heard.reply_to in self._events and "You played" not in heard.text:
                 self._note_refusal(*self._events[heard.reply_to], heard.text)
-                if "any later command" in heard.text:
-                    self._send_again_from(heard.reply_to)
-
-    def _send_again_from(self, event):
-        sent = list(self._events)
-        first, first_ply = self._events[event]
-        for table, ply in map(self._events.get, sent[sent.index(event) :]):
-            if ply == table.known and table.players[ply % 2] is first.players[first_ply % 2]:
-                table.waiting = False
+        for table in self.tables:
+            for player in table.players:
+                told = sum("could not decrypt a message of yours" in each.text for each in player.heard)
+                if told > self._told[table, player] and table.players[table.known % 2] is player:
+                    table.waiting = False
+                self._told[table, player] = told
 
     def after_kill(self):
         pass
@@ -186,9 +185,9 @@ class MatrixCrowd(Crowd):
         )
         await black.say(room, f"!accept {white.id}")
         board = await white.next_message(
-            room, where=lambda heard: "filename" in heard.content and white.id in heard.mentions
+            room, where=lambda heard: "(White) against" in heard.text and white.id in heard.mentions
         )
-        return BOARD.fullmatch(board.content["filename"])[1]
+        return game_id(board)
 
     async def _send(self, table, player, move):
         ply = table.known

@@ -36,7 +36,7 @@ class EchoHost:
         self.memory = {}
         self.posts = {}
         self.moves = []
-        self.to_move = set()
+        self.players = set()
         self.standing_still = None
         self.calls = Counter()
         self.caught_up_to = 0
@@ -76,8 +76,8 @@ class EchoHost:
     async def remember(self, platform, key, value):
         self.memory[key] = value
 
-    async def awaits(self, user, community):
-        return user.id in self.to_move
+    async def plays_in(self, user, community):
+        return user.id in self.players
 
     async def community_moved(self, platform, old, new):
         self.moves.append((old, new))

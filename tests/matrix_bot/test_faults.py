@@ -169,17 +169,18 @@ async def test_an_unreadable_message_is_reported_once_and_never_to_the_room_unle
 ):
     monkeypatch.setattr(hearing, "KEY_WAIT", 0.1)
     room = await alice.create_room(bob, encrypted=True)
-    echo.host.to_move.add(alice.id)
-    await bob.say_without_key(room, "Who is for lunch?")
-    await alice.say_without_key(room, "!move e4")
-    await alice.say(room, "!move e4")
+    await alice.say_without_key(room, "Who is for lunch?")
+    await bob.ask(room, "!help")
+    echo.host.players.add(alice.id)
+    for _ in range(2):
+        await alice.say(room, "!move e4")
     told = await alice.next_message(containing="could not decrypt")
     lost = await bob.say_without_key(room, "e5", reply_to=bob.heard[0].id)
     alice.client.invalidate_outbound_session(room)
     await alice.ask(room, "!board")
     complaints = [(each.room, each.reply_to) for each in alice.heard if "could not decrypt" in each.text]
     assert (told.room != room, complaints) == (True, [(told.room, None), (room, lost)])
-    assert echo.host.lines == ["board"]
+    assert echo.host.lines == ["help", "board"]
 
 
 async def test_a_picture_is_uploaded_once_however_often_its_message_is_tried(echo, alice, relay):

@@ -5,6 +5,7 @@ import io
 import pytest
 from PIL import Image
 
+from rules import find_variant
 from tests.data.scripts import CHESS, FINAL_1988, SHORT_GAMES, SUPER
 from tests.matrix_bot.homeserver import UPLOAD_LIMIT
 from tests.matrix_bot.table import Table
@@ -61,7 +62,9 @@ async def play_the_final(bot, alice, bob, encrypted, read_every):
     return room
 
 
-@pytest.mark.parametrize("encrypted", [False, True], ids=["plain", "encrypted"])
+@pytest.mark.parametrize(
+    "encrypted", [pytest.param(False, marks=pytest.mark.full), True], ids=["plain", "encrypted"]
+)
 async def test_the_final_of_1988(bot, alice, bob, encrypted):
     await play_the_final(bot, alice, bob, encrypted, read_every=10)
 
@@ -77,7 +80,17 @@ async def test_every_picture_of_the_final_and_its_animation_under_the_upload_lim
 @pytest.mark.parametrize(
     ("script", "encrypted", "read_every"),
     [
-        *(pytest.param(each, False, 4, id=each.name) for each in SHORT_GAMES if each not in (SUPER, CHESS)),
+        *(
+            pytest.param(
+                each,
+                False,
+                4,
+                id=each.name,
+                marks=() if find_variant(each.variant).stepped else pytest.mark.full,
+            )
+            for each in SHORT_GAMES
+            if each not in (SUPER, CHESS)
+        ),
         *(
             pytest.param(each, True, 1, id=f"{each.name}, encrypted", marks=pytest.mark.full)
             for each in SHORT_GAMES

@@ -203,7 +203,7 @@ async def test_names_and_games_are_completed(cup, chat):
     await cup.begin("swiss", 4)
     names = await chat.bot.suggest(request(chat, "p1", Call("tournament join", {"name": "cu"})), "name")
     games = await chat.bot.suggest(request(chat, "olga", Call("tournament result", {"game": "p4"})), "game")
-    assert names == [("Cup", "#1")]
+    assert names == [("#1 ·\N{NO-BREAK SPACE}Cup", "#1")]
     assert [each.value for each in games] == [(await cup.game_of("p4"))["id"]]
 
 

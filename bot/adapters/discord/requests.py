@@ -50,7 +50,6 @@ async def request_of(interaction: Interaction, slash: Slash, boxes: Boxes, sent_
         stage=stage,
         pressed=pressed,
         cannot_post=await cannot_post(interaction),
-        private_replies=True,
         upload_limit=interaction.filesize_limit,
     )
 

@@ -60,6 +60,8 @@ class Hearing:
         self._reader = Reader(host.commands)
         self._turned_away: set[str] = set()
         self._missing_keys: dict[tuple[str, str], str] = {}
+        self._reported: dict[tuple[str, str], str] = {}
+        """By room and sender, the last key that never came, and the last that they were told of."""
         self.upload_limit = DEFAULT_UPLOAD_LIMIT
         self.commands = Lanes()
 
@@ -130,33 +132,37 @@ class Hearing:
         if not isinstance(event, nio.MegolmEvent):
             return dict(event.source)
         event.room_id = room.id
-        whose = room.id, event.sender
-        awaited = self._missing_keys.get(whose) != event.session_id and is_allowed(event.sender, self._allow)
+        whose, allowed = (room.id, event.sender), is_allowed(event.sender, self._allow)
+        awaited = allowed and self._missing_keys.get(whose) != event.session_id
         source = await self._cipher.decrypt(event, arrived + KEY_WAIT if awaited else 0)
-        if source is None and awaited:
+        if source is None and allowed:
             log.warning("Could not decrypt a message from %s in %s.", event.sender, room.id)
             self._missing_keys[whose] = event.session_id
-            await self._report_unreadable(room, event)
+            if self._reported.get(whose) != event.session_id and await self._report_unreadable(room, event):
+                self._reported[whose] = event.session_id
         return source
 
-    async def _report_unreadable(self, room: Room, event: Event) -> None:
-        """In the room only if it was surely for the bot. If it may have been a move, in private."""
+    async def _report_unreadable(self, room: Room, event: Event) -> bool:
+        """In the room only if it was surely for the bot; in private to a player. True if it is reported."""
         sender, link = event.sender, links(event.source.get("content"))
-        if link.reaction:
-            return
-        if self._directs.is_direct(room, sender) or await self._own_event(room, link.reply_to):
+        if self._directs.is_direct(room, sender) or (
+            not link.reaction and await self._own_event(room, link.reply_to)
+        ):
             notice = Message(parts("I could not decrypt this message. ", SEND_AGAIN), ok=False)
-            self._speaker.answer(room, sender, event.event_id, link.thread, [notice])
+            self._speaker.answer(
+                room, sender, event.event_id, link.thread, [notice], quoted=not link.reaction
+            )
             lane = room.id
-        elif await self._host.awaits(room.user(sender), room.id):
-            where = Link(Place(PLATFORM, room.id, room.id, link.thread), "a room where it is your turn")
+        elif await self._host.plays_in(room.user(sender), room.id):
+            where = Link(Place(PLATFORM, room.id, room.id, link.thread), "a room where you play")
             notice = Message(parts("I could not decrypt a message of yours in ", where, ". ", SEND_AGAIN))
             self._speaker.tell(sender, notice, event.event_id)
             lane = sender
         else:
-            return
+            return False
         # Until this returns, a restart meets the event again, so the sender is told even then.
         await self._speaker.replied(lane, NOTICE_WAIT)
+        return True
 
     async def _own_event(self, room: Room, event_id: str | None) -> Json | None:
         """The event, if the bot sent it."""

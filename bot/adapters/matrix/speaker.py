@@ -12,7 +12,6 @@ from bot.adapters.matrix.cipher import Cipher
 from bot.adapters.matrix.client import Client, MatrixError
 from bot.adapters.matrix.directs import Directs
 from bot.adapters.matrix.pacing import Lanes, Rank, persevere
-from bot.adapters.matrix.posting import MESSAGE as MESSAGE
 from bot.adapters.matrix.posting import Poster
 from bot.adapters.matrix.rooms import PLATFORM, Room, Rooms
 from bot.messages import Message, Place, Privacy, User, plain_text, redirected

@@ -12,8 +12,8 @@ from urllib.parse import urlencode
 from bot.adapters.matrix.batch import Joined, read_events
 from bot.adapters.matrix.cipher import ENCRYPTED
 from bot.adapters.matrix.client import Json, MatrixError, path
+from bot.adapters.matrix.posting import MESSAGE, REACTION
 from bot.adapters.matrix.rooms import CREATE, ENCRYPTION, LEVELS, MEMBER, TOMBSTONE
-from bot.adapters.matrix.speaker import MESSAGE
 from bot.adapters.matrix.untrusted import at, items, name
 
 log = logging.getLogger(__name__)
@@ -27,7 +27,6 @@ Event = Any
 PAGE = 100
 PAGES_BACK = 5
 """How far the bot looks for its invitation to a direct chat."""
-REACTION = "m.reaction"
 STATE_TYPES = [CREATE, ENCRYPTION, LEVELS, MEMBER, TOMBSTONE]
 EVENT_FILTER = {"types": [MESSAGE, REACTION, ENCRYPTED, *STATE_TYPES]}
 NOTHING = {"not_types": ["*"]}
