@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import venv
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
@@ -74,8 +75,10 @@ def run(arguments: list[str]) -> int:
 
 
 def test(arguments: list[str]) -> int:
-    tools = environment(".venv", "test.txt").parent
-    synapse()
+    with ThreadPoolExecutor() as installs:
+        homeserver = installs.submit(synapse)
+        tools = environment(".venv", "test.txt").parent
+        homeserver.result()
     steps = [
         ["ruff", "check", "."],
         ["ruff", "format", "--check", "."],

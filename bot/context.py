@@ -102,6 +102,13 @@ class Context:
             raise Refusal(f"I cannot tell who “{excerpt(word)}” is. Mention a person who is here, with @.")
         return await meet(self.app, user, self.community.id)
 
+    def sees(self, community: int, place: int) -> bool:
+        """Whether what began there may be shown here. It stays in its community, and in a private thread."""
+        here = self.request.place.thread
+        return (
+            community == self.community.id and dict(self.community.private_threads).get(place, here) == here
+        )
+
     async def act_in(self, community: int) -> None:
         """From here on, name the sender as that community knows them."""
         if community != self.community.id:
@@ -212,8 +219,9 @@ class Context:
             )
 
     def dressed(self, message: Message) -> Message:
-        """With the game that it is about, and kept from a community to which that game does not belong."""
+        """With the game that it is about, and in private where that game may not be shown."""
         if self.about is None or message.game:
             return message
-        foreign = self.about.game.community != self.community.id and not self.request.place.direct
+        game = self.about.game
+        foreign = not (self.sees(game.community, game.place) or self.request.place.direct)
         return replace(message, game=self.about.brief, privacy=Privacy.SECRET if foreign else message.privacy)

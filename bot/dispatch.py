@@ -13,7 +13,7 @@ from bot.context import Context, Duplicate, meet
 from bot.declare import Call
 from bot.games import captions
 from bot.limits import COMMANDS
-from bot.messages import Link, Message, Place, Privacy, Typed, joined, parts
+from bot.messages import Link, Message, Privacy, Typed, joined, parts
 from bot.parse import checked
 from bot.platform import Request, Suggestion
 from bot.refusals import REFUSALS, Refused, refusal_reply
@@ -113,15 +113,26 @@ class Dispatcher:
         return checked(labels.with_values(call, commands[call.name]), commands[call.name])
 
     async def _context(self, request: Request, call: Call) -> Context:
-        community = await self._community(request.place)
+        community = await self._community(request)
         person = await meet(self._app, request.sender, community.id)
         return Context(self._app, request, call, person, community)
 
-    async def _community(self, place: Place) -> Community:
-        if community := await self._app.db.read.communities.find(place.platform, place.community):
+    async def _community(self, request: Request) -> Community:
+        """It is added if it is new, and so is a private thread in it."""
+        place = request.place
+        community = await self._app.db.read.communities.find(place.platform, place.community)
+        if community and (
+            not request.private_thread or place.thread in dict(community.private_threads).values()
+        ):
             return community
         async with self._app.db.write() as tables:
-            return await tables.communities.meet(place.platform, place.community)
+            communities = tables.communities
+            community = await communities.meet(place.platform, place.community)
+            if request.private_thread:
+                await communities.set_private(
+                    await communities.place(community.id, place.channel, place.thread, place.direct)
+                )
+            return await communities.get(community.id)
 
     def _admit(self, ctx: Context) -> None:
         request, channels = ctx.request, ctx.community.rules.channels

@@ -37,6 +37,8 @@ class Request:
     overheard: bool = False
     """It may not be meant for the bot at all. It counts only as a move in its thread's game, or as a yes or
     a no to the message in `reply_to`."""
+    private_thread: bool = False
+    """Not everyone who can read its channel can read the thread."""
     cannot_post: str = ""
     """Why the bot can only answer here, and what to do about it. Commands that need to post are refused."""
     upload_limit: int = 10 * 1024 * 1024

@@ -65,3 +65,5 @@ class Community:
     id: int
     platform: str
     rules: HouseRules = HouseRules()
+    private_threads: tuple[tuple[int, str], ...] = ()
+    """Each is our id for the place, and the platform's for the thread."""

@@ -13,6 +13,10 @@ from storage.session import Row, Table, to_json
 _PERSON = "id, platform, account, name, settings, focus"
 _NICKNAME = "(SELECT name FROM nicknames WHERE person = people.id AND community = ?1)"
 _KNOWN_AS = f"id, platform, account, coalesce({_NICKNAME}, name), settings, focus"
+_COMMUNITY = (
+    "id, platform, settings, (SELECT json_group_array(json_array(places.id, thread)) FROM places"
+    " WHERE community = communities.id AND private)"
+)
 _LATEST = "coalesce((SELECT new FROM successors WHERE platform = ?1 AND old = ?2), ?2)"
 
 
@@ -23,7 +27,8 @@ def _person(row: Row) -> Person:
 
 
 def _community(row: Row) -> Community:
-    return Community(row[0], row[1], decode(row[2], type=HouseRules))
+    private = decode(row[3], type=tuple[tuple[int, str], ...])
+    return Community(row[0], row[1], decode(row[2], type=HouseRules), private)
 
 
 def digest_of(person: Person) -> str:
@@ -110,23 +115,23 @@ class Address(NamedTuple):
 class Communities(Table):
     async def find(self, platform: str, address: str) -> Community | None:
         """A room that was upgraded still finds its community, for what was sent there before."""
-        sql = f"SELECT id, platform, settings FROM communities WHERE platform = ?1 AND address = {_LATEST}"
+        sql = f"SELECT {_COMMUNITY} FROM communities WHERE platform = ?1 AND address = {_LATEST}"
         row = await self._sql.one(sql, platform, address)
         return _community(row) if row else None
 
     async def get(self, community: int) -> Community:
-        rows = await self._sql.all("SELECT id, platform, settings FROM communities WHERE id = ?", community)
+        rows = await self._sql.all(f"SELECT {_COMMUNITY} FROM communities WHERE id = ?", community)
         return _community(rows[0])
 
     async def meet(self, platform: str, address: str) -> Community:
-        rows = await self._sql.all(
+        community = await self._sql.value(
             f"INSERT INTO communities (platform, address) VALUES (?1, {_LATEST})"
             " ON CONFLICT (platform, address) DO UPDATE SET address = address"
-            " RETURNING id, platform, settings",
+            " RETURNING id",
             platform,
             address,
         )
-        return _community(rows[0])
+        return await self.get(community)
 
     async def set_rules(self, community: int, rules: HouseRules) -> None:
         await self._sql.all("UPDATE communities SET settings = ? WHERE id = ?", to_json(rules), community)
@@ -165,6 +170,9 @@ class Communities(Table):
             *(community, channel, thread or "", direct),
         )
         return place
+
+    async def set_private(self, place: int) -> None:
+        await self._sql.all("UPDATE places SET private = 1 WHERE id = ?", place)
 
     async def home(self, place: int, game: str | None) -> tuple[Address, str | None]:
         """Where a place is, and the thread that the bot has opened there for a game."""

@@ -192,7 +192,9 @@ async def _put_to_an_admin(ctx: Context) -> Proposal | None:
 
 
 async def _incoming(ctx: Context) -> list[_Pending]:
-    found = await ctx.read.challenges.of(ctx.person.id) + await ctx.read.challenges.open_in(ctx.community.id)
+    anyones = await ctx.read.challenges.open_in(ctx.community.id)
+    found = await ctx.read.challenges.of(ctx.person.id)
+    found += [each for each in anyones if ctx.sees(each.community, each.place)]
     others = [_of_challenge(each, each.challenger) for each in found if each.challenger != ctx.person.id]
     return others + await _offers(ctx, own=False) + await _results(ctx, own=False)
 
@@ -258,7 +260,7 @@ async def _labels(ctx: Context, pending: Sequence[_Pending]) -> list[str]:
 
 async def _nothing_to(ctx: Context, verb: str, word: str | None) -> Refusal:
     challenge = await ctx.read.challenges.get(picking.code_in(word)) if word else None
-    if challenge and challenge.community == ctx.community.id:
+    if challenge and ctx.sees(challenge.community, challenge.place):
         if verb == "cancel":
             return Refusal("Only the one who made a challenge can withdraw it.", "games")
         challenge.check_acceptor(ctx.person.id)

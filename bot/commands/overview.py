@@ -32,12 +32,14 @@ async def games(ctx: Context) -> None:
     word = ctx.values.get("player")
     finished = ctx.flag("finished") or (word or "").lower() in ("finished", "past", "over")
     person = await ctx.person_named(word) if word and (ctx.user_named(word) or not finished) else ctx.person
-    everywhere = person.id == ctx.person.id and ctx.request.place.direct
+    own = person.id == ctx.person.id
+    everywhere = own and ctx.request.place.direct
     page = ctx.number("page") or 1
     if finished:
         found = await ctx.read.games.finished(
             person.id, None if everywhere else ctx.community.id, PAGE + 1, (page - 1) * PAGE
         )
+        found = [game for game in found if own or ctx.sees(game.community, game.place)]
         footer: Text = (
             (Typed(f"pgn game={found[0].id}"), " exports one, and so does ", Typed("gif"), ".")
             if found
@@ -45,9 +47,9 @@ async def games(ctx: Context) -> None:
         )
     else:
         going = await _by_urgency(ctx, person)
-        here = [game for game in going if everywhere or game.community == ctx.community.id]
+        here = [game for game in going if everywhere or ctx.sees(game.community, game.place)]
         found = here[(page - 1) * PAGE :]
-        elsewhere = len(going) - len(here) if person.id == ctx.person.id else 0
+        elsewhere = len(going) - len(here) if own else 0
         footer = lines(
             f"And {counted(elsewhere, 'game')} elsewhere, which I list by direct message."
             if elsewhere
@@ -128,7 +130,7 @@ async def _challenges(ctx: Context, person: Person, everywhere: bool) -> Text:
     if person.id == ctx.person.id:
         found += await ctx.read.challenges.open_in(ctx.community.id)
     shown = list(
-        {each.code: each for each in found if everywhere or each.community == ctx.community.id}.values()
+        {each.code: each for each in found if everywhere or ctx.sees(each.community, each.place)}.values()
     )[:PAGE]
     people = await ctx.read.people.many(
         (who for each in shown for who in (each.challenger, each.opponent) if who), ctx.community.id

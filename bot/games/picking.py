@@ -117,9 +117,11 @@ def code_in(word: str) -> str:
 
 
 async def _visible(ctx: Context, game_id: str) -> Game | None:
-    """Another community's game exists only for its players."""
+    """A game that may not be shown here exists only for its players, and for its community's admins."""
     game = await clocks.load(ctx.app, game_id)
-    return game if game and (game.community == ctx.community.id or game.color_of(ctx.person.id)) else None
+    if game is None or ctx.sees(game.community, game.place) or game.color_of(ctx.person.id):
+        return game
+    return game if ctx.request.admin and game.community == ctx.community.id else None
 
 
 async def _named(ctx: Context, word: str, need: Need) -> Game:
@@ -133,7 +135,7 @@ async def _named(ctx: Context, word: str, need: Need) -> Game:
     going = await clocks.going(ctx.app, other if other != COMPUTER else me)
     games = [game for game in going if {game.white, game.black} == {me, other}]
     if need.watching and not games:
-        games = [game for game in going if game.community == ctx.community.id and game.color_of(other)]
+        games = [game for game in going if ctx.sees(game.community, game.place) and game.color_of(other)]
     if need is FINISHED or not games:
         games = await ctx.read.games.finished(me, None, 1, against=other) or games
     if not games:
@@ -163,7 +165,8 @@ async def _among_own(ctx: Context, need: Need) -> Game:
     community = None if ctx.request.place.direct else ctx.community.id
     if last := await ctx.read.games.finished(ctx.person.id, community, 1):
         return last[0]
-    if need.watching and (others := await ctx.read.games.going_in(ctx.community.id, MAX_LISTED + 1)):
+    here = await ctx.read.games.going_in(ctx.community.id, MAX_LISTED + 1) if need.watching else []
+    if others := [game for game in here if ctx.sees(game.community, game.place)]:
         return await _only(ctx, others)
     raise Refusal(
         f"You have no {'finished ' * (need is FINISHED)}game here. Start one, or see what there is.",
@@ -200,7 +203,7 @@ async def _which(ctx: Context, games: Sequence[Game], why: Text = None) -> Refus
             (len(games) > MAX_LISTED and ("…and more: ", Typed("games"))) or None,
         ),
         choices=[choice for each in sittings if (choice := _again_for(ctx.call, each))],
-        secret=any(game.community != ctx.community.id for game in games),
+        secret=not all(ctx.sees(game.community, game.place) for game in games),
     )
 
 

@@ -34,3 +34,6 @@ CREATE TABLE answers (
     at       REAL NOT NULL,
     PRIMARY KEY (platform, message, yes)
 ) WITHOUT ROWID;
+
+-- A private thread. What began there is shown nowhere else in its community.
+ALTER TABLE places ADD COLUMN private INTEGER NOT NULL DEFAULT 0;

@@ -21,12 +21,16 @@ async def test_nothing_from_a_private_thread_reaches_its_channel(discord, bot, a
     await table.move(alice, "e4", where=thread)
     assert [board.channel for board in table.boards] == [thread] * 2
 
+    outsider = discord.person("carol")
+    assert "no game" in (await outsider.slash("board")).text
+    assert (await alice.slash("board", where=discord.channel)).private
+
     await discord.remove_bot_from(thread)
     assert (await table.do(bob, "move", move="e5", where=thread)).text == refusal.text
     await table.move(bob, "e5", where=bob.direct)
     assert table.board.channel is alice.direct
     assert "Mention me in the thread to add me to it." in table.board.text
-    assert not discord.channel.history
+    assert [message.private for message in discord.channel.history] == [True, True]
 
 
 async def test_a_late_reply_from_a_private_thread_goes_to_its_sender(discord, host, adapter, alice):

@@ -1,5 +1,7 @@
 """Tournaments through the real bot."""
 
+import pytest
+
 from club.durations import DAY
 from tests.data.scripts import ARMIES, pairs_in
 from tests.discord_bot.standin.rates import Rates
@@ -48,6 +50,7 @@ async def test_a_small_championship(discord, bot, alice):
     assert len((await alice.press("Export", on=end)).messages[-1].files) == 4
 
 
+@pytest.mark.full
 async def test_32_games_start_within_the_rate_limits_and_behind_everything_else(discord, bot, alice):
     field = [discord.person(f"player{number}") for number in range(64)]
     await alice.slash("tournament create", name="Open", variant="chess", format="swiss")

@@ -81,7 +81,7 @@ OTHER_LINES = [
 
 
 async def _platform_faults(chat):
-    """What only a hosted bot stores: a nickname, a server's outage, and a board that reached nobody."""
+    """What only a hosted bot stores: a nickname, a private thread, an outage and an undelivered board."""
 
     async def refuse(to, message, key):
         raise DeliveryError("the channel is gone", gone=True)
@@ -89,6 +89,7 @@ async def _platform_faults(chat):
     await chat.start_game("chess time=10+0", "una", "vic")
     async with chat.app.db.write() as tables:
         await tables.people.set_nickname((await tables.people.find("terminal", "vic")).id, 1, "Victor")
+        await tables.communities.set_private(await tables.communities.place(1, "hall", "den", False))
         await tables.outages.begin_in(1, Span(chat.clock() - 7200, chat.clock()))
         await tables.outages.end_in(1, chat.clock() - 3600)
     with patch.object(chat.app.adapters["terminal"], "send", refuse):

@@ -143,3 +143,6 @@ async def test_format_4_keeps_nicknames_answers_outages_and_why_a_game_waits(tmp
         assert "I cannot get the board to Victor: the channel is gone" in (await chat.ok("una: /board")).text
         assert "takeback" in (await chat.app.receipts.answer("terminal", offer[0], True)).line
         assert (now - 7200, now - 3600) in await chat.app.uptime.outages("terminal", 1, 0)
+        assert [thread for _, thread in (await chat.app.db.read.communities.get(1)).private_threads] == [
+            "den"
+        ]

@@ -21,6 +21,10 @@ def place_of(interaction: Interaction) -> Place:
     return Place(PLATFORM, str(interaction.guild_id), channel)
 
 
+def is_private_thread(interaction: Interaction) -> bool:
+    return isinstance(interaction.channel, discord.Thread) and interaction.channel.is_private()
+
+
 def is_user_install(interaction: Interaction) -> bool:
     """Whether the bot is here only as an app that this user has installed for themselves."""
     if interaction.guild_id is None:
@@ -63,14 +67,11 @@ def permission_notice(interaction: Interaction) -> str:
 
 async def _is_shut_out_of_thread(interaction: Interaction) -> bool:
     """Discord is asked, since the library keeps a thread from which the bot has been removed."""
-    thread = interaction.channel
-    if not (isinstance(thread, discord.Thread) and thread.is_private()):
-        return False
-    if interaction.type is discord.InteractionType.autocomplete:
+    if not is_private_thread(interaction) or interaction.type is discord.InteractionType.autocomplete:
         return False
     try:
         async with interaction.client.requesting():
-            await interaction.client.http.get_channel(thread.id)
+            await interaction.client.http.get_channel(str(interaction.channel_id))
     except FAULTS as error:
         return code_of(error) in (ErrorCode.NO_ACCESS, ErrorCode.UNKNOWN_CHANNEL)
     return False

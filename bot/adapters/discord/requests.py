@@ -11,7 +11,7 @@ from bot.adapters.discord import attachments, controls
 from bot.adapters.discord.boxes import Boxes
 from bot.adapters.discord.client import Interaction
 from bot.adapters.discord.people import named_in, sender_of
-from bot.adapters.discord.places import cannot_post, is_guest, place_of
+from bot.adapters.discord.places import cannot_post, is_guest, is_private_thread, place_of
 from bot.adapters.discord.slash import DRAW_COMMAND, FILE, BadInteraction, Slash
 from bot.declare import Call
 from bot.platform import Request
@@ -49,6 +49,7 @@ async def request_of(interaction: Interaction, slash: Slash, boxes: Boxes, sent_
         admin=not is_guest(interaction) and (held.manage_guild or held.administrator),
         stage=stage,
         pressed=pressed,
+        private_thread=is_private_thread(interaction),
         cannot_post=await cannot_post(interaction),
         upload_limit=interaction.filesize_limit,
     )

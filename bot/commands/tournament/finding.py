@@ -111,23 +111,28 @@ def _player_at(ctx: Context, hall: Hall, words: Sequence[str], otherwise: str) -
 
 @features.completer("name")
 async def complete_name(ctx: Context, typed: str) -> Sequence[Suggestion]:
-    fitting = await ctx.read.tournaments.within(ctx.community.id, MAX_LISTED, typed)
+    fitting = await listed(ctx, typed)
     return [
         described(f"#{each.id}", each.event.name + f" ({each.event.stage})" * each.event.over)
         for each in fitting
     ]
 
 
+async def listed(ctx: Context, containing: str = "") -> list[Stored]:
+    found = await ctx.read.tournaments.within(ctx.community.id, MAX_LISTED, containing)
+    return [each for each in found if ctx.sees(each.community, each.place)]
+
+
 async def _called(ctx: Context, name: str) -> Stored | None:
     events, community = ctx.read.tournaments, ctx.community.id
     number = NUMBER.fullmatch(name)
     found = await (events.numbered(community, int(number[1])) if number else events.named(community, name))
-    return found[0] if found else None
+    return next((each for each in found if ctx.sees(each.community, each.place)), None)
 
 
 async def _the_only_one(ctx: Context) -> Stored:
     """The one that is going or, if none is, the latest."""
-    events = await ctx.read.tournaments.within(ctx.community.id, MAX_LISTED)
+    events = await listed(ctx)
     if not events:
         raise Refusal("There are no tournaments here yet.", "help tournament create")
     going = [each for each in events if not each.event.over]
@@ -137,7 +142,7 @@ async def _the_only_one(ctx: Context) -> Stored:
 
 
 async def _unknown(ctx: Context, name: str) -> Refusal:
-    events = await ctx.read.tournaments.within(ctx.community.id, MAX_LISTED)
+    events = await listed(ctx)
     by_name = {folded(each.event.name): each for each in reversed(events)}
     near = difflib.get_close_matches(folded(name), by_name, 1, 0.5)
     return Refusal(

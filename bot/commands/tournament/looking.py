@@ -111,7 +111,7 @@ async def list_all(ctx: Context) -> None:
             f"{wording.kind(each.event)}, {counted(len(each.event.entrants), 'player')}. ",
             f"{wording.state(each.event)}.",
         )
-        for each in await ctx.read.tournaments.within(ctx.community.id, finding.MAX_LISTED)
+        for each in await finding.listed(ctx)
     ]
     ctx.say(lines(*rows) or ("There are no tournaments here yet. See ", Typed("help tournament create"), "."))
 
