@@ -30,7 +30,7 @@ async def test_nothing_from_a_private_thread_reaches_its_channel(discord, bot, a
     await table.move(bob, "e5", where=bob.direct)
     assert table.board.channel is alice.direct
     assert "Mention me in the thread to add me to it." in table.board.text
-    assert [message.private for message in discord.channel.history] == [True, True]
+    assert [message.reader is not None for message in discord.channel.history] == [True, True]
 
 
 async def test_a_late_reply_from_a_private_thread_goes_to_its_sender(discord, host, adapter, alice):
