@@ -11,6 +11,7 @@ from statistics import mean
 
 import render
 from benchmarks.rig import Rig, Table, running, script
+from bot.pictures import numbered
 from render import Scene
 from rules import find_variant
 
@@ -49,8 +50,8 @@ def _scenes(seed: int, plies: int) -> Iterator[Scene]:
     position, names = CHESS.position(), (f"White {seed}", f"Black {seed}")
     for text in script(CHESS, seed, plies):
         move = position.read(text).move
-        position = move.after
-        yield Scene(position.diagram, actions=move.actions, lost=(), names=names)
+        title, position = f"Game {seed} · {numbered(position, move)}", move.after
+        yield Scene(position.diagram, actions=move.actions, lost=(), names=names, title=title)
 
 
 def _report(what: str, ours: Sequence[float], beside: str, theirs: Sequence[float], target: float) -> None:
