@@ -94,27 +94,19 @@ async def advance(
     position: Position | None = None,
     footer: Text = None,
     bulk: bool = False,
-    by_move: bool = False,
 ) -> Sitting:
-    """Save a game that has reached a new stage, and show its board. `actor` is who brought that about."""
+    """Save a game that has reached a new stage, and show its board.
+
+    `actor` is who brought that about. `last_move` and the `position` after it are given for a move only.
+    """
     game = sitting.game
     if game.status is Status.OVER and game.unseen is None:
         game = await _concluded(change, game)
     sitting = sitting.with_game(await change.tables.games.save(game))
     await clocks.arm(change, game)
     text = captions.heading(game), " · ", news
-    routine = by_move and position is not None and captions.is_routine(game, position)
     await _announce_board(
-        app,
-        change,
-        sitting,
-        text,
-        actor,
-        footer,
-        last_move=last_move,
-        position=position,
-        bulk=bulk,
-        routine=routine,
+        app, change, sitting, text, actor, footer, last_move=last_move, position=position, bulk=bulk
     )
     return sitting
 
@@ -177,7 +169,6 @@ async def _announce_board(
     position: Position | None = None,
     thread: str | None = None,
     bulk: bool = False,
-    routine: bool = False,
 ) -> None:
     """Show the board to whoever must act next or, at the end, to those who do not know yet."""
     game, waiting = sitting.game, sitting.waiting_for
@@ -193,7 +184,8 @@ async def _announce_board(
         game.diagram().describe() if in_words else None,
     )
     buttons = captions.board_buttons(game, board.flip)
-    message = Message(text, choices=buttons, routine=routine and not in_words, game=sitting.brief)
+    routine = position is not None and not in_words and captions.is_routine(game, position)
+    message = Message(text, choices=buttons, routine=routine, game=sitting.brief)
     announcement = Announcement(
         message,
         board,

@@ -68,7 +68,6 @@ async def play(
             actor=game.waiting_for,
             last_move=f"{written}, {move.words}",
             position=after,
-            by_move=True,
         )
         await change.tables.games.add_ply(game.id, ply)
         await holidays.end_by_moving(change, sitting)

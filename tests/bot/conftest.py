@@ -1,5 +1,6 @@
 import pytest
 
+from bot import delivery
 from tests.bot.venue import Venue
 from tests.chat import Chat
 
@@ -13,6 +14,12 @@ async def venue(tmp_path):
 @pytest.fixture
 def site(venue):
     return venue.one
+
+
+@pytest.fixture
+def quick_retries(monkeypatch):
+    monkeypatch.setattr(delivery, "FIRST_RETRY", 0.005)
+    monkeypatch.setattr(delivery, "LONGEST_RETRY", 0.05)
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import time
 import pytest
 
 import render
-from bot import delivery, easel
+from bot import easel
 from bot.messages import Place
 from bot.platform import DeliveryError
 from storage.outbox import Outbox
@@ -15,11 +15,7 @@ from storage.ratings import Ratings
 from storage.session import Session, StorageError
 from tests.bot.venue import until
 
-
-@pytest.fixture(autouse=True)
-def quick_retries(monkeypatch):
-    monkeypatch.setattr(delivery, "FIRST_RETRY", 0.005)
-    monkeypatch.setattr(delivery, "LONGEST_RETRY", 0.05)
+pytestmark = pytest.mark.usefixtures("quick_retries")
 
 
 def failing(condition, **how):

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from bot import config, courier, delivery, logs
+from bot import config, courier, logs
 from bot.cli import upkeep
 from bot.commands import unreached
 from bot.config import ConfigError
@@ -21,10 +21,7 @@ from tests.bot.venue import until
 BLITZ = "chess time=10+0"
 
 
-@pytest.fixture(autouse=True)
-def quick_retries(monkeypatch):
-    monkeypatch.setattr(delivery, "FIRST_RETRY", 0.005)
-    monkeypatch.setattr(delivery, "LONGEST_RETRY", 0.02)
+pytestmark = pytest.mark.usefixtures("quick_retries")
 
 
 def refusing(condition, **how):

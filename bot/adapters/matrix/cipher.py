@@ -179,14 +179,6 @@ class Cipher:
             )
             return None
 
-    def peek(self, event: nio.MegolmEvent) -> Json | None:
-        """The event in clear, if that takes no waiting."""
-        try:
-            clear: Json = self._olm.open_event(event.room_id, event.source)
-        except (Unreadable, MatrixError):
-            return None
-        return clear
-
     async def _decrypt(self, event: nio.MegolmEvent, deadline: float) -> Json:
         """Clients give keys on request only to their own user's devices, so the bot does not ask."""
         looked_up = False

@@ -65,15 +65,16 @@ class Hearing:
         self.upload_limit = DEFAULT_UPLOAD_LIMIT
         self.commands = Lanes()
 
-    async def hear(self, room: Room, event: Event, arrived: float) -> None:
-        """`arrived` is the loop's time at which the sync brought the event."""
+    async def hear(self, room: Room, event: Event, arrived: float) -> Json | None:
+        """Returns the event in clear, if it could be read. `arrived` is the loop's time of its sync."""
         source = await self._in_clear(room, event, arrived)
         if source is None:
-            return
+            return None
         if source.get("type") == MESSAGE and (words := said(source["content"])):
             await self._hear_words(room, source, words, event.seen_at)
         elif source.get("type") == REACTION:
             await self._hear_reaction(room, source, event.seen_at)
+        return source
 
     async def _hear_words(self, room: Room, source: Json, words: Said, seen_at: float) -> None:
         sender = source["sender"]
@@ -131,7 +132,6 @@ class Hearing:
         """The event's JSON. The bot waits for a missing key once, and says once that it never came."""
         if not isinstance(event, nio.MegolmEvent):
             return dict(event.source)
-        event.room_id = room.id
         whose, allowed = (room.id, event.sender), is_allowed(event.sender, self._allow)
         awaited = allowed and self._missing_keys.get(whose) != event.session_id
         source = await self._cipher.decrypt(event, arrived + KEY_WAIT if awaited else 0)

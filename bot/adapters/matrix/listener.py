@@ -12,8 +12,6 @@ from functools import partial
 from pathlib import Path
 from urllib.parse import urlencode
 
-import nio
-
 from bot.adapters.matrix import timeline
 from bot.adapters.matrix.backlog import Backlog
 from bot.adapters.matrix.batch import Batch, get, read_batch
@@ -244,8 +242,7 @@ class Listener:
         return self._work.add(partial(self._hear, room, event, arrived), room.id, source["sender"])
 
     async def _hear(self, room: Room, event: Event, arrived: float) -> None:
-        await self._hearing.hear(room, event, arrived)
-        if clear := self._cipher.peek(event) if isinstance(event, nio.MegolmEvent) else event.source:
+        if clear := await self._hearing.hear(room, event, arrived):
             self._verifications.decline_in_room(room, clear)
 
     async def _arrive(self, room: Room, event_id: str) -> None:

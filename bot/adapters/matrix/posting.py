@@ -53,8 +53,9 @@ class Poster:
         for content in writing.contents(message, files, loud=loud or bool(writing.mentions(message))):
             content |= writing.relation(thread, None if sent else reply_to)
             # The kind is in it because plain text may follow, under the same key, a picture that did go out.
-            transaction = _transaction(room, f"{key} {len(sent)}{' text' * ('filename' not in content)}")
-            sent.append(await self._turnstile.through(rank, partial(self._put, room, content, transaction)))
+            part = f"{key} {len(sent)}{' text' * ('filename' not in content)}"
+            send = partial(send_event, self._client, self._cipher, room, MESSAGE, content, part)
+            sent.append(await self._turnstile.through(rank, send))
         return sent
 
     async def react(self, room: Room, event_id: str, sign: str) -> None:
@@ -89,12 +90,13 @@ class Poster:
             self._uploads[which] = {"file": {**keys, "url": url}} if keys else {"url": url}
         return self._uploads[which]
 
-    async def _put(self, room: Room, content: Json, transaction: str) -> str:
-        kind = MESSAGE
-        if room.encrypted:
-            kind, content = ENCRYPTED, await self._cipher.encrypt(room.id, list(room.members), kind, content)
-        answer = await self._client.call("PUT", path("rooms", room.id, "send", kind, transaction), content)
-        return str(answer["event_id"])
+
+async def send_event(client: Client, cipher: Cipher, room: Room, kind: str, content: Json, key: str) -> str:
+    """Send an event, encrypted if the room is, and return its id. With the same key it is sent once."""
+    if room.encrypted:
+        kind, content = ENCRYPTED, await cipher.encrypt(room.id, list(room.members), kind, content)
+    answer = await client.call("PUT", path("rooms", room.id, "send", kind, _transaction(room, key)), content)
+    return str(answer["event_id"])
 
 
 def _transaction(room: Room, key: str) -> str:

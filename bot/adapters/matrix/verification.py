@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import hashlib
 import logging
 from functools import partial
 from uuid import uuid4
 
-from bot.adapters.matrix.cipher import ENCRYPTED, Cipher
+from bot.adapters.matrix.cipher import Cipher
 from bot.adapters.matrix.client import Client, Json, path
 from bot.adapters.matrix.pacing import Lanes, persevere
+from bot.adapters.matrix.posting import send_event
 from bot.adapters.matrix.rooms import Room
 from bot.adapters.matrix.untrusted import at, name
 
@@ -53,8 +53,5 @@ class Verifications:
 
     async def _cancel(self, room: Room, event_id: str) -> None:
         link = {"rel_type": "m.reference", "event_id": event_id}
-        kind, content = CANCEL, {"code": CODES[REQUEST], "reason": REASON, "m.relates_to": link}
-        if room.encrypted:
-            kind, content = ENCRYPTED, await self._cipher.encrypt(room.id, list(room.members), kind, content)
-        transaction = hashlib.sha256(f"cancel {event_id}".encode()).hexdigest()[:32]
-        await self._client.call("PUT", path("rooms", room.id, "send", kind, transaction), content)
+        content = {"code": CODES[REQUEST], "reason": REASON, "m.relates_to": link}
+        await send_event(self._client, self._cipher, room, CANCEL, content, f"cancel {event_id}")
