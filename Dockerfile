@@ -14,7 +14,7 @@ USER 10001
 WORKDIR /data
 VOLUME /data
 HEALTHCHECK --interval=30s --timeout=10s --start-period=60s \
-    CMD ["python", "-m", "bot.probe"]
+    CMD ["python", "-m", "bot.hosting.healthcheck"]
 STOPSIGNAL SIGTERM
 ENTRYPOINT ["oddboard"]
 CMD ["run"]

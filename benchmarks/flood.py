@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import mean, quantiles
 
 from benchmarks.rig import PLATFORM, Rig, Table, running, script
-from bot.messages import Place, User
+from bot.chat.messages import Place, User
 from bot.tasks import stop
 from rules import find_variant
 

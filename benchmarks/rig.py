@@ -10,11 +10,11 @@ from itertools import count
 from pathlib import Path
 
 from benchmarks.chance import random_move
-from bot.app import Manner
-from bot.host import Bot
-from bot.messages import Message, Place, User
-from bot.platform import Finding, Request
-from bot.service import open_bot, prepare
+from bot.chat.interfaces import Finding, Request
+from bot.chat.messages import Message, Place, User
+from bot.hosting.host import Bot
+from bot.hosting.service import open_bot, prepare
+from bot.runtime.app import RunMode
 from rules import Move, Variant
 
 PLATFORM = "bench"
@@ -124,7 +124,7 @@ class Rig:
 
 @asynccontextmanager
 async def running(database: Path) -> AsyncIterator[Rig]:
-    async with open_bot(database, time.time, Manner()) as bot:
+    async with open_bot(database, time.time, RunMode()) as bot:
         await prepare(bot.app)
         rig = Rig(bot)
         bot.app.limiter.enabled = False

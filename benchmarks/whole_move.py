@@ -11,7 +11,7 @@ from statistics import mean
 
 import render
 from benchmarks.rig import Rig, Table, running, script
-from bot.pictures import numbered
+from bot.delivery.pictures import numbered
 from render import Scene
 from rules import find_variant
 

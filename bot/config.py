@@ -12,6 +12,8 @@ from pathlib import Path
 
 from dotenv.parser import parse_stream
 
+from bot.timings import Timings
+
 log = logging.getLogger(__name__)
 
 DEFAULT_DB = "data/oddboard.db"
@@ -51,6 +53,7 @@ class Config:
     """Discord server ids, Matrix users and homeservers, in lower case. Empty allows anyone."""
     health: tuple[str, int] | None = None
     workers: int = 1
+    timings: Timings = Timings()
 
     @property
     def matrix_store(self) -> Path:

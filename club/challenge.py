@@ -7,9 +7,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from club.durations import DAY
-from club.errors import Refusal
 from club.timecontrol import TimeControl
-from rules import Color, Variant, find_variant
+from rules import Color, Refusal, Variant, find_variant
 
 LIFETIME = 7 * DAY
 DEFAULT_LEVEL = 2

@@ -6,6 +6,8 @@ import unicodedata
 from datetime import UTC, datetime
 from itertools import pairwise
 
+from rules.text import counted
+
 MINUTE = 60
 HOUR = 60 * MINUTE
 DAY = 24 * HOUR
@@ -49,10 +51,6 @@ def read_moment(text: str) -> float | None:
         if 1970 < moment.year < 3000:
             return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
     return None
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
 
 
 def in_words(seconds: float) -> str:

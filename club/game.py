@@ -11,7 +11,7 @@ from club.challenge import SetupMode, Terms
 from club.clock import LONGEST_WAIT, Clock, Span, after, elapsed
 from club.durations import DAY
 from club.people import COMPUTER
-from club.rating import Changes
+from club.rating import RatingChanges
 from rules import Color, Diagram, Move, Outcome, Piece, Position, Result, Setup, Variant
 from rules.values import Ending
 
@@ -92,7 +92,7 @@ class Game:
 
     outcome: Outcome | None = None
     ended_at: float | None = None
-    rating_changes: Changes | None = None
+    rating_changes: RatingChanges | None = None
     overruled: Outcome | None = None
     """How the game ended by itself, where a ruling has given it another result."""
     answer_within: float | None = None

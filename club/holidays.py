@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 
 from club.clock import Span
-from club.durations import DAY, counted, in_words, moment_in_words
-from club.errors import Refusal
+from club.durations import DAY, in_words, moment_in_words
+from rules import Refusal
+from rules.text import counted
 
 FURTHEST_AHEAD = 365 * DAY
 

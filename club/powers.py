@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from enum import Enum, Flag, auto
 from typing import NamedTuple
 
-from club.errors import Refusal
 from club.tournament.values import Tournament
+from rules import Refusal
 
 
 class Role(Flag):

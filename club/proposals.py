@@ -8,14 +8,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from club.durations import DAY, HOUR
-from club.errors import Refusal
 from club.tournament.values import Pairing, Verdict
+from rules import Refusal
 
 LIFETIME = 7 * DAY
 BARE_YES_WITHIN = HOUR
 
 
-class Answer(StrEnum):
+class ProposalAnswer(StrEnum):
     DECLINED = "declined"
     WITHDRAWN = "withdrawn"
 
@@ -35,7 +35,7 @@ class Proposal(Struct, frozen=True, omit_defaults=True):
     tournament: int | None = None
     needs_code: bool = False
     """Whether it follows another offer, so that a bare yes might have been meant for that one."""
-    answer: Answer | None = None
+    answer: ProposalAnswer | None = None
 
     @property
     def opponent(self) -> int:
@@ -57,6 +57,6 @@ class Proposal(Struct, frozen=True, omit_defaults=True):
         """In place of the proposer's last one about this game. A no holds until the game moves on."""
         if earlier is None or self.made_at >= earlier.made_at + LIFETIME:
             return self
-        if earlier.answer is Answer.DECLINED and earlier.stage == self.stage:
+        if earlier.answer is ProposalAnswer.DECLINED and earlier.stage == self.stage:
             raise Refusal("Your result has been declined. Ask an admin who is not playing.")
         return replace(self, needs_code=True)

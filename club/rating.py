@@ -75,7 +75,7 @@ def _volatility(old: float, phi: float, variance: float, delta: float) -> float:
 
 
 @dataclass(frozen=True, slots=True)
-class Record:
+class RatingRecord:
     """One person's rated games of one variant in one community."""
 
     rating: Rating = Rating()
@@ -91,7 +91,7 @@ class Record:
     def rating_at(self, now: float) -> Rating:
         return self.rating if self.last_played is None else self.rating.idle(now - self.last_played)
 
-    def tallied(self, score: float, count: int = 1) -> Record:
+    def tallied(self, score: float, count: int = 1) -> RatingRecord:
         return replace(
             self,
             wins=self.wins + count * (score == 1),
@@ -101,7 +101,7 @@ class Record:
 
 
 @dataclass(frozen=True, slots=True)
-class Change:
+class RatingChange:
     """What one game did to one player's rating."""
 
     before: Rating
@@ -113,17 +113,21 @@ class Change:
         return self.after.value - self.before.value
 
 
-def rate(record: Record, opponent: Record, score: float, now: float) -> tuple[Record, Change]:
+def rate(
+    record: RatingRecord, opponent: RatingRecord, score: float, now: float
+) -> tuple[RatingRecord, RatingChange]:
     before = record.rating_at(now)
     after = updated(before, [(opponent.rating_at(now), score)])
-    return replace(record.tallied(score), rating=after, last_played=now), Change(before, after, score)
+    return replace(record.tallied(score), rating=after, last_played=now), RatingChange(before, after, score)
 
 
-Changes = tuple[Change, Change]
+RatingChanges = tuple[RatingChange, RatingChange]
 """White's and Black's."""
 
 
-def rate_both(white: Record, black: Record, score: float, now: float) -> tuple[list[Record], Changes]:
+def rate_both(
+    white: RatingRecord, black: RatingRecord, score: float, now: float
+) -> tuple[list[RatingRecord], RatingChanges]:
     """After a game in which White scored `score`."""
     first, second = rate(white, black, score, now), rate(black, white, 1 - score, now)
     return [first[0], second[0]], (first[1], second[1])
@@ -133,12 +137,12 @@ class RatedGame(NamedTuple):
     id: str
     players: tuple[int, int]
     ended_at: float
-    changes: Changes
+    changes: RatingChanges
 
 
 def rerate(
-    records: Mapping[int, Record], later: Iterable[RatedGame]
-) -> tuple[dict[int, Record], list[RatedGame]]:
+    records: Mapping[int, RatingRecord], later: Iterable[RatedGame]
+) -> tuple[dict[int, RatingRecord], list[RatedGame]]:
     """Rate games again, in order, now that these people begin them with other ratings.
 
     A game of two people whom the correction has not reached stays as it is. Returns the last rating of each
@@ -149,7 +153,7 @@ def rerate(
         if reached.keys().isdisjoint(game.players):
             continue
         white, black = (
-            reached.get(person, Record(change.before))
+            reached.get(person, RatingRecord(change.before))
             for person, change in zip(game.players, game.changes, strict=True)
         )
         after, changes = rate_both(white, black, game.changes[0].score, game.ended_at)

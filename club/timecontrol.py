@@ -6,9 +6,10 @@ import re
 from dataclasses import dataclass
 from enum import StrEnum
 
-from club.durations import DAY, HOUR, MINUTE, counted, in_words, read_duration
-from club.errors import Refusal
+from club.durations import DAY, HOUR, MINUTE, in_words, read_duration
+from rules import Refusal
 from rules.errors import excerpt
+from rules.text import counted
 
 SHORTEST = 10
 LONGEST = 365 * DAY

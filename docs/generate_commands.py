@@ -4,11 +4,11 @@ import argparse
 from collections.abc import Iterator
 from pathlib import Path
 
+from bot.chat.command_spec import Command, Kind, Option
+from bot.chat.parser import usage
 from bot.cli.arguments import parser
 from bot.commands import FEATURES
-from bot.commands.learning import by_topic
-from bot.declare import Command, Kind, Option
-from bot.parse import usage
+from bot.commands.help import by_topic
 
 PAGE = Path(__file__).with_name("commands.md")
 _INTRODUCTION = """\

@@ -1,15 +1,15 @@
 """How good a position looks without searching it. Nothing here knows which game it is."""
 
-from engine.hunt import judge_cornering, judge_hunt
+from engine.geometry import FORWARD
 from engine.material import Material, weigh
+from engine.mop_up import judge_cornering, judge_hunt
 from engine.pieces import MOBILITY_UNIT, pieces_of
 from engine.scores import DRAW, INFINITE
 from engine.structure import Structure, judge_structure
-from engine.terrain import FORWARD
 from rules.board import BLACK, BOTH, WHITE, Board
 from rules.board.encoding import CODES, FIRST_TOKEN, ROYAL, SIDES
 from rules.lazy import LazyTable
-from rules.single.position import BoardPosition
+from rules.one_move.position import BoardPosition
 
 TEMPO = 10
 TOKEN = 25

@@ -2,8 +2,8 @@
 
 from functools import cache
 
+from engine.geometry import mask_of, terrain_of
 from engine.scores import PAWN
-from engine.terrain import mask_of, terrain_of
 from rules.board.encoding import CODES, ROYAL
 from rules.board.movers import Mover
 from rules.board.rulebook import PieceSet

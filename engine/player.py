@@ -10,7 +10,7 @@ from engine.root import search_move
 from engine.scores import Thought
 from rules import Illegal, Position
 from rules.games.combination.position import CombinationPosition
-from rules.single.position import BoardPosition
+from rules.one_move.position import BoardPosition
 
 OPENING_MOVES = 6
 OPENING_ERROR = 6

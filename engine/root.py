@@ -12,7 +12,7 @@ from engine.mates import MateFinder
 from engine.ordering import WITHOUT_BECOMING
 from engine.scores import DRAW, INFINITE, MATE, MATING, Thought
 from engine.search import MOST_PLIES, SHALLOW, Search, Spent, late_reduction
-from rules.single.position import BoardPosition
+from rules.one_move.position import BoardPosition
 
 USUAL_MEN = 32
 CROWDING = 1.5

@@ -19,10 +19,10 @@ from engine.checks import may_check, screens_of
 from engine.evaluation import Evaluator
 from engine.ordering import NO_MOVE, Ordering
 from engine.scores import DRAW, INFINITE, MATE, MATING
-from engine.table import Table
+from engine.transposition import Table
 from rules.board import origin_of, target_of
+from rules.one_move.position import BoardPosition
 from rules.position import AUTOMATIC_HALFMOVES
-from rules.single.position import BoardPosition
 
 MOST_PLIES = 60
 SHALLOW = 3

@@ -3,7 +3,7 @@
 from functools import cache
 from typing import NamedTuple
 
-from engine.terrain import Terrain, mask_of
+from engine.geometry import Terrain, mask_of
 from rules.board import BLACK, BOTH, WHITE
 
 DOUBLED = 12

@@ -10,9 +10,9 @@ from render.arrows import ArrowKind, Patch, draw_arrow
 from render.art import Colour
 from render.cache import cached
 from render.layout import Layout
+from render.marks import Arrow, Story
 from render.pen import CENTRE, paint, rounded
 from render.scene import Scene
-from render.story import Arrow, Story
 from render.tiles import Tile, draw_tile, silhouette
 from rules import FILE_NAMES, Square
 

@@ -1,10 +1,10 @@
 """The six games: boards, pieces, set-up, legal moves, endings and notation, as immutable values."""
 
 from rules.diagram import Diagram
-from rules.dialogue import Option, Question, Setup
-from rules.errors import Ambiguous, Illegal, RulesError, Unreadable, excerpt
+from rules.errors import Ambiguous, Illegal, Refusal, RulesError, Unreadable, excerpt
 from rules.position import Draft, Move, Position, Reading, Step
 from rules.registry import VARIANTS, find_variant
+from rules.setup import Setup, SetupOption, SetupQuestion
 from rules.values import (
     FACINGS,
     FILE_NAMES,
@@ -38,18 +38,19 @@ __all__ = [
     "Ending",
     "Illegal",
     "Move",
-    "Option",
     "Outcome",
     "Piece",
     "PieceKind",
     "Position",
-    "Question",
     "Reach",
     "ReachKind",
     "Reading",
+    "Refusal",
     "Result",
     "RulesError",
     "Setup",
+    "SetupOption",
+    "SetupQuestion",
     "Square",
     "Step",
     "Token",

@@ -3,13 +3,24 @@
 from collections.abc import Iterable
 
 
-class RulesError(Exception):
-    """`reason` is one or more plain sentences; `suggestions` are inputs that would be accepted."""
+class Refusal(Exception):
+    """Every refusal in the program is one of these.
+
+    `reason` is one or more plain sentences. `commands` are lines to type next, without a platform's prefix.
+    """
+
+    def __init__(self, reason: str, *commands: str) -> None:
+        super().__init__(reason)
+        self.reason = reason
+        self.commands = commands
+
+
+class RulesError(Refusal):
+    """A refusal by the rules. `suggestions` are inputs that would be accepted."""
 
     def __init__(self, reason: str, suggestions: Iterable[str] = ()) -> None:
-        self.reason = reason
+        super().__init__(reason)
         self.suggestions = tuple(suggestions)
-        super().__init__(reason, self.suggestions)
 
     def __str__(self) -> str:
         return f"{self.reason} Try: {', '.join(self.suggestions)}" if self.suggestions else self.reason

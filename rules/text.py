@@ -29,6 +29,16 @@ def latin(text: str) -> str:
     return text if text.isascii() else _CYRILLIC_C_FILE.sub("C", text.translate(_LOOKALIKES))
 
 
+def names_a_square(text: str) -> bool:
+    """Whether a text holds a square of any game's board, in lower case."""
+    return bool(re.search(r"[a-n][0-9]", text))
+
+
+def looks_like_a_move(text: str) -> bool:
+    """Whether a text holds a square, castling or a Cyclops's facing."""
+    return names_a_square(text.lower()) or bool(re.search(r"[o0][-–—]?[o0]\b|\(\w\w?\)", text.lower()))
+
+
 def tidy(text: str, limit: int, what: str) -> str:
     """The text with plain dashes and single spaces, unquoted. `what` names it if it is too long."""
     if len(text) > limit:

@@ -6,24 +6,33 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from types import MappingProxyType
+from typing import NamedTuple
 
 from rules.diagram import Diagram
-from rules.dialogue import Dialogue, Setup
 from rules.errors import Illegal, Unreadable, excerpt
 from rules.fen import CASTLING_RIGHTS, read_fen
 from rules.grid import Grid
 from rules.lazy import lazy
-from rules.playable import (
+from rules.position import Position
+from rules.setup import Dialogue, Setup
+from rules.text import MAX_NAME, listing, tidy
+from rules.validation import (
     idle_check_refusal,
     require_coherent,
     require_pawns_between_the_ends,
     require_regular_forces,
 )
-from rules.position import Position
-from rules.text import MAX_NAME, listing, tidy
 from rules.values import FILE_NAMES, Castling, Check, Color, Piece, PieceKind, Reach, Square, Token
 
 NO_OPTIONS: Mapping[str, str] = MappingProxyType({})
+
+
+class VariantOption(NamedTuple):
+    """An option that a challenge can give for one game. The `play` command offers those of every game."""
+
+    name: str
+    help: str
+    choices: tuple[str, ...] = ()
 
 
 class Variant(ABC):
@@ -53,8 +62,8 @@ class Variant(ABC):
     """Whether moves are counted and listed, though never played, with a Pawn on its own first rank."""
     stepped = False
     """Whether a turn is built from steps."""
-    options: tuple[str, ...] = ()
-    """The names of the options that `setup` takes."""
+    options: tuple[VariantOption, ...] = ()
+    """The options that `setup` takes."""
     dialogue: Dialogue | None = None
     chooses_setup = False
     """Whether players are asked the set-up questions unless they say otherwise."""
@@ -107,9 +116,10 @@ class Variant(ABC):
         self, options: Mapping[str, str] = NO_OPTIONS, answers: Sequence[str] = (), strict: bool = False
     ) -> Setup:
         """The set-up after these answers. `strict` applies tournament rules."""
+        known = [option.name for option in self.options]
         for name in options:
-            if name not in self.options:
-                offered = f" It takes only {listing(self.options)}." if self.options else ""
+            if name not in known:
+                offered = f" It takes only {listing(known)}." if known else ""
                 raise Illegal(f"{self.name} has no option “{excerpt(name)}”.{offered}")
         setup = Setup(self, self.read_options(options, strict), strict=strict)
         for answer in answers:

@@ -9,7 +9,7 @@ _RESTORED = "", "restored"
 """The platform and key of a note that belongs to no platform."""
 
 
-class Parcel(NamedTuple):
+class OutboxItem(NamedTuple):
     """An announcement that waits for delivery, to a place or to a person."""
 
     key: str
@@ -24,13 +24,13 @@ class Parcel(NamedTuple):
 
 
 class Outbox(Table):
-    async def add(self, parcel: Parcel) -> Parcel:
+    async def add(self, parcel: OutboxItem) -> OutboxItem:
         sql = "INSERT INTO outbox VALUES (NULL, ?, ?, ?, ?, ?, ?, ?) RETURNING id"
         return parcel._replace(id=await self._sql.value(sql, *parcel[:-1]))
 
-    async def pending(self, platform: str) -> list[Parcel]:
+    async def pending(self, platform: str) -> list[OutboxItem]:
         sql = "SELECT key, platform, place, person, stream, bulk, body, id FROM outbox WHERE platform = ?"
-        return [Parcel(*row) for row in await self._sql.all(f"{sql} ORDER BY id", platform)]
+        return [OutboxItem(*row) for row in await self._sql.all(f"{sql} ORDER BY id", platform)]
 
     async def backlog(self) -> int:
         count: int = await self._sql.value("SELECT count(*) FROM outbox")
@@ -39,7 +39,7 @@ class Outbox(Table):
     async def holds(self, stream: str) -> bool:
         return bool(await self._sql.one("SELECT 1 FROM outbox WHERE stream = ? LIMIT 1", stream))
 
-    async def remove(self, parcels: Sequence[Parcel]) -> None:
+    async def remove(self, parcels: Sequence[OutboxItem]) -> None:
         await self._sql.each("DELETE FROM outbox WHERE id = ? AND key = ?", [(p.id, p.key) for p in parcels])
 
     async def note_posts(self, posts: Sequence[tuple[str, str, str, int]]) -> None:

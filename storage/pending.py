@@ -9,7 +9,7 @@ from storage.session import Conflict, Table, to_json
 
 
 @dataclass(frozen=True, slots=True)
-class Question:
+class PendingQuestion:
     """A command that waits for its sender's `confirm`."""
 
     code: str
@@ -45,21 +45,21 @@ class Drafts(Table):
 
 
 class Questions(Table):
-    async def of(self, person: int) -> list[Question]:
+    async def of(self, person: int) -> list[PendingQuestion]:
         """Oldest first, lapsed ones too."""
         rows = await self._sql.all("SELECT state FROM questions WHERE person = ? ORDER BY serial", person)
-        return [decode(row[0], type=Question) for row in rows]
+        return [decode(row[0], type=PendingQuestion) for row in rows]
 
-    async def current(self, person: int) -> list[Question]:
+    async def current(self, person: int) -> list[PendingQuestion]:
         """Without those whose game has moved on."""
         rows = await self._sql.all(
             "SELECT questions.state FROM questions LEFT JOIN games ON games.id = game WHERE person = ?"
             " AND (game = '' OR stage = json_extract(questions.state, '$.stage')) ORDER BY serial",
             person,
         )
-        return [decode(row[0], type=Question) for row in rows]
+        return [decode(row[0], type=PendingQuestion) for row in rows]
 
-    async def ask(self, question: Question) -> None:
+    async def ask(self, question: PendingQuestion) -> None:
         """It replaces the one about its game, and any about no game, which would never lapse with a move."""
         await self.drop(question.person, None)
         sql = "INSERT OR REPLACE INTO questions VALUES (NULL, ?, ?, ?)"

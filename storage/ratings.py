@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from msgspec.json import Decoder, decode
 
 from club.game import Game
-from club.rating import Changes, RatedGame, Record
+from club.rating import RatedGame, RatingChanges, RatingRecord
 from storage.session import Row, Table, to_json
 
-_CHANGES = Decoder(Changes)
+_CHANGES = Decoder(RatingChanges)
 _RATED = (
     "SELECT id, white, black, ended_at, json_extract(state, '$.rating_changes') AS changes"
     " FROM rating_order AS this JOIN rating_order AS other USING (community, variant)"
@@ -21,12 +21,12 @@ def _rated(row: Row) -> RatedGame:
 
 
 class Ratings(Table):
-    async def get(self, community: int, variant: str, person: int) -> Record:
+    async def get(self, community: int, variant: str, person: int) -> RatingRecord:
         sql = "SELECT state FROM ratings WHERE community = ? AND variant = ? AND person = ?"
         state = await self._sql.value(sql, community, variant, person)
-        return decode(state, type=Record) if state else Record()
+        return decode(state, type=RatingRecord) if state else RatingRecord()
 
-    async def set(self, community: int, variant: str, person: int, record: Record) -> None:
+    async def set(self, community: int, variant: str, person: int, record: RatingRecord) -> None:
         """Store a record, unless the person has been forgotten. One without games is erased."""
         if not record.games:
             sql = "DELETE FROM ratings WHERE community = ? AND variant = ? AND person = ?"
@@ -41,18 +41,20 @@ class Ratings(Table):
     async def erase(self, person: int) -> None:
         await self._sql.all("DELETE FROM ratings WHERE person = ?", person)
 
-    async def of(self, person: int) -> list[tuple[int, str, Record]]:
+    async def of(self, person: int) -> list[tuple[int, str, RatingRecord]]:
         """A person's records, each with its community and variant."""
         sql = "SELECT community, variant, state FROM ratings WHERE person = ? ORDER BY community, variant"
-        return [(row[0], row[1], decode(row[2], type=Record)) for row in await self._sql.all(sql, person)]
+        return [
+            (row[0], row[1], decode(row[2], type=RatingRecord)) for row in await self._sql.all(sql, person)
+        ]
 
-    async def best(self, community: int, variant: str, limit: int) -> list[tuple[int, Record]]:
+    async def best(self, community: int, variant: str, limit: int) -> list[tuple[int, RatingRecord]]:
         rows = await self._sql.all(
             "SELECT person, state FROM ratings WHERE community = ? AND variant = ?"
             " ORDER BY value DESC LIMIT ?",
             *(community, variant, limit),
         )
-        return [(row[0], decode(row[1], type=Record)) for row in rows]
+        return [(row[0], decode(row[1], type=RatingRecord)) for row in rows]
 
     async def take_place(self, game: Game) -> bool:
         """Put a game that has just ended last in the order of rating. False if it has a place already."""

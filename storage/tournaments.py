@@ -6,13 +6,13 @@ from typing import NamedTuple
 from msgspec.json import Decoder
 
 from club.game import Game
-from club.tournament.values import Deed, Tournament, folded
+from club.tournament.values import LogEntry, Tournament, folded
 from storage.session import Conflict, Table, to_json
 
-_TOURNAMENT, _DEED = Decoder(Tournament), Decoder(Deed)
+_TOURNAMENT, _DEED = Decoder(Tournament), Decoder(LogEntry)
 
 
-class Stored(NamedTuple):
+class StoredEvent(NamedTuple):
     id: int
     community: int
     place: int
@@ -22,7 +22,7 @@ class Stored(NamedTuple):
 
 
 class Tournaments(Table):
-    async def _where(self, condition: str, *values: object, limit: int = -1) -> list[Stored]:
+    async def _where(self, condition: str, *values: object, limit: int = -1) -> list[StoredEvent]:
         """Those that are not over come first, and then the latest."""
         rows = await self._sql.all(
             f"SELECT id, community, place, version, state FROM tournaments WHERE {condition}"
@@ -30,35 +30,35 @@ class Tournaments(Table):
             *values,
             limit,
         )
-        return [Stored(row[0], row[1], row[2], row[3], _TOURNAMENT.decode(row[4])) for row in rows]
+        return [StoredEvent(row[0], row[1], row[2], row[3], _TOURNAMENT.decode(row[4])) for row in rows]
 
-    async def get(self, tournament: int) -> Stored:
+    async def get(self, tournament: int) -> StoredEvent:
         return (await self._where("id = ?", tournament))[0]
 
-    async def numbered(self, community: int, tournament: int) -> list[Stored]:
+    async def numbered(self, community: int, tournament: int) -> list[StoredEvent]:
         return await self._where("community = ? AND id = ?", community, tournament)
 
-    async def named(self, community: int, name: str) -> list[Stored]:
+    async def named(self, community: int, name: str) -> list[StoredEvent]:
         """The one that the name means now, if any."""
         return await self._where("community = ? AND name = ?", community, folded(name), limit=1)
 
-    async def within(self, community: int, limit: int, containing: str = "") -> list[Stored]:
+    async def within(self, community: int, limit: int, containing: str = "") -> list[StoredEvent]:
         return await self._where(
             "community = ? AND instr(name, ?)", community, folded(containing), limit=limit
         )
 
-    async def of(self, person: int, limit: int = -1) -> list[Stored]:
+    async def of(self, person: int, limit: int = -1) -> list[StoredEvent]:
         """Those that a person organises or has entered, in any community."""
         mine = "id IN (SELECT tournament FROM tournament_people WHERE person = ?)"
         return await self._where(mine, person, limit=limit)
 
-    async def add(self, community: int, place: int, event: Tournament) -> Stored:
+    async def add(self, community: int, place: int, event: Tournament) -> StoredEvent:
         sql = "INSERT INTO tournaments VALUES (NULL, ?, ?, ?, ?, 0, ?) RETURNING id"
         number = await self._sql.value(sql, community, place, folded(event.name), event.over, to_json(event))
         await self._index_people(number, event)
-        return Stored(number, community, place, 0, event)
+        return StoredEvent(number, community, place, 0, event)
 
-    async def save(self, stored: Stored, event: Tournament) -> Stored:
+    async def save(self, stored: StoredEvent, event: Tournament) -> StoredEvent:
         """Store the next version, or raise Conflict if the tournament has changed since it was read."""
         if not await self._sql.all(
             "UPDATE tournaments SET version = version + 1, over = ?, state = ? WHERE id = ? AND version = ?"
@@ -89,11 +89,11 @@ class Tournaments(Table):
         sql = "SELECT total(version) FROM games WHERE id IN (SELECT value FROM json_each(?))"
         return int(await self._sql.value(sql, to_json(list(among))))
 
-    async def note(self, tournament: int, deeds: Iterable[Deed]) -> None:
+    async def note(self, tournament: int, deeds: Iterable[LogEntry]) -> None:
         sql = "INSERT INTO tournament_log (tournament, state) SELECT ?, value FROM json_each(?) ORDER BY key"
         await self._sql.all(sql, tournament, to_json(list(deeds)))
 
-    async def log(self, tournament: int) -> list[Deed]:
+    async def log(self, tournament: int) -> list[LogEntry]:
         sql = "SELECT state FROM tournament_log WHERE tournament = ? ORDER BY id"
         return [_DEED.decode(row[0]) for row in await self._sql.all(sql, tournament)]
 

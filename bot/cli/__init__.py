@@ -8,8 +8,7 @@ from collections.abc import Sequence
 
 from bot.cli.arguments import parser
 from bot.config import ConfigError
-from club.errors import Refusal
-from rules import RulesError
+from rules import Refusal
 from storage.session import StorageError, require_sqlite
 
 REFUSED = 1
@@ -30,9 +29,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             require_sqlite()
         status: int | None = getattr(importlib.import_module(f"bot.cli.{module}"), function)(options)
         sys.stdout.flush()
-    except Refusal as error:
-        return _refuse(error.reason)
-    except (RulesError, ConfigError, StorageError) as error:
+    except (Refusal, ConfigError, StorageError) as error:
         return _refuse(str(error))
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

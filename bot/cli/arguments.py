@@ -6,7 +6,7 @@ from collections.abc import Callable
 from importlib import metadata
 from pathlib import Path
 
-from bot.declare import Kind
+from bot.chat.command_spec import Kind
 from club.challenge import DEFAULT_LEVEL
 from club.durations import read_moment
 from engine import LEVELS
@@ -57,10 +57,10 @@ def _add_serving(add: Adder) -> None:
         "--now", type=_moment, metavar="TIME", help="stop the clock at TIME; +15d then moves it"
     )
 
-    check = add("check", "upkeep", "test the configuration, credentials, permissions and database")
-    backup = add("backup", "upkeep", "write a consistent copy of all that the bot stores")
+    check = add("check", "maintenance", "test the configuration, credentials, permissions and database")
+    backup = add("backup", "maintenance", "write a consistent copy of all that the bot stores")
     backup.add_argument("file", metavar="FILE", help="the ZIP file to write; - for standard output")
-    restore = add("restore", "upkeep", "put a backup back")
+    restore = add("restore", "maintenance", "put a backup back")
     restore.add_argument("file", metavar="FILE", help="a backup; - for standard input")
     for command in (check, backup, restore):
         _add_db(command)
@@ -89,7 +89,7 @@ def _add_matrix(matrix: argparse.ArgumentParser) -> None:
 
 
 def _add_pictures(add: Adder) -> None:
-    from bot.sketching import OPTIONS
+    from bot.commands.common.render_options import OPTIONS
 
     render = add("render", "pictures", "draw a position as a PNG")
     render.add_argument("variant", nargs="?", metavar="VARIANT", help=_VARIANT)

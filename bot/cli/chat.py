@@ -13,11 +13,12 @@ from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 
-from bot import config, logs
+from bot import config
 from bot.adapters.terminal import PLATFORM, TerminalAdapter, TerminalClock, TerminalOptions
-from bot.app import Manner
-from bot.limits import MAX_LINE
-from bot.service import open_bot
+from bot.chat.limits import MAX_LINE
+from bot.hosting import logs
+from bot.hosting.service import open_bot
+from bot.runtime.app import RunMode
 
 TICK = 1
 """With the real clock, how often the bot looks for fallen flags while nobody types."""
@@ -35,7 +36,7 @@ def converse(path: Path, options: TerminalOptions, stopped_at: float | None) -> 
 
 
 async def _converse(path: Path, options: TerminalOptions, clock: TerminalClock) -> None:
-    manner = Manner(terminal=True, scripted=options.json, steady_clock=clock.stopped_at is not None)
+    manner = RunMode(terminal=True, scripted=options.json, steady_clock=clock.stopped_at is not None)
     async with open_bot(path, clock, manner) as bot:
         terminal = bot.app.adapters[PLATFORM] = TerminalAdapter(bot, clock, options, sys.stdout)
         if not options.json:

@@ -5,9 +5,8 @@ from argparse import Namespace
 from collections.abc import Iterator
 from pathlib import Path
 
-from club.errors import Refusal
-from rules import RulesError, find_variant
-from rules.records import MAX_BYTES, Record, decode, read_games
+from rules import Refusal, RulesError, find_variant
+from rules.records import MAX_BYTES, GameRecord, decode, read_games
 
 _FORMATS = {
     *("png", "gif", "jpg", "jpeg", "webp", "avif", "heic", "bmp", "tif", "tiff", "ico", "svg", "eps", "ps"),
@@ -16,7 +15,7 @@ _FORMATS = {
 }
 
 
-def games_in(options: Namespace) -> Iterator[Record | RulesError]:
+def games_in(options: Namespace) -> Iterator[GameRecord | RulesError]:
     variant = find_variant(options.variant) if options.variant is not None else None
     # One byte past the limit is enough for `decode` to refuse it.
     if options.file == "-":

@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 
-from bot import config, logs
+from bot import config
 from bot.adapters.matrix import account
-from bot.adapters.matrix.keyring import Keyring
+from bot.adapters.matrix.key_store import KeyStore
+from bot.chat.interfaces import PlatformError
 from bot.config import ConfigError, MatrixConfig
-from bot.platform import PlatformError
+from bot.hosting import logs
 from storage.database import InUse, sole_user
 
 _say = partial(print, flush=True)
@@ -42,7 +43,7 @@ def _agrees(user: str) -> bool:
 
 
 @contextmanager
-def _account(options: Namespace) -> Iterator[tuple[MatrixConfig, Keyring]]:
+def _account(options: Namespace) -> Iterator[tuple[MatrixConfig, KeyStore]]:
     """The bot must be stopped, since it writes the same files."""
     chosen = {"ODDBOARD_DB": str(options.db)} if options.db else {}
     settings = config.load(config.environment() | chosen)
@@ -51,7 +52,7 @@ def _account(options: Namespace) -> Iterator[tuple[MatrixConfig, Keyring]]:
     logs.start(settings.secrets, quiet=True)
     try:
         with sole_user(settings.db):
-            yield settings.matrix, Keyring(settings.matrix_store)
+            yield settings.matrix, KeyStore(settings.matrix_store)
     except InUse:
         raise ConfigError("The bot is running. Stop it, run this again, and then start it.") from None
     except PlatformError as error:

@@ -7,14 +7,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import render as drawing
-from bot import config, sketching
+from bot import config
 from bot.cli.files import games_in, require_ending, write
-from bot.games.records import scenes_of
-from bot.games.sitting import Sitting, seat
-from club.errors import Refusal
+from bot.commands.common import render_options
+from bot.games.export import scenes_of
+from bot.games.game_with_players import GameWithPlayers, seat
 from club.game import Ply
 from render import Style
-from rules import RulesError, excerpt, find_variant
+from rules import Refusal, RulesError, excerpt, find_variant
 from storage.database import read_only
 
 MAX_GIF = 10 * 1024 * 1024
@@ -25,9 +25,9 @@ def render(options: Namespace) -> None:
     values = _values(options)
     if "game" in values:
         path = options.db or config.database_path(config.environment())
-        sketch = sketching.sketch_game(*asyncio.run(_stored(path, values["game"])), values, Style())
+        sketch = render_options.sketch_game(*asyncio.run(_stored(path, values["game"])), values, Style())
     else:
-        sketch = sketching.sketch(
+        sketch = render_options.sketch(
             None if options.variant is None else find_variant(options.variant), values, Style()
         )
     write(options.output, drawing.png(sketch.scene))
@@ -43,9 +43,9 @@ def gif(options: Namespace) -> None:
     record = next(games)
     if isinstance(record, RulesError):
         raise record
-    style = sketching.styled(Style(), _values(options))
+    style = render_options.styled(Style(), _values(options))
     scenes = scenes_of(
-        record.start, record.moves, style, sketching.names_in(record), sketching.outcome_of(record)
+        record.start, record.moves, style, render_options.names_in(record), render_options.outcome_of(record)
     )
     write(options.output, drawing.gif(scenes, MAX_GIF))
     for note in record.notes:
@@ -56,11 +56,11 @@ def gif(options: Namespace) -> None:
 
 def _values(options: Namespace) -> dict[str, str]:
     """The options as the chat command would have them."""
-    given = ((option.name, getattr(options, option.name, None)) for option in sketching.OPTIONS)
+    given = ((option.name, getattr(options, option.name, None)) for option in render_options.OPTIONS)
     return {name: {True: "yes", False: "no"}.get(value, value) for name, value in given if value is not None}
 
 
-async def _stored(path: Path, game_id: str) -> tuple[Sitting, Sequence[Ply]]:
+async def _stored(path: Path, game_id: str) -> tuple[GameWithPlayers, Sequence[Ply]]:
     async with read_only(path) as tables:
         game = await tables.games.get(game_id.strip().lower())
         if game is None:

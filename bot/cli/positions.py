@@ -9,9 +9,8 @@ import engine
 from bot.cli import REFUSED
 from bot.cli.files import games_in
 from club.challenge import DEFAULT_LEVEL
-from club.durations import counted
-from club.errors import Refusal
-from rules import RulesError, find_variant
+from rules import Refusal, RulesError, find_variant
+from rules.text import counted
 
 
 def moves(options: Namespace) -> None:

@@ -8,11 +8,12 @@ from argparse import Namespace
 from contextlib import AsyncExitStack, suppress
 from pathlib import Path
 
-from bot import config, health, logs
+from bot import config
 from bot.adapters.terminal import TerminalOptions
 from bot.cli.chat import converse
 from bot.config import Config, ConfigError
-from bot.service import serving
+from bot.hosting import health, logs
+from bot.hosting.service import serving
 
 NO_PLATFORM = """\
 No platform is configured. Put its settings in the environment, or in a file named .env here:

@@ -4,17 +4,17 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from bot.context import Context
-from bot.declare import Kind, Option
-from bot.features import Features
-from bot.games import captions, picking
-from bot.games.views import draft_of, next_steps
-from bot.messages import Choice, Privacy
-from club.errors import Refusal
+from bot.chat.command_spec import Kind, Option
+from bot.chat.messages import Choice, Privacy
+from bot.commands.common import select_game
+from bot.commands.common.show_board import draft_of, next_steps
+from bot.dispatch.context import Context
+from bot.dispatch.registry import Registry
+from bot.games import text as game_text
 from club.game import Game
-from rules import Diagram, Move, Square, Step
+from rules import Diagram, Move, Refusal, Square, Step
 
-features = Features()
+features = Registry()
 PAGE = 25
 Options = Sequence[Move | Step]
 
@@ -22,7 +22,7 @@ Options = Sequence[Move | Step]
 @features.command(
     "menu",
     "Pick a move from lists",
-    picking.GAME,
+    select_game.GAME,
     Option("piece", "The square of the piece that moves"),
     Option("to", "Where it goes"),
     Option("page", "Which part of a long list", Kind.NUMBER),
@@ -30,7 +30,7 @@ Options = Sequence[Move | Step]
     hidden=True,
 )
 async def menu(ctx: Context) -> None:
-    game = (await picking.pick_own_turn(ctx, picking.MOVING)).game
+    game = (await select_game.pick_own_turn(ctx, select_game.MOVING)).game
     if game.variant.stepped:
         draft = await draft_of(ctx, game)
         lists = _Lists(game, draft.diagram, await next_steps(ctx, game, draft))
@@ -43,17 +43,17 @@ async def menu(ctx: Context) -> None:
     pages = range(1, (len(items) - 1) // PAGE + 2)
     page = min(ctx.number("page") or 1, pages[-1])
     ways = [
-        captions.button(f"List {each}", f"{_line(piece, to)} page={each}", game)
+        game_text.button(f"List {each}", f"{_line(piece, to)} page={each}", game)
         for each in pages
         if each != page
     ]
     if piece:
-        ways.append(captions.button("Back", _line(piece if to else None, None), game))
+        ways.append(game_text.button("Back", _line(piece if to else None, None), game))
     elif game.variant.stepped:
-        ways.append(captions.button("Show the draft", "step", game))
+        ways.append(game_text.button("Show the draft", "step", game))
     part = f" (list {page} of {len(pages)})" if len(pages) > 1 else ""
     shown = tuple(items[(page - 1) * PAGE : page * PAGE])
-    ctx.say(captions.heading(game), f" · {prompt}{part}", menu=shown, choices=tuple(ways), replaces=True)
+    ctx.say(game_text.heading(game), f" · {prompt}{part}", menu=shown, choices=tuple(ways), replaces=True)
 
 
 def _line(piece: str | None, to: str | None) -> str:

@@ -5,16 +5,16 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 import render
-from bot.commands.shared import TIME, time_control
-from bot.context import Context
-from bot.declare import Kind, Option
-from bot.features import Features
-from bot.messages import Bold, Code, Link, Place, Text, Typed, joined, lines
-from club.errors import Refusal
+from bot.chat.command_spec import Kind, Option
+from bot.chat.messages import Bold, Code, Link, Place, Text, Typed, joined, lines
+from bot.commands.common.options import TIME, time_control
+from bot.dispatch.context import Context
+from bot.dispatch.registry import Registry
 from club.people import HouseRules
 from club.powers import Power
+from rules import Refusal
 
-features = Features()
+features = Registry()
 MAX_CHANNELS = 25
 
 

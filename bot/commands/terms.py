@@ -1,11 +1,10 @@
 """Reading what `play` asks for: the game, the opponent and the terms."""
 
-from bot.commands.shared import split_variant, time_control
-from bot.context import Context
+from bot.commands.common.options import split_variant, time_control
+from bot.dispatch.context import Context
 from club.challenge import DEFAULT_LEVEL, SetupMode, Terms
-from club.errors import Refusal
 from club.people import COMPUTER, Person
-from rules import Variant, excerpt, find_variant
+from rules import Refusal, Variant, excerpt, find_variant
 
 _VARIANT_OPTIONS = ("armies", "moves")
 

@@ -1,13 +1,14 @@
 """When a board has not reached the player to act, their opponent is told and the board is sent again."""
 
-from bot.app import App
-from bot.courier import UNREACHED_TIMER
-from bot.features import Features
-from bot.games import captions, clocks, flow
-from bot.games.sitting import seat
+from bot.delivery.sender import UNREACHED_TIMER
+from bot.dispatch.registry import Registry
+from bot.games import clocks, lifecycle
+from bot.games import text as game_text
+from bot.games.game_with_players import seat
+from bot.runtime.app import App
 from club.durations import HOUR, MINUTE
 
-features = Features()
+features = Registry()
 
 OTHER_COPY_WAIT = MINUTE
 """For a second copy of the board that is still on its way."""
@@ -31,9 +32,11 @@ async def look_after(app: App, game_id: str) -> None:
         elif not unreached.told:
             await change.tables.unreached.set_told(game_id)
             if game.between_people and game.waiting_for:
-                text = captions.unreached(sitting, unreached.reason)
-                await flow.tell(change, sitting, text, to=sitting.person(game.turn.other), own_stream=True)
+                text = game_text.unreached(sitting, unreached.reason)
+                await lifecycle.tell(
+                    change, sitting, text, to=sitting.person(game.turn.other), own_stream=True
+                )
         elif not sending:
             await change.tables.games.save(game)  # Raises Conflict if a move has come meanwhile.
-            await flow.show_again(app, change, sitting)
+            await lifecycle.show_again(app, change, sitting)
         await change.set_timer(UNREACHED_TIMER, game_id, game.platform, change.now + pause)

@@ -1,14 +1,14 @@
 """In a tournament, a point on time goes only to a player who has been seen since the game began."""
 
-from bot.app import App
-from bot.change import Change
-from bot.games import flow
-from bot.games.sitting import Sitting, name_of, seat
+from bot.games import lifecycle
+from bot.games.game_with_players import GameWithPlayers, name_of, seat
+from bot.runtime.app import App
+from bot.runtime.transaction import Transaction
 from club import game as games
 from club.challenge import new_code
 from club.game import Game
 from storage.database import Tables
-from storage.pending import Question
+from storage.pending import PendingQuestion
 
 COMMAND = "claim"
 """What a yes to the bot's question runs."""
@@ -42,17 +42,17 @@ async def opponent_is_unseen(tables: Tables, game: Game) -> bool:
     return game.tournament is not None and game.id in await tables.unseen.games(opponent, game.tournament)
 
 
-async def ask(app: App, change: Change, game: Game) -> None:
+async def ask(app: App, change: Transaction, game: Game) -> None:
     """Let `confirm` answer the question that goes out with the game's last board."""
     assert game.unseen is not None
     about, values = f"take the point in {game.id}", {"game": game.id}
     where = game.unseen, game.community
     await change.tables.questions.ask(
-        Question(new_code(app.rng, 3), *where, about, COMMAND, values, change.now, game.id, game.stage)
+        PendingQuestion(new_code(app.rng, 3), *where, about, COMMAND, values, change.now, game.id, game.stage)
     )
 
 
-async def settle(app: App, change: Change, sitting: Sitting, *, seen: bool) -> None:
+async def settle(app: App, change: Transaction, sitting: GameWithPlayers, *, seen: bool) -> None:
     game, asked = sitting.game, sitting.person(sitting.game.turn.other)
     news = (
         " is here, and takes the point."
@@ -60,4 +60,4 @@ async def settle(app: App, change: Change, sitting: Sitting, *, seen: bool) -> N
         else " has not answered, so both players have missed the game."
     )
     over = sitting.with_game(games.settled(game, change.now, seen=seen))
-    await flow.advance(app, change, over, name_of(asked), news, actor=asked.id if seen else None)
+    await lifecycle.advance(app, change, over, name_of(asked), news, actor=asked.id if seen else None)

@@ -4,9 +4,9 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.app import App
-from bot.change import AT_ONCE, Change
-from bot.games.sitting import Sitting
+from bot.games.game_with_players import GameWithPlayers
+from bot.runtime.app import App
+from bot.runtime.transaction import AT_ONCE, Transaction
 from club.clock import Span, after
 from club.game import Game, Status
 from club.people import COMPUTER
@@ -46,7 +46,7 @@ async def pauses(app: App, game: Game) -> list[Span]:
     return spans
 
 
-def flag_time(app: App, sitting: Sitting, pauses: Sequence[Span]) -> float | None:
+def flag_time(app: App, sitting: GameWithPlayers, pauses: Sequence[Span]) -> float | None:
     """The deadline, and after it the grace for someone whose messages come through another server."""
     game = sitting.game
     deadline = game.deadline(pauses)
@@ -64,7 +64,7 @@ def first_look(game: Game) -> float | None:
     return game.clock.reminder_after(game.turn) if game.correspondence else game.clock.side(game.turn).left
 
 
-async def arm(change: Change, game: Game) -> None:
+async def arm(change: Transaction, game: Game) -> None:
     """Set the timer for a new turn, at the earliest that anything can be due. It then looks again."""
     if game.status is Status.OVER and game.unseen is None:
         await change.tables.timers.clear(CLOCK_TIMER, game.id)

@@ -1,9 +1,9 @@
 """The one check that every command makes before it lets the computer look at a position for someone."""
 
-from bot.context import Context
-from bot.games.sitting import seat
-from bot.messages import Code
-from bot.refusals import Refused
+from bot.chat.messages import Code
+from bot.chat.refusals import FormattedRefusal
+from bot.dispatch.context import Context
+from bot.games.game_with_players import seat
 from club.fair_play import game_helped
 from club.game import Game
 from rules import Position
@@ -17,7 +17,7 @@ async def require_no_live_game(ctx: Context, position: Position) -> None:
     live = [game for game in await ctx.read.games.going(ctx.person.id) if game.between_people]
     if live and (game := await ctx.app.off_loop(game_helped, position, live)):
         opponent = (await seat(ctx.read, game)).opponent_of(ctx.person.id)
-        raise Refused(
+        raise FormattedRefusal(
             "That position stands in your game ",
             Code(game.id),
             f" against {opponent.name}, or is one move from it, so the computer may not look at it. ",

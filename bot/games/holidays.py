@@ -2,16 +2,16 @@
 
 from collections.abc import Collection, Sequence
 
-from bot.change import AT_ONCE, Change
-from bot.games import flow
+from bot.chat.messages import Text
+from bot.games import lifecycle
 from bot.games.clocks import CLOCK_TIMER
-from bot.games.sitting import Sitting, name_of, seat_all
-from bot.messages import Text
+from bot.games.game_with_players import GameWithPlayers, name_of, seat_all
+from bot.runtime.transaction import AT_ONCE, Transaction
 from club.clock import Span
 from club.people import Person
 
 
-async def end_by_moving(change: Change, sitting: Sitting) -> None:
+async def end_by_moving(change: Transaction, sitting: GameWithPlayers) -> None:
     """End the present holidays of the player to act. `sitting` is from before the move."""
     game, mover = sitting.game, sitting.waiting_for
     if not (game.correspondence and game.between_people) or mover is None:
@@ -20,14 +20,16 @@ async def end_by_moving(change: Change, sitting: Sitting) -> None:
     await end(change, mover, [span for span in ahead if span.start <= change.now])
 
 
-async def end(change: Change, person: Person, holidays: Sequence[Span]) -> None:
+async def end(change: Transaction, person: Person, holidays: Sequence[Span]) -> None:
     for holiday in holidays:
         communities = await change.tables.holidays.end(person.id, holiday, change.now)
         news = " is back from holiday." if holiday.start <= change.now else " has called off a holiday."
         await tell_opponents(change, person, communities, news)
 
 
-async def tell_opponents(change: Change, person: Person, communities: Collection[int], *news: Text) -> None:
+async def tell_opponents(
+    change: Transaction, person: Person, communities: Collection[int], *news: Text
+) -> None:
     """Announce a change of plans in each game that it touches, and have their deadlines looked at again."""
     going = await change.tables.games.going(person.id)
     touched = [game for game in going if game.pauses_for_holidays and game.community in communities]
@@ -36,4 +38,6 @@ async def tell_opponents(change: Change, person: Person, communities: Collection
         await change.set_timer(CLOCK_TIMER, game.id, game.platform, AT_ONCE)
         if not game.solo:
             opponent = sitting.opponent_of(person.id)
-            await flow.tell(change, sitting, name_of(sitting.opponent_of(opponent.id)), news, to=opponent)
+            await lifecycle.tell(
+                change, sitting, name_of(sitting.opponent_of(opponent.id)), news, to=opponent
+            )

@@ -4,22 +4,22 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from bot.change import Announcement, Change
-from bot.context import Context
-from bot.games import flow
-from bot.games.sitting import name_of, reachable, seat, user_of
-from bot.messages import Choice, Message, Text, YesNo, lines, parts
+from bot.chat.messages import Choice, Message, Text, YesNo, lines, parts
+from bot.dispatch.context import Context
+from bot.games import lifecycle
+from bot.games.game_with_players import name_of, reachable, seat, user_of
+from bot.runtime.transaction import Announcement, Transaction
 from club.challenge import new_code
-from club.errors import Refusal
 from club.people import Person
-from club.proposals import Answer, Proposal
+from club.proposals import Proposal, ProposalAnswer
 from club.tournament.values import Pairing, Verdict
+from rules import Refusal
 from storage.database import Tables
 from storage.session import Conflict
 
 
 async def propose(
-    ctx: Context, change: Change, pairing: Pairing, verdict: Verdict, place: int, tournament: int | None
+    ctx: Context, change: Transaction, pairing: Pairing, verdict: Verdict, place: int, tournament: int | None
 ) -> None:
     tables, me = change.tables, ctx.person
     opponent = await tables.people.get(
@@ -83,18 +83,18 @@ async def stands(tables: Tables, proposal: Proposal, now: float) -> bool:
     return proposal.pairing in (await tables.tournaments.get(proposal.tournament)).event.pairings
 
 
-async def take(change: Change, proposal: Proposal) -> None:
+async def take(change: Transaction, proposal: Proposal) -> None:
     """Use up a proposal that is being accepted."""
     if not await stands(change.tables, proposal, change.now):
         raise Conflict
     await change.tables.proposals.remove(proposal)
 
 
-async def close(ctx: Context, proposal: Proposal, answer: Answer) -> None:
+async def close(ctx: Context, proposal: Proposal, answer: ProposalAnswer) -> None:
     async with ctx.change() as change:
         await take(change, proposal)
         await change.tables.proposals.put(replace(proposal, answer=answer))
-        declined = answer is Answer.DECLINED
+        declined = answer is ProposalAnswer.DECLINED
         news = (
             f" {'declines' if declined else 'withdraws'} the result {await words(change.tables, proposal)}."
         )
@@ -121,12 +121,14 @@ async def words(tables: Tables, proposal: Proposal) -> str:
 
 
 async def _tell(
-    change: Change, proposal: Proposal, *text: Text, to: Person | None, choices: Sequence[Choice] = ()
+    change: Transaction, proposal: Proposal, *text: Text, to: Person | None, choices: Sequence[Choice] = ()
 ) -> None:
     """Where the game is played or, if the bot has not started it, where its event is held."""
     tables, extra = change.tables, {"proposal": proposal.code} if choices else None
     if game := proposal.pairing.game and await tables.games.get(proposal.pairing.game):
-        return await flow.tell(change, await seat(tables, game), text, to=to, choices=choices, extra=extra)
+        return await lifecycle.tell(
+            change, await seat(tables, game), text, to=to, choices=choices, extra=extra
+        )
     message = Message(parts(text), notify=(user_of(to),) if to else (), choices=tuple(choices), extra=extra)
     platform = (await tables.communities.get(proposal.community)).platform
     stream = f"tournament {proposal.tournament}"

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from club import rating
 from club.game import Game
-from club.rating import Changes, Record
+from club.rating import RatingChanges, RatingRecord
 from storage.database import Tables
 
 
@@ -24,7 +24,7 @@ async def rate(tables: Tables, game: Game) -> Game:
     return replace(game, rating_changes=changes)
 
 
-async def _correct(tables: Tables, game: Game) -> Changes | None:
+async def _correct(tables: Tables, game: Game) -> RatingChanges | None:
     """Leave every rating as if this result had stood all along, those of later opponents too."""
     players, old = (game.white, game.black), game.rating_changes
     if (old[0].score if old else None) == game.rated_score:
@@ -44,15 +44,17 @@ async def _correct(tables: Tables, game: Game) -> Changes | None:
     return new
 
 
-def _rate_both(white: Record, black: Record, game: Game) -> tuple[list[Record], Changes | None]:
+def _rate_both(
+    white: RatingRecord, black: RatingRecord, game: Game
+) -> tuple[list[RatingRecord], RatingChanges | None]:
     assert game.ended_at is not None
     if game.rated_score is None:
         return [white, black], None
     return rating.rate_both(white, black, game.rated_score, game.ended_at)
 
 
-async def _record_before(tables: Tables, game: Game, person: int) -> Record:
+async def _record_before(tables: Tables, game: Game, person: int) -> RatingRecord:
     earlier = await tables.ratings.rated_before(game.id, person)
     if earlier is None:
-        return Record()
-    return Record(earlier.changes[earlier.players.index(person)].after, last_played=earlier.ended_at)
+        return RatingRecord()
+    return RatingRecord(earlier.changes[earlier.players.index(person)].after, last_played=earlier.ended_at)

@@ -3,32 +3,32 @@
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
 
-from bot.app import App
-from bot.change import Change
-from bot.games import attendance, captions, clocks, flow, holidays
-from bot.games.sitting import Sitting
-from bot.messages import Code
-from bot.pictures import numbered
+from bot.chat.messages import Code
+from bot.delivery.pictures import numbered
+from bot.games import attendance, clocks, holidays, lifecycle
+from bot.games import text as game_text
+from bot.games.game_with_players import GameWithPlayers
+from bot.runtime.app import App
+from bot.runtime.transaction import Transaction
 from club import game as games
-from club.errors import Refusal
 from club.game import Status
-from rules import Move, Position, Setup
+from rules import Move, Position, Refusal, Setup
 
-Opener = Callable[[], AbstractAsyncContextManager[Change]]
+Opener = Callable[[], AbstractAsyncContextManager[Transaction]]
 
 
-async def flag(app: App, change: Change, sitting: Sitting) -> Sitting:
+async def flag(app: App, change: Transaction, sitting: GameWithPlayers) -> GameWithPlayers:
     game = sitting.game
     unseen = await attendance.opponent_is_unseen(change.tables, game)
     over = games.timed_out_unseen(game, change.now) if unseen else games.timed_out(game, change.now)
     if unseen:
         await attendance.ask(app, change, over)
-    return await flow.advance(
+    return await lifecycle.advance(
         app, change, sitting.with_game(over), sitting.name(game.turn), " ran out of time."
     )
 
 
-async def time_spent(app: App, opener: Opener, sitting: Sitting, sent_at: float) -> float:
+async def time_spent(app: App, opener: Opener, sitting: GameWithPlayers, sent_at: float) -> float:
     """What this turn had cost when the request was sent. If that was too much, the game ends here."""
     game = sitting.game
     if game.clock is None:
@@ -43,8 +43,8 @@ async def time_spent(app: App, opener: Opener, sitting: Sitting, sent_at: float)
 
 
 async def play(
-    app: App, opener: Opener, sitting: Sitting, position: Position, move: Move, sent_at: float
-) -> Sitting:
+    app: App, opener: Opener, sitting: GameWithPlayers, position: Position, move: Move, sent_at: float
+) -> GameWithPlayers:
     game = sitting.game
     spent = await time_spent(app, opener, sitting, sent_at)
     after, repetitions = move.after, 1
@@ -60,7 +60,7 @@ async def play(
     written = numbered(position, move)
     news = sitting.name(game.turn), " played ", Code(written), f": {move.words}."
     async with opener() as change:
-        saved = await flow.advance(
+        saved = await lifecycle.advance(
             app,
             change,
             sitting.with_game(moved),
@@ -74,22 +74,24 @@ async def play(
     return saved
 
 
-async def choose(app: App, opener: Opener, sitting: Sitting, setup: Setup, sent_at: float) -> Sitting:
+async def choose(
+    app: App, opener: Opener, sitting: GameWithPlayers, setup: Setup, sent_at: float
+) -> GameWithPlayers:
     """Take the answer that led to `setup`."""
     game = sitting.game
     spent = await time_spent(app, opener, sitting, sent_at)
     chosen = await app.off_loop(games.answered, game, setup, spent, app.now())
     ready = chosen.status is not Status.SETUP
     async with opener() as change:
-        saved = await flow.advance(
+        saved = await lifecycle.advance(
             app,
             change,
             sitting.with_game(chosen),
             setup.said,
             actor=game.waiting_for,
-            footer=captions.first_lesson(chosen) if ready else None,
+            footer=game_text.first_lesson(chosen) if ready else None,
         )
         if ready:
-            await flow.log_start(change, chosen)
+            await lifecycle.log_start(change, chosen)
         await holidays.end_by_moving(change, sitting)
     return saved

@@ -10,8 +10,8 @@ from msgspec.structs import replace
 
 from club.clock import Span
 from club.durations import DAY, moment_in_words, read_duration, read_moment
-from club.errors import Refusal
-from club.tournament.values import Stage, Tournament
+from club.tournament.values import EventStage, Tournament
+from rules import Refusal
 from rules.errors import excerpt
 
 FURTHEST = 2 * 365 * DAY
@@ -29,7 +29,7 @@ def latest_start(event: Tournament) -> float:
 
 def postponed(event: Tournament, outages: Sequence[Span]) -> Tournament:
     """A date that falls inside an outage moves by its length, which gives back the time that was lost."""
-    if event.stage is not Stage.ENTRIES:
+    if event.stage is not EventStage.ENTRIES:
         return event
 
     def moved(date: float) -> float:

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from club.clock import Span
-from club.errors import Refusal
 from club.tournament import dates, knockout, roundrobin
 from club.tournament.standings import standings
-from club.tournament.values import Entrant, Format, Stage, Tournament, Verdict, entry_of
+from club.tournament.values import Entrant, EventStage, Format, Tournament, Verdict, entry_of
+from rules import Refusal
 from rules.values import Result
 
 Ratings = Mapping[int, int]
@@ -19,7 +19,7 @@ Ratings = Mapping[int, int]
 
 def require_not_over(event: Tournament) -> None:
     if event.over:
-        state = "has finished" if event.stage is Stage.FINISHED else "was cancelled"
+        state = "has finished" if event.stage is EventStage.FINISHED else "was cancelled"
         raise Refusal(f"{event.name} {state}.")
 
 
@@ -46,7 +46,7 @@ def _obstacle(event: Tournament, person: int, now: float, outages: Sequence[Span
         return f"You were removed from {event.name}. Only {who} can add you again."
     if person in event.people:
         return None
-    if event.stage is Stage.RUNNING:
+    if event.stage is EventStage.RUNNING:
         return f"{event.name} has started. Ask its organiser to add you as a late entry."
     closes = dates.postponed(event, outages).closes
     if closes is not None and now >= closes:
@@ -64,7 +64,7 @@ def add(event: Tournament, newcomer: Entrant) -> Tournament:
         return _bring_back(event, known) if known.withdrawn else event
     if len(event.active) >= event.capacity or len(event.entrants) >= event.format.capacity:
         raise Refusal(f"{event.name} is full: it takes {event.capacity} players.")
-    if event.stage is Stage.RUNNING:
+    if event.stage is EventStage.RUNNING:
         if event.format is Format.KNOCKOUT:
             return knockout.admit(event, newcomer)
         if event.format.all_play_all:
@@ -123,7 +123,7 @@ def withdraw(event: Tournament, person: int, games: OpenGames = NOTHING_BEGUN) -
     entrant = event.entrant(person)
     if entrant is None or entrant.withdrawn:
         raise Refusal(f"You are not in {event.name}.")
-    if event.stage is Stage.ENTRIES:
+    if event.stage is EventStage.ENTRIES:
         return replace(event, entrants=tuple(other for other in event.entrants if other is not entrant))
     lost = {
         pairing: replace(
@@ -147,7 +147,7 @@ def remove(event: Tournament, person: int, games: OpenGames = NOTHING_BEGUN) -> 
 def gains_by_removing(event: Tournament, remover: int, person: int) -> bool:
     """Whether a player would take a point or a place from another who has been turning up."""
     entrant = event.entrant(person)
-    if event.stage is not Stage.RUNNING or remover == person or entrant is None or entrant.withdrawn:
+    if event.stage is not EventStage.RUNNING or remover == person or entrant is None or entrant.withdrawn:
         return False
     between = [pairing for pairing in event.pairings_of(person) if remover in pairing.players]
     if any(pairing.in_play for pairing in between):
@@ -161,7 +161,7 @@ def gains_by_removing(event: Tournament, remover: int, person: int) -> bool:
 def seed(event: Tournament, places: Mapping[int, int]) -> Tournament:
     """Fix these people's places, from 1. Whoever held one loses it. No places at all clears the seeding."""
     require_not_over(event)
-    if event.stage is not Stage.ENTRIES:
+    if event.stage is not EventStage.ENTRIES:
         raise Refusal(f"{event.name} has started, so its seeding is fixed.")
     if not all(1 <= place <= len(event.entrants) for place in places.values()):
         raise Refusal(f"A seed is a number from 1 to {len(event.entrants)}, the number of entrants.")

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from club.errors import Refusal
 from club.tournament import colours
 from club.tournament.values import Entrant, Pairing, Tournament
+from rules import Refusal
 from rules.values import Result
 
 GAMES_IN_A_TIE = 2

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import combinations, islice
 from math import comb
 
-from club.tournament import matching
+from club.tournament import blossom
 
 TRIES_FOR_A_ROUND = 12
 DEAD_ENDS = 400
@@ -84,7 +84,7 @@ def _any_round(unmet: Unmet, rng: random.Random) -> list[Board] | None:
         if player not in partners and (free := [each for each in others if each not in partners]):
             other = rng.choice(free)
             partners |= {player: other, other: player}
-    found = matching.complete(options, partners)
+    found = blossom.complete(options, partners)
     return None if found is None else sorted(board for board in found.items() if board[0] < board[1])
 
 

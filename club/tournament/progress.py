@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from club.durations import DAY, counted
-from club.errors import Refusal
+from club.durations import DAY
 from club.tournament import entries, knockout, roundrobin, swiss
 from club.tournament.dates import latest_start
 from club.tournament.entries import Ratings
@@ -16,12 +15,14 @@ from club.tournament.values import (
     DOUBLE_FORFEIT,
     HOLD,
     MIN_PLAYERS,
+    EventStage,
     Format,
     Pairing,
-    Stage,
     Tournament,
     Verdict,
 )
+from rules import Refusal
+from rules.text import counted
 from rules.values import Result
 
 HOLD_DAYS = 14
@@ -29,7 +30,7 @@ MISSES_ALLOWED = 1
 """One more game in a row without turning up, and the player is withdrawn."""
 
 
-class Step(NamedTuple):
+class Advance(NamedTuple):
     event: Tournament
     due: tuple[Pairing, ...] = ()
     """The games to start now. Tell `with_games` their ids."""
@@ -47,13 +48,13 @@ class TooManyRounds(Refusal):
 def start(event: Tournament, ratings: Ratings, now: float) -> Tournament:
     """Close entries and fix the seeding. `advance` then pairs."""
     entries.require_not_over(event)
-    if event.stage is Stage.RUNNING:
+    if event.stage is EventStage.RUNNING:
         raise Refusal(f"{event.name} has already started.")
     if len(event.entrants) < MIN_PLAYERS:
         raise Refusal(f"{event.name} needs at least {MIN_PLAYERS} players, and has {len(event.entrants)}.")
     if (event.rounds or 0) > (most := swiss.most_rounds(len(event.entrants))):
         raise TooManyRounds(event, most)
-    event = replace(entries.seeded(_unheld(event), ratings), stage=Stage.RUNNING, started=now)
+    event = replace(entries.seeded(_unheld(event), ratings), stage=EventStage.RUNNING, started=now)
     if event.format is Format.SWISS:
         return replace(event, rounds=event.rounds or swiss.default_rounds(len(event.entrants)))
     return roundrobin.schedule(event) if event.format.all_play_all else knockout.make_draw(event)
@@ -78,7 +79,7 @@ def _unheld(event: Tournament) -> Tournament:
 
 def cancel(event: Tournament, now: float) -> Tournament:
     entries.require_not_over(event)
-    return replace(event, stage=Stage.CANCELLED, ended=now, held_until=None)
+    return replace(event, stage=EventStage.CANCELLED, ended=now, held_until=None)
 
 
 def with_games(event: Tournament, games: Mapping[Pairing, str]) -> Tournament:
@@ -87,7 +88,7 @@ def with_games(event: Tournament, games: Mapping[Pairing, str]) -> Tournament:
 
 def next_wake(event: Tournament) -> float | None:
     """When `advance` will have something to do even if nobody else does anything."""
-    if event.stage is not Stage.ENTRIES:
+    if event.stage is not EventStage.ENTRIES:
         return event.held_until
     moments = [event.held_until or latest_start(event)]
     if event.closes is not None and not event.entries_closed:
@@ -95,14 +96,14 @@ def next_wake(event: Tournament) -> float | None:
     return min(moments)
 
 
-def advance(event: Tournament, now: float, ratings: Ratings) -> Step:
+def advance(event: Tournament, now: float, ratings: Ratings) -> Advance:
     """Start on schedule, pair, forfeit and finish, as far as can be done without another game ending."""
     if event.held_until is not None and now >= event.held_until:
         event = _unheld(event)
-    if event.stage is Stage.ENTRIES:
+    if event.stage is EventStage.ENTRIES:
         event = _keep_appointments(event, now, ratings)
-    if event.stage is not Stage.RUNNING:
-        return Step(event)
+    if event.stage is not EventStage.RUNNING:
+        return Advance(event)
     event = _withdraw_absentees(event)
     if len(event.active) < MIN_PLAYERS:
         event = _unheld(event)
@@ -111,8 +112,8 @@ def advance(event: Tournament, now: float, ratings: Ratings) -> Step:
     if event.format is Format.CHAMPIONSHIP:
         event = replace(event, finished_sections=roundrobin.finished_sections(event))
     if _complete(event):
-        return Step(replace(event, stage=Stage.FINISHED, ended=now, held_until=None))
-    return Step(event, _due(event))
+        return Advance(replace(event, stage=EventStage.FINISHED, ended=now, held_until=None))
+    return Advance(event, _due(event))
 
 
 def _keep_appointments(event: Tournament, now: float, ratings: Ratings) -> Tournament:

@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 
-from club.tournament.cards import Line
+from club.tournament.scorecards import RoundResult
 from club.tournament.standings import Standing, standings
 from club.tournament.values import Format, Names, Tournament, section_letter
 
@@ -56,14 +56,14 @@ def _player_line(
     row: Standing, name: str, numbers: Mapping[int, int], columns: list[tuple[int, bool]]
 ) -> str:
     lines = {(line.round, line.replay): line for line in row.card}
-    results = [_result(lines.get(column, Line(column[0], 0.0)), numbers) for column in columns]
+    results = [_result(lines.get(column, RoundResult(column[0], 0.0)), numbers) for column in columns]
     person = f"001 {numbers[row.person]:4}      {one_line(name):{NAME_WIDTH}.{NAME_WIDTH}}"
     # Federation, FIDE number and date of birth stay blank. The points have four columns, whatever they are.
     outcome = f"{row.entrant.rating or '':>4} {'':26} {f'{row.points:.1f}':>4.4} {row.rank:4}"
     return "  ".join((f"{person} {outcome}", *results)).rstrip()
 
 
-def _result(line: Line, numbers: Mapping[int, int]) -> str:
+def _result(line: RoundResult, numbers: Mapping[int, int]) -> str:
     if line.points is None:
         return _UNDECIDED
     if line.opponent is None or line.color is None:

@@ -6,10 +6,10 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from club.errors import Refusal
 from club.game import Game
 from club.tournament import knockout
-from club.tournament.values import DOUBLE_FORFEIT, Format, Pairing, Stage, Tournament, Verdict
+from club.tournament.values import DOUBLE_FORFEIT, EventStage, Format, Pairing, Tournament, Verdict
+from rules import Refusal
 from rules.values import Ending, Result
 
 
@@ -45,7 +45,7 @@ def record(event: Tournament, finished: Mapping[str, Verdict]) -> Tournament:
 
 def enter(event: Tournament, pairing: Pairing, verdict: Verdict) -> Tournament:
     """The organiser's word on a game: one played in person, one to be stopped, or a correction."""
-    if event.stage is Stage.CANCELLED:
+    if event.stage is EventStage.CANCELLED:
         raise Refusal(f"{event.name} was cancelled.")
     if pairing.verdict == verdict:
         raise Refusal(f"That game is already recorded as {verdict.label}.")
@@ -61,4 +61,4 @@ def enter(event: Tournament, pairing: Pairing, verdict: Verdict) -> Tournament:
     for entrant in players if verdict.played else ():
         event = event.with_entrant(replace(entrant, missed=0))
     untouched = tuple(section for section in event.finished_sections if section != players[0].section)
-    return replace(event, stage=Stage.RUNNING, ended=None, finished_sections=untouched)
+    return replace(event, stage=EventStage.RUNNING, ended=None, finished_sections=untouched)

@@ -9,8 +9,8 @@ from math import ceil
 
 from msgspec.structs import replace
 
-from club.errors import Refusal
 from club.tournament.values import Entrant, Format, Pairing, Tournament
+from rules import Refusal
 
 SECTION_SIZE = 8
 GAMES_AT_ONCE = 3

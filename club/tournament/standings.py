@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from club.tournament import knockout, tiebreaks
-from club.tournament.cards import Card, cards, score
+from club.tournament.scorecards import Card, cards, score
 from club.tournament.tiebreaks import Figures, Groups
 from club.tournament.values import Entrant, Format, Tournament
 

@@ -12,9 +12,9 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from club.tournament import colours, knockout, lookahead, matching
-from club.tournament.cards import cards, score
+from club.tournament import blossom, colours, knockout, lookahead
 from club.tournament.reports import trf_players
+from club.tournament.scorecards import cards, score
 from club.tournament.values import MIN_PLAYERS, Bye, Pairing, Tournament
 
 FEWEST_DEFAULT_ROUNDS = 3
@@ -81,7 +81,7 @@ def by_score(event: Tournament) -> Boards | None:
     field = _Field(event)
     for allowed in (field.suit_each_other, field.may_meet):
         options = {player: field.choices(player, field.order, allowed) for player in field.order}
-        if partners := matching.complete(options, field.first_choices(allowed)):
+        if partners := blossom.complete(options, field.first_choices(allowed)):
             return field.boards(partners)
     return None
 

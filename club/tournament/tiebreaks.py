@@ -11,7 +11,7 @@ from itertools import groupby, takewhile
 from statistics import fmean
 from typing import NamedTuple
 
-from club.tournament.cards import Card, Line, score
+from club.tournament.scorecards import Card, RoundResult, score
 
 Cards = Mapping[int, Card]
 Groups = list[list[int]]
@@ -45,7 +45,7 @@ def figures(cards: Cards, *, swiss: bool) -> dict[int, Figures]:
     return found
 
 
-def _voluntarily_unplayed(line: Line) -> bool:
+def _voluntarily_unplayed(line: RoundResult) -> bool:
     """A forfeit loss, or a round sat out for less than a win [16.1]."""
     return not line.played and line.points is not None and line.points < 1
 
@@ -56,7 +56,7 @@ def _adjusted_score(card: Card) -> float:
     return score(card) + sum(0.5 - (line.points or 0) for line in gone if line.opponent is None)
 
 
-def _strength_faced(line: Line, card: Card, worth: Mapping[int, float], *, swiss: bool) -> float:
+def _strength_faced(line: RoundResult, card: Card, worth: Mapping[int, float], *, swiss: bool) -> float:
     """The opponent's score. In a Swiss an unplayed round is against a dummy with one's own, capped [16.4]."""
     if line.opponent is None:
         return min(score(card), len(card) / 2)
@@ -65,7 +65,7 @@ def _strength_faced(line: Line, card: Card, worth: Mapping[int, float], *, swiss
     return worth[line.opponent]
 
 
-def _buchholz_cut_1(faced: Sequence[tuple[Line, float]]) -> float:
+def _buchholz_cut_1(faced: Sequence[tuple[RoundResult, float]]) -> float:
     """A round that the player chose not to play is the first to be cut [16.5]."""
     strengths = [strength for _, strength in faced]
     chosen = [strength for line, strength in faced if _voluntarily_unplayed(line)]

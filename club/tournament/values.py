@@ -45,7 +45,7 @@ class Format(StrEnum):
         return MAX_ROUND_ROBIN_PLAYERS if self in (Format.ROUND_ROBIN, Format.DOUBLE) else MAX_PLAYERS
 
 
-class Stage(StrEnum):
+class EventStage(StrEnum):
     ENTRIES = "entries"
     RUNNING = "running"
     FINISHED = "finished"
@@ -157,7 +157,7 @@ class Tournament(Struct, frozen=True, omit_defaults=True):
     planned: tuple[float | None, float | None] | None = None
     """`closes` and `starts` as the organiser gave them, once an outage has moved either."""
 
-    stage: Stage = Stage.ENTRIES
+    stage: EventStage = EventStage.ENTRIES
     entrants: tuple[Entrant, ...] = ()
     """In order of entry until the start, and from then on of seeding."""
     removed: tuple[int, ...] = ()
@@ -181,7 +181,7 @@ class Tournament(Struct, frozen=True, omit_defaults=True):
 
     @property
     def over(self) -> bool:
-        return self.stage in (Stage.FINISHED, Stage.CANCELLED)
+        return self.stage in (EventStage.FINISHED, EventStage.CANCELLED)
 
     @property
     def capacity(self) -> int:
@@ -254,7 +254,7 @@ class Tournament(Struct, frozen=True, omit_defaults=True):
 GAME_STARTED, GAME_ENDED = "game started", "game ended"
 
 
-class Deed(Struct, frozen=True, omit_defaults=True):
+class LogEntry(Struct, frozen=True, omit_defaults=True):
     """A line of an event's log."""
 
     at: float

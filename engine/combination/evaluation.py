@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from math import sqrt
 
 from engine.combination.reach import REACH, SURROUNDINGS
+from engine.geometry import terrain_of
 from engine.scores import PAWN
-from engine.terrain import terrain_of
 from rules.games.combination.pieces import KINDS
 from rules.games.combination.tables import (
     BLACK,

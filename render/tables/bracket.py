@@ -22,7 +22,7 @@ _NARROWEST = 560
 
 
 @dataclass(frozen=True, slots=True)
-class Side:
+class BracketSide:
     name: str = ""
     seed: int | None = None
     """None for an empty line, whose name says why it is empty."""
@@ -30,7 +30,7 @@ class Side:
     won: bool = False
 
 
-Match = tuple[Side, Side]
+Match = tuple[BracketSide, BracketSide]
 Rounds = Sequence[tuple[str, Sequence[Match]]]
 """Each round's name and its matches from the top."""
 

@@ -51,14 +51,14 @@ class Row:
 
 
 @dataclass(frozen=True, slots=True)
-class Table:
+class Crosstable:
     heading: str
     totals: tuple[str, ...]
     columns: tuple[str, ...]
     rows: tuple[Row, ...]
 
 
-def crosstable_pages(title: str, subtitle: str, tables: Sequence[Table], key: str = "") -> list[Page]:
+def crosstable_pages(title: str, subtitle: str, tables: Sequence[Crosstable], key: str = "") -> list[Page]:
     """Small tables share a page; large ones are cut, each part with its names and points."""
     stacks = _stacks(tables)
     columns = max(len(table.columns) for table in tables)
@@ -75,8 +75,8 @@ def crosstable_pages(title: str, subtitle: str, tables: Sequence[Table], key: st
     ]
 
 
-def _stacks(tables: Sequence[Table]) -> list[list[Table]]:
-    stacks: list[list[Table]] = []
+def _stacks(tables: Sequence[Crosstable]) -> list[list[Crosstable]]:
+    stacks: list[list[Crosstable]] = []
     for table in tables:
         each = ceil(len(table.rows) / ceil(len(table.rows) / ROWS_A_PAGE))
         for first in range(0, len(table.rows), each):
@@ -88,7 +88,7 @@ def _stacks(tables: Sequence[Table]) -> list[list[Table]]:
     return stacks
 
 
-def _some_columns(table: Table, which: slice) -> Table:
+def _some_columns(table: Crosstable, which: slice) -> Crosstable:
     rows = tuple(replace(row, cells=row.cells[which]) for row in table.rows)
     return replace(table, columns=table.columns[which], rows=rows)
 
@@ -96,7 +96,7 @@ def _some_columns(table: Table, which: slice) -> Table:
 class _Layout:
     """Where the columns lie: label, name, points, results, tie-breaks."""
 
-    def __init__(self, tables: Sequence[Table]) -> None:
+    def __init__(self, tables: Sequence[Crosstable]) -> None:
         rows = [row for table in tables for row in table.rows]
         longest = max(text.width(row.name, TEXT_SIZE) for row in rows) + _PADDING
         self.name_width = min(max(_NAME_WIDTHS[0], ceil(longest)), _NAME_WIDTHS[1])
@@ -122,7 +122,7 @@ def _cell_width(cell: Cell) -> float:
     return note + text.width(cell.result, TEXT_SIZE, bold=True)
 
 
-def _draw(title: str, subtitle: str, tables: Sequence[Table], key: str) -> Page:
+def _draw(title: str, subtitle: str, tables: Sequence[Crosstable], key: str) -> Page:
     layout = _Layout(tables)
     height = sum((len(table.rows) + 1) * _ROW_HEIGHT + _GAP for table in tables) - _GAP
     key_lines = _wrapped(key, layout.width)
@@ -153,7 +153,7 @@ def _wrapped(key: str, width: float) -> list[str]:
     return lines
 
 
-def _draw_heading(paper: Sheet, layout: _Layout, y: int, table: Table) -> None:
+def _draw_heading(paper: Sheet, layout: _Layout, y: int, table: Crosstable) -> None:
     paper.fill(MARGIN, y, layout.width, _ROW_HEIGHT, sheet.BAND)
     middle, size = y + _ROW_HEIGHT / 2, SMALL_SIZE + 3
     text.draw(paper.image, (layout.name_x, middle), table.heading, size, sheet.PAPER, bold=True)

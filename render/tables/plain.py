@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from render.tables.bracket import Rounds, Side
-from render.tables.crosstable import Cell, Table, Tone
+from render.tables.bracket import BracketSide, Rounds
+from render.tables.crosstable import Cell, Crosstable, Tone
 
 
-def crosstable_text(tables: Sequence[Table], key: str) -> str:
+def crosstable_text(tables: Sequence[Crosstable], key: str) -> str:
     return "\n\n".join([*map(_table, tables), key])
 
 
@@ -17,7 +17,7 @@ def bracket_text(rounds: Rounds) -> str:
     return "\n\n".join([*blocks, "(1): seed | [½ 1]: results | *: goes through"])
 
 
-def _table(table: Table) -> str:
+def _table(table: Crosstable) -> str:
     grid = [["#", *table.columns, *table.totals]]
     grid += [[row.label, *map(_cell, row.cells), *row.totals] for row in table.rows]
     names = [table.heading, *(row.name + " (withdrawn)" * row.withdrawn for row in table.rows)]
@@ -34,7 +34,7 @@ def _cell(cell: Cell) -> str:
     return f"{cell.note} {cell.result.replace(' ', '')}".strip() or "."
 
 
-def _side(side: Side) -> str:
+def _side(side: BracketSide) -> str:
     if not side.seed:
         return side.name or "?"
     return f"({side.seed}) {side.name}" + f" [{side.score}]" * bool(side.score) + " *" * side.won

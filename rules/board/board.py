@@ -7,10 +7,10 @@ Of the methods here only `perft` changes the board.
 
 from collections.abc import Container
 
-from rules.board.bare import BareBoard
 from rules.board.encoding import BLACK, BOTH, BYTE, ROYAL, TARGET_SHIFT, TRICKY, WHITE, target_of
 from rules.board.movers import Path
 from rules.board.rulebook import Castle
+from rules.board.state import BareBoard
 
 
 class Board(BareBoard):

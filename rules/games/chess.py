@@ -2,7 +2,7 @@
 
 from rules.board.movers import Design, Pawn
 from rules.diagram import Diagram
-from rules.single.variant import BoardVariant
+from rules.one_move.variant import BoardVariant
 from rules.values import Color, PieceKind
 
 

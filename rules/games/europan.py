@@ -8,9 +8,9 @@ from rules.board.board import Board
 from rules.board.encoding import EXTRA_SHIFT, SHOT, pack
 from rules.board.movers import Design, Lines, Mover, Pawn
 from rules.games.chess import BISHOP, KING, PAWN, QUEEN, ROOK
-from rules.notation.scribes import Ply, Route, Scribe, piece_on, whose_piece_on
+from rules.notation.piece_notation import Ply, Route, Scribe, piece_on, whose_piece_on
 from rules.notation.typed import Typed
-from rules.single.variant import BoardVariant
+from rules.one_move.variant import BoardVariant
 from rules.values import PieceKind, Square
 
 

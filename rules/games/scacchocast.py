@@ -15,9 +15,9 @@ from rules.games.chess import ORTHODOX, ORTHODOX_START
 from rules.grid import Grid
 from rules.lazy import LazyTable
 from rules.notation.pawns import PawnScribe
-from rules.notation.scribes import Ply, Scribe, piece_on, whose_piece_on
+from rules.notation.piece_notation import Ply, Scribe, piece_on, whose_piece_on
 from rules.notation.typed import Typed
-from rules.single.variant import BoardVariant
+from rules.one_move.variant import BoardVariant
 from rules.text import counted, listing
 from rules.values import Color, Piece, Square, Token
 

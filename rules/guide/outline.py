@@ -6,7 +6,7 @@ from rules import Color, Diagram, Piece, Square, Variant
 from rules.board.movers import Design
 from rules.guide import orthodox
 from rules.guide.lessons import Course, Lesson
-from rules.single.variant import BoardVariant
+from rules.one_move.variant import BoardVariant
 
 
 def outline(variant: Variant) -> Course:

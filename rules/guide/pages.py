@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import cache
 
 from rules import Color, Diagram, Piece, PieceKind, Square, Variant
+from rules.diagram_input import read_diagram
+from rules.diagram_input.piece_list import find_items
 from rules.guide import armies, combination, europan, orthodox, scacchocast, super_chess
 from rules.guide.lessons import Course, Lesson
 from rules.guide.outline import completed, outline
-from rules.sketch import read_diagram
-from rules.sketch.piece_list import find_items
 from rules.text import look_up, squeeze
 
 _COURSES = {

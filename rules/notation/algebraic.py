@@ -2,7 +2,7 @@
 
 from rules.board.encoding import CASTLE, extra_of
 from rules.notation.matching import ends_on, pieces_near
-from rules.notation.scribes import Ply, Scribe, unpack
+from rules.notation.piece_notation import Ply, Scribe, unpack
 
 
 def write_algebraic(ply: Ply, scribe: Scribe) -> str:

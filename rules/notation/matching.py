@@ -8,7 +8,7 @@ from rules.board.encoding import BYTE, EXTRA_SHIFT, KIND_MASK, SHOT, TARGET_SHIF
 from rules.board.movers import EVERYWHERE
 from rules.board.rulebook import Castle
 from rules.grid import Grid
-from rules.notation.scribes import Ply, Scribe, unpack
+from rules.notation.piece_notation import Ply, Scribe, unpack
 from rules.notation.typed import Typed
 from rules.values import Square
 

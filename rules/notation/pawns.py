@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rules.board.board import Board
 from rules.board.encoding import EN_PASSANT
 from rules.board.movers import Pawn
-from rules.notation.scribes import Ply, Scribe, piece_on
+from rules.notation.piece_notation import Ply, Scribe, piece_on
 from rules.notation.typed import Typed
 from rules.text import counted, listing
 from rules.values import FACINGS

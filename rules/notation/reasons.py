@@ -6,7 +6,7 @@ from rules.board.board import Board
 from rules.board.encoding import BOTH, CASTLE, ROYAL
 from rules.board.rulebook import Castle
 from rules.notation.matching import Fit, Scribes, candidates, castle_named, find_fits, off_board
-from rules.notation.scribes import Ply, piece_on, whose_piece_on
+from rules.notation.piece_notation import Ply, piece_on, whose_piece_on
 from rules.notation.typed import Typed
 from rules.text import listing, with_article
 from rules.values import Square

@@ -6,12 +6,12 @@ game starts, `movetext` joins its words into moves, `replay` plays them and `rea
 
 from rules.records.decoding import decode
 from rules.records.limits import MAX_BYTES
-from rules.records.reader import Record, numbered_length, read_games, read_line, read_records
+from rules.records.reader import GameRecord, numbered_length, read_games, read_line, read_records
 from rules.records.writer import write_pgn
 
 __all__ = [
     "MAX_BYTES",
-    "Record",
+    "GameRecord",
     "decode",
     "numbered_length",
     "read_games",

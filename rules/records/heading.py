@@ -8,9 +8,9 @@ from typing import NamedTuple
 from rules import Position, Variant, find_variant
 from rules.errors import RulesError, Unreadable, excerpt
 from rules.pasted import plain_fens
-from rules.playable import absent_castler
-from rules.records.scores import Score
+from rules.records.split_games import Score
 from rules.records.typography import plain
+from rules.validation import absent_castler
 
 _SIDES = ("White", "Black")
 _ORTHODOX = ("standard", "normal", "classical")
@@ -124,7 +124,7 @@ def _chosen_start(variant: Variant, name: str, labels: list[tuple[str, str]]) ->
     for choices in zip(white, black, strict=False):
         # What is no army and no arrangement is a player's name.
         with suppress(RulesError):
-            if "armies" in variant.options:
+            if any(option.name == "armies" for option in variant.options):
                 return _answered(variant, {"armies": ":".join(choices)}, [])
             if variant.stepped:
                 return _answered(variant, {}, list(choices))

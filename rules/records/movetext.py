@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from rules import Position
 from rules.notation.typed import ASSESSMENT, NULL_MOVES
-from rules.records.scores import Word
+from rules.records.split_games import Word
 from rules.values import ARROWS, Color
 
 _ASSESSMENT = rf"{ASSESSMENT}|[=↑→]"

@@ -14,8 +14,8 @@ from rules.records.movetext import join_moves
 from rules.records.prose import opens_game
 from rules.records.pychess import is_from_pychess
 from rules.records.replay import MoveRefused, Verdict, judge, play
-from rules.records.runs import SAMPLED_GAMES, SHORTEST_GAME, cuts
-from rules.records.scores import Score, read_scores
+from rules.records.split_games import Score, read_scores
+from rules.records.untagged_games import SAMPLED_GAMES, SHORTEST_GAME, cuts
 from rules.values import Color, Ending, Result
 
 _DRAWS = (Ending.REPETITION, Ending.MOVES, Ending.AGREEMENT)
@@ -23,7 +23,7 @@ _NAME_THE_GAME = " The record was read as orthodox chess; name the variant if it
 
 
 @dataclass(frozen=True, slots=True)
-class Record:
+class GameRecord:
     """A game whose every move is legal."""
 
     variant: Variant
@@ -48,7 +48,7 @@ def numbered_length(start: Position, moves: Sequence[Move]) -> int:
 
 def read_games(
     text: str, variant: Variant | None = None, fen: str | None = None
-) -> Iterator[Record | RulesError]:
+) -> Iterator[GameRecord | RulesError]:
     """Each game in turn, or in its place the refusal that names it.
 
     `variant` and `fen` serve for games that do not give their own. A text with no game at all is refused.
@@ -67,7 +67,7 @@ def read_games(
     raise Unreadable(f"No game was found{seen}. Give PGN, or moves such as 1. e4 e5 2. Nf3.")
 
 
-def read_records(text: str, variant: Variant | None = None, fen: str | None = None) -> Iterator[Record]:
+def read_records(text: str, variant: Variant | None = None, fen: str | None = None) -> Iterator[GameRecord]:
     """As `read_games`, but the first refusal is raised."""
     for game in read_games(text, variant, fen):
         if isinstance(game, RulesError):
@@ -93,16 +93,16 @@ def read_line(position: Position, text: str) -> tuple[Move, ...]:
 
 def _games(
     score: Score, number: int, variant: Variant | None, fen: str | None
-) -> Iterator[Record | RulesError]:
+) -> Iterator[GameRecord | RulesError]:
     """One game if the score can be played as one, or else the several that its layout shows."""
     whole = _game(score, number, variant, fen)
     for parts in cuts(score):
         games = ((part.words[0].line, _game(part, at, variant, fen)) for at, part in enumerate(parts, number))
         sample = dict(islice(games, SAMPLED_GAMES))
-        lengths = [len(game.moves) for game in sample.values() if isinstance(game, Record)]
+        lengths = [len(game.moves) for game in sample.values() if isinstance(game, GameRecord)]
         if 2 * len(lengths) <= len(sample) or min(lengths) < SHORTEST_GAME:
             continue
-        if isinstance(whole, Record):
+        if isinstance(whole, GameRecord):
             note = f"This was read as one game. If line {list(sample)[1]} begins another, put * before it."
             yield _noted(whole, note)
         else:
@@ -112,11 +112,11 @@ def _games(
     yield whole
 
 
-def _noted(game: Record | RulesError, note: str) -> Record | RulesError:
-    return replace(game, notes=(note, *game.notes)) if isinstance(game, Record) else game
+def _noted(game: GameRecord | RulesError, note: str) -> GameRecord | RulesError:
+    return replace(game, notes=(note, *game.notes)) if isinstance(game, GameRecord) else game
 
 
-def _game(score: Score, number: int, variant: Variant | None, fen: str | None) -> Record | RulesError:
+def _game(score: Score, number: int, variant: Variant | None, fen: str | None) -> GameRecord | RulesError:
     if score.fault:
         return Unreadable(f"Game {number}, {score.fault}")
     hint = ""
@@ -135,7 +135,9 @@ def _game(score: Score, number: int, variant: Variant | None, fen: str | None) -
     verdict = judge(start, line.moves)
     result, ending, overruled = _conclude(score, tags, end, verdict)
     notes = (*notes, *score.notes, *line.notes, *verdict.notes, *overruled)
-    return Record(start.variant, MappingProxyType(tags), start, tuple(line.moves), end, result, ending, notes)
+    return GameRecord(
+        start.variant, MappingProxyType(tags), start, tuple(line.moves), end, result, ending, notes
+    )
 
 
 def _check_first_number(score: Score, start: Position) -> None:

@@ -10,7 +10,7 @@ from rules.position import Recorded
 from rules.records.endings import ENDINGS
 from rules.records.limits import MAX_PLIES
 from rules.records.pychess import as_played_there
-from rules.records.scores import Word
+from rules.records.split_games import Word
 from rules.values import ActionKind, Color, Ending, Outcome
 
 _NO_MOVE_LEFT = (Ending.CHECKMATE, Ending.STALEMATE)

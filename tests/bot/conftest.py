@@ -1,25 +1,18 @@
 import pytest
 
-from bot import delivery
-from tests.bot.venue import Venue
-from tests.chat import Chat
+from tests.support.chat import Chat
+from tests.support.venue import Venue
 
 
 @pytest.fixture
-async def venue(tmp_path):
-    async with Venue(tmp_path) as venue:
+async def venue(tmp_path, timings):
+    async with Venue(tmp_path, timings=timings) as venue:
         yield venue
 
 
 @pytest.fixture
 def site(venue):
     return venue.one
-
-
-@pytest.fixture
-def quick_retries(monkeypatch):
-    monkeypatch.setattr(delivery, "FIRST_RETRY", 0.005)
-    monkeypatch.setattr(delivery, "LONGEST_RETRY", 0.05)
 
 
 @pytest.fixture

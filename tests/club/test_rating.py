@@ -3,7 +3,7 @@ import random
 from pytest import approx
 
 from club.durations import DAY
-from club.rating import Rating, Record, rate, updated
+from club.rating import Rating, RatingRecord, rate, updated
 
 
 def test_glickmans_published_example():
@@ -15,10 +15,10 @@ def test_glickmans_published_example():
 
 
 def test_a_rating_is_provisional_until_it_has_settled_and_again_after_years_away():
-    record = Record()
+    record = RatingRecord()
     assert str(record.rating) == "1500?"
     for game in range(20):
-        record, _ = rate(record, Record(Rating(1500, 60)), game % 2, 0)
+        record, _ = rate(record, RatingRecord(Rating(1500, 60)), game % 2, 0)
     assert not record.rating_at(0).provisional
     assert record.rating_at(10 * 365 * DAY).provisional
     assert (record.wins, record.draws, record.losses) == (10, 0, 10)
@@ -27,7 +27,9 @@ def test_a_rating_is_provisional_until_it_has_settled_and_again_after_years_away
 def test_a_win_is_worth_more_than_a_draw_and_a_draw_more_than_a_loss():
     rng = random.Random(1)
     for _ in range(300):
-        player, opponent = (Record(Rating(rng.uniform(400, 3000), rng.uniform(30, 350))) for _ in range(2))
+        player, opponent = (
+            RatingRecord(Rating(rng.uniform(400, 3000), rng.uniform(30, 350))) for _ in range(2)
+        )
         loss, draw, win = (rate(player, opponent, score, 0)[1].points for score in (0, 0.5, 1))
         assert loss < draw < win
         assert loss < 0 < win

@@ -7,9 +7,8 @@ from hypothesis import strategies as st
 from club import holidays
 from club.clock import Clock, Span, after, elapsed
 from club.durations import DAY, HOUR, in_words, read_duration, read_moment
-from club.errors import Refusal
 from club.timecontrol import Pace, TimeControl, read_time_control
-from rules import Color
+from rules import Color, Refusal
 
 seeded = settings(derandomize=True, max_examples=200, database=None)
 moments = st.integers(0, 1000)

@@ -1,3 +1,3 @@
-from tests.matrix_bot.conftest import account, config, homeserver, new_player, relay
+from tests.bot.adapters.matrix.conftest import account, config, homeserver, new_player, relay
 
 __all__ = ["account", "config", "homeserver", "new_player", "relay"]

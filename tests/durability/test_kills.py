@@ -10,12 +10,12 @@ from signal import SIGKILL, SIGTERM
 
 import pytest
 
-from bot.games.audit import fault_in
+from bot.games.consistency import fault_in
 from storage.database import open_database
-from tests.discord_bot.process import BotProcess
-from tests.discord_bot.standin.server import Discord
-from tests.durability.crowd import DiscordCrowd, MatrixCrowd
-from tests.durability.faults import FAULTS
+from tests.support.discord.standin.server import Discord
+from tests.support.durability.crowd import DiscordCrowd, MatrixCrowd
+from tests.support.durability.faults import FAULTS
+from tests.support.process import BotProcess
 
 LONGEST_GAME = 140
 PATIENCE = 180

@@ -5,9 +5,9 @@ import pytest
 from engine import choose
 from engine.scores import DRAW, MATE, PAWN
 from rules import Color, Ending, Piece, find_variant
-from tests.engine.support import RANDOM, play_out, think
-from tests.rules.combination_support import STALEMATE, place
-from tests.rules.games import random_game
+from tests.support.combination import STALEMATE, place
+from tests.support.engine import RANDOM, play_out, think
+from tests.support.rules import random_game
 
 GAME = find_variant("combination")
 START = GAME.position()

@@ -4,8 +4,8 @@ import pytest
 
 from engine.draws import accepts_draw
 from rules import Color
-from tests.engine.support import GAMES
-from tests.rules.games import placed, play, position
+from tests.support.engine import GAMES
+from tests.support.rules import placed, play, position
 
 LEVEL = 3
 ROOK_ENDING = "Kg1 Rd1 Pf2 Pg3 Ph2 kg8 re8 pf7 pg6 ph7"

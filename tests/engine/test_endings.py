@@ -5,8 +5,8 @@ import pytest
 from engine import LEVELS
 from engine.scores import DRAW, PAWN
 from rules import Color, Ending
-from tests.engine.support import is_mate, play_out, reply, think
-from tests.rules.games import placed, play
+from tests.support.engine import is_mate, play_out, reply, think
+from tests.support.rules import placed, play
 
 QUICK = [
     ("chess", "Qb1 ke5"),

@@ -12,8 +12,8 @@ from engine import LEVELS, choose
 from engine.levels import STRENGTHS
 from engine.player import think
 from rules import Color, Illegal, Piece, find_variant
-from tests.engine.support import GAMES, RANDOM, play_out, reply
-from tests.rules.games import placed, play, position
+from tests.support.engine import GAMES, RANDOM, play_out, reply
+from tests.support.rules import placed, play, position
 
 OPENINGS = """
 from engine import choose

@@ -9,8 +9,8 @@ from benchmarks.matches.games import opening, play_game, play_match
 from benchmarks.matches.players import Computer, RandomMover, random_move
 from benchmarks.matches.tally import summary
 from rules import VARIANTS, Color, Ending, Outcome, Result, find_variant
-from tests.engine.support import GAMES
-from tests.rules.games import placed, position
+from tests.support.engine import GAMES
+from tests.support.rules import placed, position
 
 MOST_MOVES = 60
 

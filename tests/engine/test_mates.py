@@ -7,8 +7,8 @@ import pytest
 from engine.checks import may_check, screens_of
 from engine.mates import MateFinder
 from rules import find_variant
-from tests.engine.support import ONE_MOVE_GAMES, mates_in_one
-from tests.rules.games import placed, random_game, random_start
+from tests.support.engine import ONE_MOVE_GAMES, mates_in_one
+from tests.support.rules import placed, random_game, random_start
 
 
 def _missed_checks(here):

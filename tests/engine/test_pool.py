@@ -13,7 +13,7 @@ from benchmarks.matches.players import NO_HURRY
 from engine import choose
 from engine.pool import Busy, Failed, Pool
 from rules import Color, Illegal
-from tests.rules.games import arranged, position
+from tests.support.rules import arranged, position
 
 START = position("chess")
 EXPECTED = choose(START, 2, 1, seconds=NO_HURRY)

@@ -5,8 +5,8 @@ import pytest
 from engine import LEVELS
 from engine.scores import MATE
 from rules import Color, Piece
-from tests.engine.support import is_mate, mates_in_one, reply, think
-from tests.rules.games import placed, play, position
+from tests.support.engine import is_mate, mates_in_one, reply, think
+from tests.support.rules import placed, play, position
 
 WHITE_TO_MOVE = "w - - 0 1"
 NUTTY = f"{WHITE_TO_MOVE} nutty:clobberers"

@@ -13,10 +13,10 @@ from pathlib import Path
 
 import pytest
 
-from tests.discord_bot.process import BotProcess
-from tests.discord_bot.standin.server import Discord
+from tests.support.discord.standin.server import Discord
+from tests.support.paths import ROOT
+from tests.support.process import BotProcess
 
-ROOT = Path(__file__).parents[2]
 SCRIPT = "Zoë 猫: /play europan computer color=black level=1\n/rules super cyclops\n"
 
 
@@ -70,7 +70,7 @@ def test_the_steps_of_the_dockerfiles_build_stage(tmp_path):
 async def test_the_containers_health_check_follows_the_bot(tmp_path):
     async def healthy(bot):
         probe = await asyncio.create_subprocess_exec(
-            sys.executable, "-m", "bot.probe", env=bot.settings, cwd=tmp_path
+            sys.executable, "-m", "bot.hosting.healthcheck", env=bot.settings, cwd=tmp_path
         )
         return await probe.wait() == 0
 

@@ -12,7 +12,7 @@ from render import THEMES, Scene, Style, cache, gif, palette, png
 from render.sprites import Figure, sprite
 from render.themes import find_theme
 from rules import Color, Piece
-from tests.render.scenes import GAMES, diagram, game_scenes, picture, tiles
+from tests.support.scenes import GAMES, diagram, game_scenes, picture, tiles
 
 PLENTY = 10 * 2**20
 

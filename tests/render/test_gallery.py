@@ -2,7 +2,7 @@
 
 from docs import generate_gallery
 from rules import ActionKind, ReachKind
-from tests.render.reading import read_board
+from tests.support.picture_reader import read_board
 
 EXHIBITS = [exhibit for exhibits in generate_gallery.sections().values() for exhibit in exhibits]
 

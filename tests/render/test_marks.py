@@ -10,8 +10,8 @@ from render.arrows import ArrowKind, draw_arrow
 from render.pen import CENTRE
 from render.themes import find_theme
 from rules import Action, ActionKind, Color, Piece, Reach, ReachKind, Square, find_variant
-from tests.render.reading import find_board, square_box
-from tests.render.scenes import (
+from tests.support.picture_reader import find_board, square_box
+from tests.support.scenes import (
     after,
     changed_squares,
     colour_mask,

@@ -12,8 +12,8 @@ from render.art import build
 from render.sprites import Figure, sprite
 from render.themes import find_theme
 from rules import FACINGS, Color, Piece, find_variant
-from tests.render.reading import conker_squares, read_board, read_tokens
-from tests.render.scenes import GAMES, colour_mask, diagram, game_scenes, share_unlike, square, tiles
+from tests.support.picture_reader import conker_squares, read_board, read_tokens
+from tests.support.scenes import GAMES, colour_mask, diagram, game_scenes, share_unlike, square, tiles
 
 PHONE_SQUARE = 24
 

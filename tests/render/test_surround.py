@@ -7,8 +7,8 @@ import pytest
 from render import LegendRow, Scene, Style, art, png
 from render.players import player
 from rules import Color, Piece, find_variant
-from tests.render.reading import find_board
-from tests.render.scenes import GAMES, after, diagram, has_colour, picture
+from tests.support.picture_reader import find_board
+from tests.support.scenes import GAMES, after, diagram, has_colour, picture
 
 AWKWARD = ["W" * 5000, "李" * 200, "a" + "\u0301" * 400, "one\ntwo\r\n\x00\u202e", "\ud800", " ", "﷽" * 40]
 

@@ -6,13 +6,13 @@ import re
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import pyffish
 import pytest
 from PIL import Image
 
-ROOT = Path(__file__).parents[2]
+from tests.support.paths import ROOT
+
 ARMY, GAME = re.findall(r"```python\n(.*?)```", (ROOT / "docs/adding-a-variant.md").read_text("utf-8"), re.S)
 
 

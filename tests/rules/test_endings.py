@@ -3,7 +3,7 @@
 import pytest
 
 from rules import Color, Ending, Outcome, Result
-from tests.rules.games import placed, play, position
+from tests.support.rules import placed, play, position
 
 
 def drawn(ending):

@@ -3,7 +3,7 @@
 import pytest
 
 from rules import VARIANTS, Illegal, ReachKind, Unreadable, find_variant
-from tests.rules.games import arranged, placed, position
+from tests.support.rules import arranged, placed, position
 
 KINGS = "4k3/8/8/8/8/8/8/4K3"
 

@@ -3,7 +3,7 @@
 import pytest
 
 from rules import FILE_NAMES, VARIANTS, Ambiguous, Illegal, RulesError, find_variant
-from tests.rules.games import placed, play, position, random_game, refusal
+from tests.support.rules import placed, play, position, random_game, refusal
 
 every_game = pytest.mark.parametrize("variant", VARIANTS, ids=lambda variant: variant.id)
 

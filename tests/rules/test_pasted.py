@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rules import VARIANTS, RulesError, Unreadable, find_variant
+from rules.diagram_input import read_diagram
 from rules.records import read_records
-from rules.sketch import read_diagram
-from tests.rules.games import position, random_game
+from tests.support.rules import position, random_game
 
 BOARD = "4k3/8/8/8/8/8/8/4K2R"
 FEN = f"{BOARD} b K - 0 1"

@@ -9,7 +9,7 @@ import pyffish
 import pytest
 
 from rules import Color, Ending, Result, find_variant
-from tests.rules.games import coordinates, position, random_game
+from tests.support.rules import coordinates, position, random_game
 
 ENDINGS = {
     chess.Termination.CHECKMATE: Ending.CHECKMATE,

@@ -1,18 +1,18 @@
 """Move counts: the shared figures for the four variants, and the well-known ones for orthodox chess."""
 
 import json
-from pathlib import Path
 
 import pytest
 
 from rules import find_variant
-from tests.rules.games import coordinates, position
+from tests.support.paths import DATA
+from tests.support.rules import coordinates, position
 
-DATA = Path(__file__).parent.parent / "data" / "perft"
+PERFT = DATA / "perft"
 CASES = [
     pytest.param(game, json.loads(line), id=f"{game}-{number}")
     for game in ("super", "scacchocast", "europan", "armies")
-    for number, line in enumerate((DATA / f"{game}.jsonl").read_text(encoding="utf-8").splitlines(), 1)
+    for number, line in enumerate((PERFT / f"{game}.jsonl").read_text(encoding="utf-8").splitlines(), 1)
 ]
 ORTHODOX = {
     "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1": [20, 400, 8902, 197281, 4865609],

@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rules import VARIANTS, ActionKind, Color, Piece, RulesError, Square, find_variant
-from tests.rules.games import random_game, random_start
+from tests.support.rules import random_game, random_start
 
 every_game = pytest.mark.parametrize("variant", VARIANTS, ids=lambda variant: variant.id)
 ONE_MOVE_GAMES = [variant for variant in VARIANTS if not variant.stepped]
@@ -198,7 +198,11 @@ def test_every_suggestion_is_accepted(variant):
 def test_arbitrary_text_raises_only_refusals(variant, text):
     here, setup = history(variant)[len(text) * 3 % 50][0], variant.setup()
     readers = (here.read, here.read_recorded, here.move, variant.position, variant.square, find_variant)
-    for read in (*readers, setup.answer, lambda text: variant.setup(dict.fromkeys(variant.options, text))):
+    for read in (
+        *readers,
+        setup.answer,
+        lambda text: variant.setup({each.name: text for each in variant.options}),
+    ):
         with contextlib.suppress(RulesError):
             read(text)
 

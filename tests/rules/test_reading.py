@@ -3,7 +3,7 @@
 import pytest
 
 from rules import Ambiguous, Illegal, Unreadable
-from tests.rules.games import placed, play, position, refusal
+from tests.support.rules import placed, play, position, refusal
 
 BUSY = "Ke1 Ra1 Rh1 Ng1 Bf1 Pb3 Pe2 Pe5 Pb7 pd5 pc4 ke8"
 KINGS = "Ka1 kh8"

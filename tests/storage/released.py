@@ -7,12 +7,13 @@ import tempfile
 from pathlib import Path
 from unittest.mock import patch
 
-from bot.platform import DeliveryError
+from bot.chat.interfaces import DeliveryError
 from club.clock import Span
 from storage import schema
-from tests.chat import Chat
+from tests.support.chat import Chat
+from tests.support.paths import DATA
 
-FOLDER = Path(__file__).parents[1] / "data" / "released"
+FOLDER = DATA / "released"
 CONKERS = 'scacchocast fen="4k3/8/8/8/8/8/4P3/4K1N1 w - - 0 1 RNBrnb"'
 
 # By what each shows: its terms, and its lines. Its players are w_NAME and b_NAME.

@@ -7,11 +7,11 @@ from contextlib import closing
 
 import pytest
 
-from bot.games.audit import fault_in
+from bot.games.consistency import fault_in
 from rules import Ending, find_variant
 from storage import schema
-from tests.chat import Chat
 from tests.storage.released import FOLDER
+from tests.support.chat import Chat
 
 
 @pytest.fixture(params=sorted(FOLDER.glob("*.json")), ids=lambda path: path.stem)

@@ -5,11 +5,10 @@ from contextlib import suppress
 
 import pytest
 
+from bot.chat.parser import find_command
 from bot.commands import FEATURES
-from bot.games.captions import result_words
-from bot.parse import find_command
-from club.errors import Refusal
-from rules import Ending, Outcome, Result
+from bot.games.text import result_words
+from rules import Ending, Outcome, Refusal, Result
 from tests.transcripts.transcribe import FOLDER, scripts, transcript
 
 SCRIPTS = scripts()

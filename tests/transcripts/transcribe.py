@@ -12,12 +12,12 @@ import tempfile
 from pathlib import Path
 
 from bot.adapters.terminal import PLATFORM, TerminalAdapter, TerminalClock, TerminalOptions
-from bot.app import Manner
 from bot.commands import FEATURES
-from bot.service import open_bot
+from bot.hosting.service import open_bot
+from bot.runtime.app import RunMode
 from rules import VARIANTS
 from rules.guide import guide
-from tests.chat import NEW_YEAR
+from tests.support.chat import NEW_YEAR
 
 FOLDER = Path(__file__).parent
 PROMPT = "> "
@@ -46,7 +46,7 @@ async def transcript(lines, folder):
     """`root` is an admin. `GAME` and `CODE` stand for the last game's id and the last code to accept."""
     clock, output, out = TerminalClock(NEW_YEAR), io.StringIO(), folder / "out"
     async with open_bot(
-        folder / "oddboard.db", clock, Manner(terminal=True, steady_clock=True, seed=1)
+        folder / "oddboard.db", clock, RunMode(terminal=True, steady_clock=True, seed=1)
     ) as bot:
         terminal = TerminalAdapter(bot, clock, TerminalOptions(out, admins=["root"]), output)
         bot.app.adapters[PLATFORM] = terminal

@@ -9,15 +9,15 @@ from collections.abc import Sequence
 
 import discord
 
-from bot.adapters.discord import checkup, permissions
+from bot.adapters.discord import checks, permissions
 from bot.adapters.discord.client import BAD_TOKEN
-from bot.adapters.discord.faults import FAULTS, describe
+from bot.adapters.discord.errors import FAULTS, describe
 from bot.adapters.discord.gateway import LONGEST_WAIT
 from bot.adapters.discord.markup import PLATFORM
 from bot.adapters.discord.session import Session
+from bot.chat.interfaces import DeliveryError, Finding, Host, PlatformError
+from bot.chat.messages import Message, Place, User
 from bot.config import Config
-from bot.messages import Message, Place, User
-from bot.platform import DeliveryError, Finding, Host, PlatformError
 from bot.tasks import shielded
 
 log = logging.getLogger(__name__)
@@ -67,7 +67,7 @@ class DiscordAdapter:
         """It stores nothing about a person."""
 
     async def check(self) -> Sequence[Finding]:
-        return await checkup.check(self._config)
+        return await checks.check(self._config)
 
     async def _serve_once(self) -> str:
         """Serve for as long as one sign-in lasts, and say what ended it."""

@@ -8,7 +8,7 @@ from typing import Any
 import aiohttp
 import discord
 
-from bot.adapters.discord.faults import FAULTS
+from bot.adapters.discord.errors import FAULTS
 from bot.adapters.discord.slash import BadInteraction
 from rules import RulesError
 from rules.records import decode

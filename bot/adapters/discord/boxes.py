@@ -13,11 +13,11 @@ import discord
 from cachetools import LRUCache
 from msgspec.structs import replace
 
-from bot.adapters.discord import controls, limits
+from bot.adapters.discord import components, limits
 from bot.adapters.discord.client import Interaction
 from bot.adapters.discord.slash import PASTE, BadInteraction, Slash
-from bot.declare import Call
-from bot.messages import Choice, Message
+from bot.chat.command_spec import Call
+from bot.chat.messages import Choice, Message
 
 _TYPE_A_MOVE = "type-a-move "
 _MOST_WAITING = 1000
@@ -41,7 +41,7 @@ class Boxes:
         """The box that is the whole answer to this interaction, if it has one. Raises BadInteraction."""
         data: Mapping[str, Any] = interaction.data or {}
         if interaction.type is discord.InteractionType.component:
-            line, stage = controls.pressed(data)
+            line, stage = components.pressed(data)
             if line.startswith(_TYPE_A_MOVE):
                 call = Call("move", {"game": line.removeprefix(_TYPE_A_MOVE)})
                 return self._move_box(self._id(interaction, call, stage), call)

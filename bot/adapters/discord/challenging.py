@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from bot.adapters.discord.client import Interaction
-from bot.adapters.discord.people import COMPUTER, named_in
+from bot.adapters.discord.people import named_in
 from bot.adapters.discord.places import cannot_post
 from bot.adapters.discord.slash import CHALLENGE_COMMAND, BadInteraction
-from bot.messages import Choice, Message, Privacy, Typed, parts
+from bot.chat.messages import COMPUTER_USER, Choice, Message, Privacy, Typed, parts
 from rules import VARIANTS
 
 
@@ -18,7 +18,7 @@ async def choice_of_game(interaction: Interaction, user_id: str) -> Message:
     opponent = (await named_in(interaction, [mention])).get(mention)
     if opponent is None:
         raise BadInteraction("Other bots cannot play. Challenge a person, or me to play the computer.")
-    if opponent == COMPUTER:
+    if opponent == COMPUTER_USER:
         word, question = "computer", "Which game do you want to play against the computer?"
     elif opponent.id == str(interaction.user.id):
         word, question = "solo", "That is you, so you would play both sides. Which game?"

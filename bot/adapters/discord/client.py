@@ -13,7 +13,7 @@ import discord
 from discord.http import Route
 
 from bot.adapters.discord.throttle import Throttle
-from bot.platform import PlatformError
+from bot.chat.interfaces import PlatformError
 
 BAD_TOKEN = (
     "Discord refuses DISCORD_TOKEN. Open your application at https://discord.com/developers/applications, "

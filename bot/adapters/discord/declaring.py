@@ -10,7 +10,7 @@ from typing import Any
 import discord
 
 from bot.adapters.discord.client import Client
-from bot.adapters.discord.faults import FAULTS, describe
+from bot.adapters.discord.errors import FAULTS, describe
 from bot.adapters.discord.slash import Slash
 from bot.tasks import shielded
 

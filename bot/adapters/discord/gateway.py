@@ -13,7 +13,7 @@ import aiohttp
 import discord
 from discord.gateway import DiscordWebSocket, ReconnectWebSocket
 
-from bot.adapters.discord.faults import FAULTS, describe
+from bot.adapters.discord.errors import FAULTS, describe
 
 log = logging.getLogger(__name__)
 

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Iterator
 
 from bot.adapters.discord import limits
 from bot.adapters.discord.slash import Slash
-from bot.messages import Block, Bold, Code, Link, Moment, Name, Part, Place, Typed, User
+from bot.chat.messages import Block, Bold, Code, Link, Moment, Name, Part, Place, Typed, User
 
 PLATFORM = "discord"
 

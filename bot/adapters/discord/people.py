@@ -10,12 +10,10 @@ from typing import Any
 import discord
 
 from bot.adapters.discord.client import Interaction
-from bot.adapters.discord.faults import FAULTS
+from bot.adapters.discord.errors import FAULTS
 from bot.adapters.discord.markup import PLATFORM
 from bot.adapters.discord.places import is_guest
-from bot.messages import User
-
-COMPUTER = User("computer", "computer", "computer")
+from bot.chat.messages import COMPUTER_USER, User
 
 _MENTION = re.compile(r"<@!?([0-9]{1,20})>")
 _MOST_LOOKUPS = 128
@@ -38,7 +36,7 @@ async def named_in(interaction: Interaction, texts: Iterable[str]) -> dict[str, 
     for word, user_id in named.items():
         user, member = users.get(user_id), members.get(user_id)
         if interaction.client.user and int(user_id) == interaction.client.user.id:
-            people[word] = COMPUTER
+            people[word] = COMPUTER_USER
             continue
         if user is None and lookups:
             lookups -= 1

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 import discord
 
-from bot.messages import Place
+from bot.chat.messages import Place
 
 _NAMES = {
     "view_channel": "View Channel",

@@ -6,9 +6,9 @@ import discord
 
 from bot.adapters.discord import permissions
 from bot.adapters.discord.client import Interaction
-from bot.adapters.discord.faults import FAULTS, ErrorCode, code_of
+from bot.adapters.discord.errors import FAULTS, ErrorCode, code_of
 from bot.adapters.discord.markup import PLATFORM
-from bot.messages import Place
+from bot.chat.messages import Place
 
 
 def place_of(interaction: Interaction) -> Place:

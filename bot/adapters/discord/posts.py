@@ -8,9 +8,9 @@ from typing import Any
 
 import discord
 
-from bot.adapters.discord import controls, limits, markup
+from bot.adapters.discord import components, limits, markup
 from bot.adapters.discord.slash import Slash
-from bot.messages import Choice, File, Message, Privacy, User
+from bot.chat.messages import Choice, File, Message, Privacy, User
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +28,7 @@ class Post:
         return {
             "content": self.content,
             "files": [_attachment(file) for file in self.files],
-            "view": controls.view(self.buttons, self.menu),
+            "view": components.view(self.buttons, self.menu),
             "allowed_mentions": discord.AllowedMentions(
                 everyone=False, roles=False, replied_user=False, users=users
             ),

@@ -13,11 +13,11 @@ from collections.abc import Callable
 from typing import NoReturn
 
 from bot.adapters.discord.client import Client
-from bot.adapters.discord.faults import FAULTS, describe
+from bot.adapters.discord.errors import FAULTS, describe
 from bot.adapters.discord.gateway import Heartbeat, Line
 from bot.adapters.discord.markup import PLATFORM
 from bot.adapters.discord.servers import Servers
-from bot.platform import Host
+from bot.chat.interfaces import Host
 
 log = logging.getLogger(__name__)
 

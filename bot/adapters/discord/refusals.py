@@ -6,8 +6,8 @@ from http import HTTPStatus
 
 import discord
 
-from bot.adapters.discord.faults import ErrorCode, code_of, describe
-from bot.platform import DeliveryError
+from bot.adapters.discord.errors import ErrorCode, code_of, describe
+from bot.chat.interfaces import DeliveryError
 
 _REFUSED_WAIT = 60
 """Seconds. Discord bans a bot that collects answers of 401, 403 or 429 quickly."""

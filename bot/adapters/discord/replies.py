@@ -12,18 +12,18 @@ from dataclasses import replace
 from functools import partial
 
 from bot.adapters.discord import boxes
-from bot.adapters.discord.announcer import Announcer
-from bot.adapters.discord.answers import Answer
 from bot.adapters.discord.client import Interaction
-from bot.adapters.discord.faults import FAULTS
+from bot.adapters.discord.errors import FAULTS
 from bot.adapters.discord.markup import PLATFORM
 from bot.adapters.discord.people import sender_of
 from bot.adapters.discord.places import is_guest, place_of
 from bot.adapters.discord.posts import Post, posts
 from bot.adapters.discord.refusals import delivery_error
+from bot.adapters.discord.responder import Answer
+from bot.adapters.discord.sender import Announcer
 from bot.adapters.discord.slash import Slash
-from bot.messages import Message, plain_text
-from bot.platform import DeliveryError, Host
+from bot.chat.interfaces import DeliveryError, Host
+from bot.chat.messages import Message, plain_text
 
 log = logging.getLogger(__name__)
 

@@ -7,14 +7,14 @@ from typing import Any
 
 import discord
 
-from bot.adapters.discord import attachments, controls
+from bot.adapters.discord import attachments, components
 from bot.adapters.discord.boxes import Boxes
 from bot.adapters.discord.client import Interaction
 from bot.adapters.discord.people import named_in, sender_of
 from bot.adapters.discord.places import cannot_post, is_guest, is_private_thread, place_of
 from bot.adapters.discord.slash import DRAW_COMMAND, FILE, BadInteraction, Slash
-from bot.declare import Call
-from bot.platform import Request
+from bot.chat.command_spec import Call
+from bot.chat.interfaces import Request
 
 
 async def request_of(interaction: Interaction, slash: Slash, boxes: Boxes, sent_at: float) -> Request:
@@ -26,7 +26,7 @@ async def request_of(interaction: Interaction, slash: Slash, boxes: Boxes, sent_
     call: Call | str
     stage = None
     if pressed:
-        call, stage = controls.pressed(data)
+        call, stage = components.pressed(data)
         people = await named_in(interaction, [call])
     elif "target_id" in data:
         call, people = _drawing(data["resolved"]["messages"][data["target_id"]]), {}

@@ -9,7 +9,7 @@ from contextlib import suppress
 import discord
 
 from bot.adapters.discord.markup import PLATFORM
-from bot.platform import Host
+from bot.chat.interfaces import Host
 
 log = logging.getLogger(__name__)
 

@@ -9,17 +9,17 @@ from contextlib import suppress
 import discord
 
 from bot.adapters.discord import permissions
-from bot.adapters.discord.announcer import Announcer
 from bot.adapters.discord.client import Client, Interaction
 from bot.adapters.discord.declaring import Declaring
-from bot.adapters.discord.desk import Desk
 from bot.adapters.discord.gateway import Line, stay_connected
+from bot.adapters.discord.interactions import Desk
 from bot.adapters.discord.markup import PLATFORM
 from bot.adapters.discord.pulse import Pulse
+from bot.adapters.discord.sender import Announcer
 from bot.adapters.discord.servers import Servers
 from bot.adapters.discord.slash import Slash
-from bot.messages import Place
-from bot.platform import DeliveryError, Host
+from bot.chat.interfaces import DeliveryError, Host
+from bot.chat.messages import Place
 from bot.tasks import stop
 
 log = logging.getLogger(__name__)

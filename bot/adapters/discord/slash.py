@@ -9,9 +9,9 @@ from discord import AppCommandOptionType as OptionType
 from discord import AppCommandType, Permissions
 
 from bot.adapters.discord import limits
-from bot.declare import Call, Command, Kind, Option
-from bot.parse import read_line
-from club.errors import Refusal
+from bot.chat.command_spec import Call, Command, Kind, Option
+from bot.chat.parser import read_line
+from rules import Refusal
 
 Json = dict[str, Any]
 

@@ -12,11 +12,11 @@ from bot.adapters.matrix.checks import explained
 from bot.adapters.matrix.client import Client, Json, MatrixError, path
 from bot.adapters.matrix.credentials import is_accepted, is_account, stored_identity, try_grant, try_token
 from bot.adapters.matrix.discovery import locate
-from bot.adapters.matrix.keyring import Grant, Identity, Keyring
+from bot.adapters.matrix.key_store import Grant, Identity, KeyStore
 from bot.adapters.matrix.oauth import LoginService
 from bot.adapters.matrix.pacing import persevere
+from bot.chat.interfaces import PlatformError
 from bot.config import MatrixConfig
-from bot.platform import PlatformError
 
 Say = Callable[[str], None]
 
@@ -26,7 +26,7 @@ POLL_SECONDS = 3
 RETRIES = 4
 
 
-async def log_in(settings: MatrixConfig, keyring: Keyring, client_uri: str, say: Say) -> None:
+async def log_in(settings: MatrixConfig, keyring: KeyStore, client_uri: str, say: Say) -> None:
     """Store a login for a new device. The bot takes it up at its next start."""
     identity, earlier = stored_identity(settings, keyring), keyring.load_grant()
     keyring.require_writable()
@@ -59,7 +59,7 @@ async def log_in(settings: MatrixConfig, keyring: Keyring, client_uri: str, say:
         say("MATRIX_TOKEN comes first for as long as it works. Remove it to use this login.")
 
 
-async def reset_identity(settings: MatrixConfig, keyring: Keyring, say: Say) -> None:
+async def reset_identity(settings: MatrixConfig, keyring: KeyStore, say: Say) -> None:
     """Replace the account's cross-signing keys. The bot signs its device at its next start."""
     identity, grant = stored_identity(settings, keyring), credentials.stored_grant(settings, keyring)
     async with _connected(settings, identity) as client, _logged_in(client, settings, keyring, grant):
@@ -88,7 +88,7 @@ async def _connected(settings: MatrixConfig, identity: Identity) -> AsyncIterato
 
 @asynccontextmanager
 async def _logged_in(
-    client: Client, settings: MatrixConfig, keyring: Keyring, grant: Grant | None
+    client: Client, settings: MatrixConfig, keyring: KeyStore, grant: Grant | None
 ) -> AsyncIterator[None]:
     """With a token if one works, or else as a device that lasts only for the block."""
     by_token = settings.token and await is_accepted(try_token(client, settings, settings.token))

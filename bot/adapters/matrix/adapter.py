@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from bot.adapters.matrix.checks import findings
-from bot.adapters.matrix.listener import Listener
+from bot.adapters.matrix.loop_thread import Sideline, across
 from bot.adapters.matrix.rooms import PLATFORM, server_of
-from bot.adapters.matrix.sideline import Sideline, across
+from bot.adapters.matrix.sync import Listener
+from bot.chat.interfaces import DeliveryError, Finding, Host, PlatformError
+from bot.chat.messages import Message, Place, User
 from bot.config import NO_MATRIX_USER, Config, MatrixConfig
-from bot.messages import Message, Place, User
-from bot.platform import DeliveryError, Finding, Host, PlatformError
 
 
 class MatrixAdapter:

@@ -9,8 +9,8 @@ from typing import Any
 
 import nio
 
-from bot.adapters.matrix.cipher import ENCRYPTED
 from bot.adapters.matrix.client import Client, Json, MatrixError
+from bot.adapters.matrix.encryption import ENCRYPTED
 from bot.adapters.matrix.machine import KEY_KIND, MEGOLM, KeyNews
 from bot.adapters.matrix.rooms import MEMBER
 from bot.adapters.matrix.untrusted import at, count, items, name, names, parse, section

@@ -20,12 +20,12 @@ from bot.adapters.matrix.credentials import (
     try_token,
 )
 from bot.adapters.matrix.discovery import locate
-from bot.adapters.matrix.keyring import Identity, Keyring
+from bot.adapters.matrix.key_store import Identity, KeyStore
 from bot.adapters.matrix.rooms import Room
 from bot.adapters.matrix.secret_storage import RecoveryError
 from bot.adapters.matrix.signing import CannotSign, find_means, is_cross_signed, recovered_seed
+from bot.chat.interfaces import Finding, PlatformError
 from bot.config import MatrixConfig
-from bot.platform import Finding, PlatformError
 
 
 async def findings(settings: MatrixConfig, folder: Path, allow: frozenset[str]) -> list[Finding]:
@@ -37,7 +37,7 @@ async def findings(settings: MatrixConfig, folder: Path, allow: frozenset[str]) 
         found.append(Finding(False, advice))
     client = Client(settings.homeserver)
     try:
-        async for finding in _online(client, settings, Keyring(folder)):
+        async for finding in _online(client, settings, KeyStore(folder)):
             found.append(finding)
     except PlatformError as error:
         found.append(Finding(False, str(error)))
@@ -70,7 +70,7 @@ def _folder(folder: Path) -> Finding:
     )
 
 
-async def _online(client: Client, settings: MatrixConfig, keyring: Keyring) -> AsyncIterator[Finding]:
+async def _online(client: Client, settings: MatrixConfig, keyring: KeyStore) -> AsyncIterator[Finding]:
     identity, grant = stored_identity(settings, keyring), stored_grant(settings, keyring)
     await locate(client, settings, identity)
     await client.call("GET", path("versions", api="client"))
@@ -100,7 +100,7 @@ async def _online(client: Client, settings: MatrixConfig, keyring: Keyring) -> A
 
 
 async def _token(
-    client: Client, attempt: Awaitable[None], keyring: Keyring, name: str, if_dead: str, if_foreign: str
+    client: Client, attempt: Awaitable[None], keyring: KeyStore, name: str, if_dead: str, if_foreign: str
 ) -> Finding:
     if not await is_accepted(attempt):
         return Finding(False, if_dead)

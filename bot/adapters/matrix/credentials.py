@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Awaitable
 
 from bot.adapters.matrix.client import Client, Json, MatrixError, path
-from bot.adapters.matrix.keyring import Grant, Identity, Keyring
+from bot.adapters.matrix.key_store import Grant, Identity, KeyStore
 from bot.adapters.matrix.renewal import Renewal
 from bot.adapters.matrix.signing import password_proof
+from bot.chat.interfaces import PlatformError
 from bot.config import MatrixConfig
-from bot.platform import PlatformError
 
 NO_LOGIN = (
     "The bot has no way to log in to Matrix. Set MATRIX_PASSWORD, or run `oddboard matrix login` "
@@ -39,12 +39,12 @@ def is_account(settings: MatrixConfig, user: str) -> bool:
     return given in (user[1:].lower(), user[1:].partition(":")[0].lower())
 
 
-def stored_identity(settings: MatrixConfig, keyring: Keyring) -> Identity:
+def stored_identity(settings: MatrixConfig, keyring: KeyStore) -> Identity:
     identity = keyring.load()
     return identity if is_account(settings, identity.user) else Identity()
 
 
-def stored_grant(settings: MatrixConfig, keyring: Keyring) -> Grant | None:
+def stored_grant(settings: MatrixConfig, keyring: KeyStore) -> Grant | None:
     """The login from the browser. Without one, there must be another way in."""
     grant = keyring.load_grant()
     if is_account(settings, grant.user):
@@ -88,7 +88,7 @@ async def try_token(client: Client, settings: MatrixConfig, token: str) -> None:
     client.user_id, client.device_id = answer["user_id"], answer["device_id"]
 
 
-async def try_grant(client: Client, grant: Grant, keyring: Keyring) -> None:
+async def try_grant(client: Client, grant: Grant, keyring: KeyStore) -> None:
     """Make the client the grant's user and device, and have it renew its token from now on."""
     client.access_token, client.renew = grant.access_token, Renewal(client.homeserver, keyring)
     answer = await client.call("GET", path("account", "whoami"))

@@ -6,9 +6,9 @@ import re
 
 from bot.adapters.matrix import web
 from bot.adapters.matrix.client import Client, MatrixError, path
-from bot.adapters.matrix.keyring import Identity
+from bot.adapters.matrix.key_store import Identity
+from bot.chat.interfaces import PlatformError
 from bot.config import MatrixConfig
-from bot.platform import PlatformError
 
 REMEDY = "Check MATRIX_USER, or set MATRIX_HOMESERVER to the address in your client's settings"
 

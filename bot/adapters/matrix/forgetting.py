@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import hashlib
 
-from bot.adapters.matrix.cipher import Cipher
 from bot.adapters.matrix.directs import Directs
-from bot.adapters.matrix.doors import Doors
+from bot.adapters.matrix.encryption import Cipher
+from bot.adapters.matrix.invites import Doors
 from bot.adapters.matrix.rooms import PLATFORM, Rooms
-from bot.adapters.matrix.speaker import Speaker
-from bot.platform import Host
+from bot.adapters.matrix.sender import Speaker
+from bot.chat.interfaces import Host
 
 FAREWELL_SECONDS = 60.0
 

@@ -7,20 +7,20 @@ import logging
 from contextlib import closing
 
 from bot.adapters.matrix import avatar, credentials
-from bot.adapters.matrix.cipher import Cipher
 from bot.adapters.matrix.client import Client, MatrixError
 from bot.adapters.matrix.credentials import ask_for_token, is_accepted, try_grant, try_token
 from bot.adapters.matrix.discovery import locate
-from bot.adapters.matrix.keyring import Grant, Identity, Keyring
+from bot.adapters.matrix.encryption import Cipher
+from bot.adapters.matrix.key_store import Grant, Identity, KeyStore
 from bot.adapters.matrix.signer import Signer
+from bot.chat.interfaces import PlatformError
 from bot.config import MatrixConfig
-from bot.platform import PlatformError
 
 log = logging.getLogger(__name__)
 
 
 class Login:
-    def __init__(self, client: Client, cipher: Cipher, settings: MatrixConfig, keyring: Keyring) -> None:
+    def __init__(self, client: Client, cipher: Cipher, settings: MatrixConfig, keyring: KeyStore) -> None:
         self._client = client
         self._cipher = cipher
         self._settings = settings

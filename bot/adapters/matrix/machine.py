@@ -14,7 +14,7 @@ import nio
 from nio.crypto import InboundGroupSession, Olm, OlmDevice
 
 from bot.adapters.matrix.client import Json
-from bot.adapters.matrix.keyring import DeviceKeys
+from bot.adapters.matrix.key_store import DeviceKeys
 from bot.adapters.matrix.untrusted import at, name, parse, section
 
 log = logging.getLogger(__name__)

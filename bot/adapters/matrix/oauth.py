@@ -11,7 +11,7 @@ import msgspec
 
 from bot.adapters.matrix import web
 from bot.adapters.matrix.client import Client, Json, MatrixError, path
-from bot.platform import PlatformError
+from bot.chat.interfaces import PlatformError
 
 T = TypeVar("T")
 Printable = Annotated[str, msgspec.Meta(pattern=r"\A[ -~]+\Z")]

@@ -8,13 +8,13 @@ from functools import partial
 
 from cachetools import LRUCache
 
-from bot.adapters.matrix import writing
-from bot.adapters.matrix.cipher import ENCRYPTED, Cipher
+from bot.adapters.matrix import format
 from bot.adapters.matrix.client import Client, Json, MatrixError, path
+from bot.adapters.matrix.encryption import ENCRYPTED, Cipher
 from bot.adapters.matrix.pacing import Rank, Turnstile
 from bot.adapters.matrix.rooms import Room
-from bot.messages import File, Message
-from bot.platform import DeliveryError
+from bot.chat.interfaces import DeliveryError
+from bot.chat.messages import File, Message
 
 MESSAGE = "m.room.message"
 REACTION = "m.reaction"
@@ -50,8 +50,8 @@ class Poster:
         """Returns the events' ids. With the same key, nothing is sent twice."""
         files = [(file, await self._upload(room, file, key)) for file in message.files]
         sent: list[str] = []
-        for content in writing.contents(message, files, loud=loud or bool(writing.mentions(message))):
-            content |= writing.relation(thread, None if sent else reply_to)
+        for content in format.contents(message, files, loud=loud or bool(format.mentions(message))):
+            content |= format.relation(thread, None if sent else reply_to)
             # The kind is in it because plain text may follow, under the same key, a picture that did go out.
             part = f"{key} {len(sent)}{' text' * ('filename' not in content)}"
             send = partial(send_event, self._client, self._cipher, room, MESSAGE, content, part)
@@ -61,7 +61,7 @@ class Poster:
     async def react(self, room: Room, event_id: str, sign: str) -> None:
         """A reaction's emoji and target are never encrypted, and it holds nothing else."""
         endpoint = path("rooms", room.id, "send", REACTION, _transaction(room, f"{event_id} sign"))
-        content = writing.reaction_content(event_id, sign)
+        content = format.reaction_content(event_id, sign)
         await self._turnstile.through(Rank.ANNOUNCEMENT, partial(self._client.call, "PUT", endpoint, content))
 
     def failure(self, error: MatrixError, room: Room | None) -> DeliveryError:

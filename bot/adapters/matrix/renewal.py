@@ -7,9 +7,9 @@ import asyncio
 from msgspec.structs import replace
 
 from bot.adapters.matrix.client import MatrixError
-from bot.adapters.matrix.keyring import Grant, Keyring
+from bot.adapters.matrix.key_store import Grant, KeyStore
 from bot.adapters.matrix.oauth import Declined, LoginService
-from bot.platform import PlatformError
+from bot.chat.interfaces import PlatformError
 
 
 class Renewal:
@@ -18,7 +18,7 @@ class Renewal:
     So the file is the only record of it, and one task of one process at a time reads, spends and replaces it.
     """
 
-    def __init__(self, homeserver: str, keyring: Keyring) -> None:
+    def __init__(self, homeserver: str, keyring: KeyStore) -> None:
         self._homeserver = homeserver
         self._keyring = keyring
         self._turn = asyncio.Lock()

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from bot.adapters.matrix.client import Json
 from bot.adapters.matrix.untrusted import at, count, name, names, section
-from bot.messages import User
+from bot.chat.messages import User
 
 PLATFORM = "matrix"
 MODERATOR = 50

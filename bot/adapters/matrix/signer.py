@@ -6,7 +6,7 @@ import asyncio
 import logging
 
 from bot.adapters.matrix.client import Client, MatrixError
-from bot.adapters.matrix.keyring import Keyring
+from bot.adapters.matrix.key_store import KeyStore
 from bot.adapters.matrix.signing import UNSIGNED, CannotSign, cross_sign
 
 log = logging.getLogger(__name__)
@@ -18,7 +18,7 @@ REVIEW_SECONDS = 600.0
 
 
 class Signer:
-    def __init__(self, client: Client, keyring: Keyring, recovery_key: str | None) -> None:
+    def __init__(self, client: Client, keyring: KeyStore, recovery_key: str | None) -> None:
         self._client = client
         self._keyring = keyring
         self._recovery_key = recovery_key

@@ -12,7 +12,7 @@ from Crypto.Signature import eddsa
 
 from bot.adapters.matrix import secret_storage
 from bot.adapters.matrix.client import Client, Json, MatrixError, path
-from bot.adapters.matrix.keyring import Identity, Keyring
+from bot.adapters.matrix.key_store import Identity, KeyStore
 from bot.adapters.matrix.secret_storage import RecoveryError
 
 log = logging.getLogger(__name__)
@@ -114,7 +114,7 @@ async def find_means(client: Client, keys: Json, identity: Identity, recovery_ke
     return Means(seed, "the account's own key, which MATRIX_RECOVERY_KEY opens")
 
 
-def new_keys(user: str, identity: Identity, keyring: Keyring) -> Json:
+def new_keys(user: str, identity: Identity, keyring: KeyStore) -> Json:
     """The body of an upload. Its seeds are new each time: Synapse fails on a key that it has had before."""
     identity.offered_seed = secrets.token_bytes(SEED_BYTES)
     keyring.save(identity)
@@ -123,17 +123,17 @@ def new_keys(user: str, identity: Identity, keyring: Keyring) -> Json:
     return {"master_key": master.published, "self_signing_key": master.signed(signing.published)}
 
 
-def keep_seed(seed: bytes, identity: Identity, keyring: Keyring) -> None:
+def keep_seed(seed: bytes, identity: Identity, keyring: KeyStore) -> None:
     identity.signing_seed, identity.offered_seed = seed, b""
     keyring.save(identity)
 
 
-def keep_offered_seed_if_taken(keys: Json, identity: Identity, keyring: Keyring) -> None:
+def keep_offered_seed_if_taken(keys: Json, identity: Identity, keyring: KeyStore) -> None:
     if _is_current(identity.offered_seed, keys):
         keep_seed(identity.offered_seed, identity, keyring)
 
 
-async def cross_sign(client: Client, keyring: Keyring, fingerprint: str, recovery_key: str | None) -> None:
+async def cross_sign(client: Client, keyring: KeyStore, fingerprint: str, recovery_key: str | None) -> None:
     """Sign the bot's device. It never proves who it is to the homeserver, so it can replace no keys."""
     user, device, keys = client.user_id, client.device_id, await client.own_keys()
     if is_cross_signed(keys, user, device):

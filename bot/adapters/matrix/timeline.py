@@ -10,8 +10,8 @@ from typing import Any
 from urllib.parse import urlencode
 
 from bot.adapters.matrix.batch import Joined, read_events
-from bot.adapters.matrix.cipher import ENCRYPTED
 from bot.adapters.matrix.client import Json, MatrixError, path
+from bot.adapters.matrix.encryption import ENCRYPTED
 from bot.adapters.matrix.posting import MESSAGE, REACTION
 from bot.adapters.matrix.rooms import CREATE, ENCRYPTION, LEVELS, MEMBER, TOMBSTONE
 from bot.adapters.matrix.untrusted import at, items, name

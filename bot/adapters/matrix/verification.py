@@ -6,8 +6,8 @@ import logging
 from functools import partial
 from uuid import uuid4
 
-from bot.adapters.matrix.cipher import Cipher
 from bot.adapters.matrix.client import Client, Json, path
+from bot.adapters.matrix.encryption import Cipher
 from bot.adapters.matrix.pacing import Lanes, persevere
 from bot.adapters.matrix.posting import send_event
 from bot.adapters.matrix.rooms import Room

@@ -12,17 +12,11 @@ from typing import TextIO
 
 from bot.adapters.terminal.awaited import Awaited
 from bot.adapters.terminal.printer import Printer, TerminalOptions
-from bot.host import Bot
-from bot.messages import (
-    Message,
-    Place,
-    Privacy,
-    User,
-)
-from bot.platform import Finding, Request
-from bot.refusals import Refused
+from bot.chat.interfaces import Finding, Request
+from bot.chat.messages import COMPUTER_USER, Message, Place, Privacy, User
+from bot.chat.refusals import FormattedRefusal
+from bot.hosting.host import Bot
 from club.durations import moment_in_words, read_duration
-from club.people import COMPUTER_NAME
 
 PLATFORM = "terminal"
 FIRST_NAME = "player"
@@ -144,8 +138,8 @@ class TerminalAdapter:
     async def _user(self, name: str, *, spelled: bool = False) -> User:
         """Case does not matter in a name. A mention does not change how its owner spells theirs."""
         account = account_of(name)
-        if account == COMPUTER_NAME and not spelled:
-            return User(COMPUTER_NAME, COMPUTER_NAME, COMPUTER_NAME)
+        if account == COMPUTER_USER.id and not spelled:
+            return COMPUTER_USER
         known = await self._bot.app.db.read.people.find(PLATFORM, account)
         return User(
             PLATFORM,
@@ -179,4 +173,4 @@ class TerminalAdapter:
         self._printer.show(message, reader, self._line)
 
     def _refuse(self, reason: str) -> None:
-        self._print(Refused(reason).message, None)
+        self._print(FormattedRefusal(reason).message, None)

@@ -1,7 +1,7 @@
 """Whom the bot is waiting for: the sender of a line that has no name."""
 
-from bot.games.sitting import reachable, seat
-from bot.messages import Message
+from bot.chat.messages import Message
+from bot.games.game_with_players import reachable, seat
 from club.game import Game
 from storage.database import Tables
 

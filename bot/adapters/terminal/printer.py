@@ -10,19 +10,7 @@ from itertools import count
 from pathlib import Path
 from typing import TextIO
 
-from bot.messages import (
-    Block,
-    Bold,
-    Code,
-    File,
-    Link,
-    Message,
-    Moment,
-    Name,
-    Part,
-    Typed,
-    User,
-)
+from bot.chat.messages import Block, Bold, Code, File, Link, Message, Moment, Name, Part, Typed, User
 from club.durations import moment_in_words
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")

@@ -4,20 +4,11 @@ A command changes the stored event in one short transaction (`amending`). Whatev
 a game's end, is left to `director`, which may run at any time and any number of times.
 """
 
-from bot.commands.tournament import (
-    creating,
-    director,
-    entering,
-    export,
-    finding,
-    looking,
-    running,
-    scoring,
-    seeding,
-)
-from bot.features import Features
+from bot.commands.tournament import control, create, entries, export, result, seed, select, standings
+from bot.dispatch.registry import Registry
+from bot.tournaments import scheduler
 
-features = Features(
+features = Registry(
     module.features
-    for module in (creating, entering, looking, export, seeding, running, scoring, finding, director)
+    for module in (create, entries, standings, export, seed, control, result, select, scheduler)
 )

@@ -9,23 +9,23 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from bot.commands.tournament import finding, wording
-from bot.commands.tournament.amending import games_named
-from bot.commands.tournament.hall import Hall
-from bot.context import Context
-from bot.features import Features
-from bot.games.records import event_tags, pgn_of
-from bot.games.sitting import Sitting
-from bot.limits import FILES
-from bot.messages import File, Privacy
-from club.errors import Refusal
+from bot.chat.limits import FILES
+from bot.chat.messages import File, Privacy
+from bot.commands.tournament import select
+from bot.dispatch.context import Context
+from bot.dispatch.registry import Registry
+from bot.games.export import event_tags, pgn_of
+from bot.games.game_with_players import GameWithPlayers
+from bot.tournaments import text as event_text
+from bot.tournaments.event_with_players import EventWithPlayers
+from bot.tournaments.update import games_named
 from club.game import Game, Ply
 from club.tournament import reports
-from club.tournament.values import GAME_STARTED, Deed, Names, Pairing
-from rules import Ending, Outcome
+from club.tournament.values import GAME_STARTED, LogEntry, Names, Pairing
+from rules import Ending, Outcome, Refusal
 from storage.database import read_only
 
-features = Features()
+features = Registry()
 Logs = Mapping[str, Sequence[Ply]]
 _LOG_COLUMNS = ("time", "action", "by", "players", "game", "detail")
 
@@ -33,16 +33,16 @@ _LOG_COLUMNS = ("time", "action", "by", "players", "game", "detail")
 @features.command(
     "tournament export",
     "Get the games, standings, FIDE report and log as files",
-    finding.NAME,
+    select.NAME,
     privacy=Privacy.PUBLIC,
     example="tournament export Cup",
-    topic=finding.TOPIC,
+    topic=select.TOPIC,
 )
 async def export(ctx: Context) -> None:
-    stored = await finding.find(ctx)
+    stored = await select.find(ctx)
     ctx.spend(FILES)
     async with ctx.costly() as costly:
-        hall = await Hall.of(ctx.read, await ctx.read.tournaments.get(stored.id))
+        hall = await EventWithPlayers.of(ctx.read, await ctx.read.tournaments.get(stored.id))
         games = await ctx.read.tournaments.game_versions(
             each.game for each in hall.event.pairings if each.game
         )
@@ -50,14 +50,14 @@ async def export(ctx: Context) -> None:
         files = await costly.run(_files, ctx.app.db.path, stored.id, ctx.request.upload_limit, state)
     ctx.say(
         hall.title,
-        f" · {wording.state(hall.event)}. Here is its record, with the log of every move and decision.",
+        f" · {event_text.state(hall.event)}. Here is its record, with the log of every move and decision.",
         files=files,
     )
 
 
 class _History(NamedTuple):
-    hall: Hall
-    deeds: Sequence[Deed]
+    hall: EventWithPlayers
+    deeds: Sequence[LogEntry]
     games: Mapping[str, Game]
     logs: Logs
     names: Names
@@ -65,7 +65,7 @@ class _History(NamedTuple):
 
 async def _read(database: Path, tournament: int) -> _History:
     async with read_only(database) as tables:
-        hall = await Hall.of(tables, await tables.tournaments.get(tournament))
+        hall = await EventWithPlayers.of(tables, await tables.tournaments.get(tournament))
         deeds = await tables.tournaments.log(tournament)
         games = {
             game.id: game for game in await games_named(tables, dict.fromkeys(deed.game for deed in deeds))
@@ -96,11 +96,11 @@ def _files(database: Path, tournament: int, limit: int, state: object) -> tuple[
     return _within(limit, stem, files)
 
 
-def _stem(hall: Hall) -> str:
+def _stem(hall: EventWithPlayers) -> str:
     return "-".join(re.findall("[a-z0-9]+", hall.event.name.lower())) or f"tournament-{hall.stored.id}"
 
 
-def _pgn(hall: Hall, games: Mapping[str, Game], logs: Logs) -> Iterator[str]:
+def _pgn(hall: EventWithPlayers, games: Mapping[str, Game], logs: Logs) -> Iterator[str]:
     event = hall.event
     for pairing in sorted(event.pairings, key=lambda pairing: pairing.round):
         game = games.get(pairing.game) if pairing.game else _played_elsewhere(hall, pairing)
@@ -110,11 +110,13 @@ def _pgn(hall: Hall, games: Mapping[str, Game], logs: Logs) -> Iterator[str]:
         if pairing.game is None:
             tags["Date"] = "????.??.??"
         yield pgn_of(
-            Sitting(game, hall.people[game.white], hall.people[game.black]), logs.get(game.id, ()), tags
+            GameWithPlayers(game, hall.people[game.white], hall.people[game.black]),
+            logs.get(game.id, ()),
+            tags,
         )
 
 
-def _played_elsewhere(hall: Hall, pairing: Pairing) -> Game | None:
+def _played_elsewhere(hall: EventWithPlayers, pairing: Pairing) -> Game | None:
     """A record without moves, for a game of which only the result is known."""
     if pairing.verdict is None or pairing.forfeited:
         return None
@@ -123,7 +125,7 @@ def _played_elsewhere(hall: Hall, pairing: Pairing) -> Game | None:
     return Game("-", *where, *pairing.players, stored.event.terms, created_at=0, seed=0, outcome=outcome)
 
 
-def _log(deeds: Sequence[Deed], games: Mapping[str, Game], logs: Logs, names: Names) -> str:
+def _log(deeds: Sequence[LogEntry], games: Mapping[str, Game], logs: Logs, names: Names) -> str:
     """Within one second, a game's moves come between the deeds that start and end it."""
     moves = {game.id: _moves(game, logs[game.id]) for game in games.values()}
     merged = []
@@ -146,12 +148,12 @@ def _log(deeds: Sequence[Deed], games: Mapping[str, Game], logs: Logs, names: Na
     return reports.spreadsheet(_LOG_COLUMNS, rows)
 
 
-def _moves(game: Game, log: Sequence[Ply]) -> list[Deed]:
+def _moves(game: Game, log: Sequence[Ply]) -> list[LogEntry]:
     players = game.white, game.black
     return [
-        Deed(ply.at, "move", ply.mover, players, game.id, f"{_move_number(ply)} {ply.san}")
+        LogEntry(ply.at, "move", ply.mover, players, game.id, f"{_move_number(ply)} {ply.san}")
         if ply.number
-        else Deed(ply.at, "set up", None, players, game.id, "; ".join((*game.answers, ply.fen)))
+        else LogEntry(ply.at, "set up", None, players, game.id, "; ".join((*game.answers, ply.fen)))
         for ply in log
     ]
 

@@ -8,9 +8,10 @@ from rules.errors import Ambiguous, Illegal
 from rules.games.armies.draft import OPTION, ArmyDraft, read_pair
 from rules.games.armies.roster import ARMIES, DEFAULT_PAIR, Army, start_fen
 from rules.games.chess import KING, PAWN
-from rules.single.variant import BoardVariant
+from rules.one_move.variant import BoardVariant
 from rules.text import listing
 from rules.values import Castling, Color, Piece, Square
+from rules.variant import VariantOption
 
 UNDECIDED = ""
 """The seventh field of a diagram whose pieces do not settle the armies. It can be drawn, but not played."""
@@ -38,7 +39,7 @@ class DifferentArmies(BoardVariant):
     how_to_move = "Write moves as in chess, with a piece's letter or name: e4, Nf3, Wd6, waffle d6, O-O."
     start_fen = start_fen(*DEFAULT_PAIR)
     designs = (KING, PAWN, *(design for army in ARMIES.values() for design in army.designs))
-    options = (OPTION,)
+    options = (VariantOption(OPTION, "Different Armies: White's and Black's, such as fide:rookies"),)
     dialogue = ArmyDraft()
     chooses_setup = True
 

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from rules.dialogue import Dialogue, Option, Question, Setup, Stage
 from rules.errors import Illegal, Unreadable, excerpt
 from rules.games.armies.roster import ARMIES, DEFAULT_PAIR, start_fen
+from rules.setup import Dialogue, Setup, SetupOption, SetupQuestion, SetupStage
 from rules.text import MAX_NAME, look_up, squeeze, tidy
 from rules.values import Color, Piece
 
@@ -59,11 +59,11 @@ def _chosen_fen(chosen: Mapping[Color, str]) -> str:
 
 
 class ArmyDraft(Dialogue):
-    def stage(self, setup: Setup) -> Stage:
+    def stage(self, setup: Setup) -> SetupStage:
         if OPTION in setup.options:
-            return Stage(start_fen(*setup.options[OPTION].split(":")))
+            return SetupStage(start_fen(*setup.options[OPTION].split(":")))
         if not setup.answers:
-            return Stage(start_fen(*DEFAULT_PAIR), self._order_question(), chosen_fen=_chosen_fen({}))
+            return SetupStage(start_fen(*DEFAULT_PAIR), self._order_question(), chosen_fen=_chosen_fen({}))
         pickers, picks = _pickers(setup), setup.answers[1:]
         chosen = dict(zip(pickers, picks, strict=False))
         fen = start_fen(*(chosen.get(color) or self._usual(color, picks) for color in Color))
@@ -72,8 +72,8 @@ class ArmyDraft(Dialogue):
         else:
             said = f"{pickers[0].label} picks first."
         if len(picks) == len(pickers):
-            return Stage(fen, None, said)
-        return Stage(fen, self._army_question(setup, pickers[len(picks)]), said, _chosen_fen(chosen))
+            return SetupStage(fen, None, said)
+        return SetupStage(fen, self._army_question(setup, pickers[len(picks)]), said, _chosen_fen(chosen))
 
     def default(self, setup: Setup) -> str:
         if not setup.answers:
@@ -106,17 +106,19 @@ class ArmyDraft(Dialogue):
         return next(army for army in pair if army not in taken)
 
     @staticmethod
-    def _order_question() -> Question:
+    def _order_question() -> SetupQuestion:
         choices = (
-            Option(BLACK_FIRST, "I pick first", "Have any army you like"),
-            Option(WHITE_FIRST, "They pick first", "See White's army before you choose"),
+            SetupOption(BLACK_FIRST, "I pick first", "Have any army you like"),
+            SetupOption(WHITE_FIRST, "They pick first", "See White's army before you choose"),
         )
         prompt = "Who picks an army first? The second player must pick a different one."
-        return Question(Color.BLACK, prompt, choices, BLACK_FIRST)
+        return SetupQuestion(Color.BLACK, prompt, choices, BLACK_FIRST)
 
-    def _army_question(self, setup: Setup, color: Color) -> Question:
+    def _army_question(self, setup: Setup, color: Color) -> SetupQuestion:
         choices = tuple(
-            Option(army.id, army.name, army.character, tuple(Piece(letter, color) for letter in army.letters))
+            SetupOption(
+                army.id, army.name, army.character, tuple(Piece(letter, color) for letter in army.letters)
+            )
             for army in map(ARMIES.__getitem__, self.answers(setup))
         )
-        return Question(color, "Which army do you take?", choices, choices[-1].answer)
+        return SetupQuestion(color, "Which army do you take?", choices, choices[-1].answer)

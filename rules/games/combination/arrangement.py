@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from itertools import permutations
 
-from rules.dialogue import DEFAULT, Dialogue, Option, Question, Setup, Stage
 from rules.errors import Illegal, Unreadable, excerpt
 from rules.games.combination.pieces import KINDS
 from rules.games.combination.tables import CASTLING_PARTNERS, SIZE
+from rules.setup import DEFAULT, Dialogue, Setup, SetupOption, SetupQuestion, SetupStage
 from rules.text import listing, with_article
 from rules.values import Color
 
@@ -36,14 +36,14 @@ def start_fen(white: str | None, black: str | None, moves: str) -> str:
 
 
 class Arrangement(Dialogue):
-    def stage(self, setup: Setup) -> Stage:
+    def stage(self, setup: Setup) -> SetupStage:
         white, black, *_ = *setup.answers, None, None
         fen = start_fen(white, black, setup.options.get(MOVES_OPTION, DEFAULT_MOVES))
         if white is None:
-            return Stage(fen, _question(Color.WHITE, None))
+            return SetupStage(fen, _question(Color.WHITE, None))
         if black is None:
-            return Stage(fen, _question(Color.BLACK, white), _said(Color.WHITE, white))
-        return Stage(fen, None, _said(Color.BLACK, black))
+            return SetupStage(fen, _question(Color.BLACK, white), _said(Color.WHITE, white))
+        return SetupStage(fen, None, _said(Color.BLACK, black))
 
     def read(self, setup: Setup, text: str) -> str:
         if setup.answers and text.lower() in _COPY:
@@ -76,12 +76,12 @@ def _names(order: str) -> str:
     return ", ".join(KINDS[letter].name for letter in order)
 
 
-def _question(color: Color, white: str | None) -> Question:
+def _question(color: Color, white: str | None) -> SetupQuestion:
     ready = {SUGGESTED: "The author's suggestion", **_READY}
     if white and white != SUGGESTED:
         ready[white] = "The same as White"
     choices = tuple(
-        Option(
+        SetupOption(
             DEFAULT if order == SUGGESTED else order,
             order,
             idea if _may_castle(order) else f"{idea}; gives up castling",
@@ -93,7 +93,7 @@ def _question(color: Color, white: str | None) -> Question:
         f"Arrange your first rank: six letters in any order, from the corner inward ({key}). "
         f"Both wings are alike. Castling needs {_partners()} in the corners."
     )
-    return Question(color, prompt, choices, next(iter(_READY)))
+    return SetupQuestion(color, prompt, choices, next(iter(_READY)))
 
 
 def _partners() -> str:

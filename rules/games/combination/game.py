@@ -12,11 +12,11 @@ from rules.games.combination.position import CombinationPosition, Start
 from rules.games.combination.tables import GRID, MOVE_COST, POINTS, SIDES, Line
 from rules.games.combination.threats import threats
 from rules.games.combination.turn import Leg, Turn
-from rules.playable import absent_castler
 from rules.position import Position
 from rules.text import MAX_NAME, tidy
+from rules.validation import absent_castler
 from rules.values import Check, Color, Piece, Reach, ReachKind, Square
-from rules.variant import Variant
+from rules.variant import Variant, VariantOption
 
 _MOVES = {"1": "1", "one": "1", "2": "2", "two": "2"}
 
@@ -37,7 +37,7 @@ class Combination(Variant):
     castling_files = tables.CASTLING_FILES
     castling_partners = tables.CASTLING_PARTNERS
     stepped = True
-    options = (MOVES_OPTION,)
+    options = (VariantOption(MOVES_OPTION, "Combination Chess: moves in a turn", ("1", "2")),)
     dialogue = Arrangement()
     chooses_setup = False
 

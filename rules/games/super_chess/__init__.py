@@ -8,7 +8,7 @@ from rules.games.super_chess.archer import ARCHER, ArcherScribe
 from rules.games.super_chess.cyclops import CYCLOPS, CyclopsScribe, respell_facings
 from rules.games.super_chess.deacon import DEACON, DeaconScribe
 from rules.games.super_chess.setup import DEFAULT_ANSWERS, SuperDialogue, arrange
-from rules.single.variant import BoardVariant
+from rules.one_move.variant import BoardVariant
 
 LONG_BISHOP = replace(BISHOP, kind=replace(BISHOP.kind, value=3.5))
 

@@ -5,7 +5,7 @@ from rules.board.encoding import SHOT, pack
 from rules.board.movers import UNBLOCKABLE, Design, Lines, Mover
 from rules.grid import Grid
 from rules.lazy import LazyTable
-from rules.notation.scribes import Ply, Route, Scribe, piece_on
+from rules.notation.piece_notation import Ply, Route, Scribe, piece_on
 from rules.notation.typed import Typed
 from rules.values import Piece, PieceKind
 

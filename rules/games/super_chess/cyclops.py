@@ -7,7 +7,7 @@ from rules.board.encoding import ADVANCE, BECOMES_SHIFT, RETREAT, ROYAL, TURN, p
 from rules.board.movers import UNBLOCKABLE, Design, Lines, Mover, Path
 from rules.grid import COMPASS, Grid
 from rules.lazy import LazyTable
-from rules.notation.scribes import Ply, Route, Scribe, piece_on
+from rules.notation.piece_notation import Ply, Route, Scribe, piece_on
 from rules.notation.typed import Typed
 from rules.text import listing
 from rules.values import ARROWS, FACINGS, Piece, PieceKind

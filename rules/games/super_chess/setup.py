@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from itertools import combinations
 
-from rules.dialogue import DEFAULT, Dialogue, Option, Question, Setup, Stage
 from rules.errors import Illegal, Unreadable, excerpt
 from rules.games.super_chess.cyclops import abbreviate_compass
+from rules.setup import DEFAULT, Dialogue, Setup, SetupOption, SetupQuestion, SetupStage
 from rules.text import listing, squeeze
 from rules.values import FACINGS, Color
 
@@ -36,10 +36,10 @@ def _chooser(number: int) -> Color:
 
 
 class SuperDialogue(Dialogue):
-    def stage(self, setup: Setup) -> Stage:
+    def stage(self, setup: Setup) -> SetupStage:
         number = len(setup.answers)
         question = self._question(number) if number < len(DEFAULT_ANSWERS) else None
-        return Stage(arrange(setup.answers), question, self._said(setup.answers))
+        return SetupStage(arrange(setup.answers), question, self._said(setup.answers))
 
     def default(self, setup: Setup) -> str:
         return DEFAULT_ANSWERS[len(setup.answers)]
@@ -74,18 +74,18 @@ class SuperDialogue(Dialogue):
         return " ".join(sorted((match[1], match[3])))
 
     @staticmethod
-    def _question(number: int) -> Question:
+    def _question(number: int) -> SetupQuestion:
         color, default = _chooser(number), DEFAULT_ANSWERS[number]
-        usual = Option(DEFAULT, "Default", f"{listing(default.split())}, as in the 1988 final")
+        usual = SetupOption(DEFAULT, "Default", f"{listing(default.split())}, as in the 1988 final")
         if number < FIRST_DEACON_QUESTION:
             choices = [
-                Option(facing, facing, name) for facing, name in zip(FACINGS, _FACING_NAMES, strict=True)
+                SetupOption(facing, facing, name) for facing, name in zip(FACINGS, _FACING_NAMES, strict=True)
             ]
             prompt = "Which way does your Cyclops face? North is away from White."
         else:
-            choices = [Option(files, listing(files.split())) for files in OFFERED_FILES]
+            choices = [SetupOption(files, listing(files.split())) for files in OFFERED_FILES]
             prompt = "On which two files do your Deacons start? Any two from a to j will do."
-        return Question(color, prompt, (*choices, usual), default)
+        return SetupQuestion(color, prompt, (*choices, usual), default)
 
     @staticmethod
     def _said(answers: Sequence[str]) -> str:

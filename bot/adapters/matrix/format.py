@@ -1,0 +1,210 @@
+"""From a message to the content of Matrix events. Every part is escaped, and only `notify` is mentioned."""
+
+from __future__ import annotations
+
+import html
+import json
+import re
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+from typing import NamedTuple, assert_never
+from urllib.parse import quote
+
+from bot.adapters.matrix.client import Json
+from bot.adapters.matrix.rooms import PLATFORM
+from bot.chat.messages import (
+    Block,
+    Bold,
+    Choice,
+    Code,
+    File,
+    Link,
+    Message,
+    Moment,
+    Name,
+    Part,
+    Typed,
+    joined,
+    lines,
+    parts,
+)
+
+PREFIX = "!"
+PAGE_BYTES = 30_000
+"""An event holds 65,536 bytes, and encryption adds a third."""
+SLICE = 1000
+"""So many characters fit on a page however they are escaped."""
+MAX_MENTIONS = 200
+SPOILER = "page.codeberg.everypizza.msc4193.spoiler"
+
+
+class Text(NamedTuple):
+    plain: str
+    markup: str
+
+
+def pages(message: Message) -> list[Text]:
+    """The message's words and choices: one text, unless that would not fit in an event."""
+    mentioned = mentions(message)
+    found: list[list[Text]] = [[]]
+    space = PAGE_BYTES
+    for part in lines(
+        message.text, _choices(message.menu), _choices(message.choices), _how_to_answer(message)
+    ):
+        for piece in _pieces(part):
+            text = _written(piece, mentioned)
+            size = len(json.dumps(text))
+            if size > space:
+                found.append([])
+                space = PAGE_BYTES
+            found[-1].append(text)
+            space -= size
+    return [_page(texts) for texts in found]
+
+
+def mentions(message: Message) -> list[str]:
+    return list(dict.fromkeys(user.id for user in message.notify if user.platform == PLATFORM))[:MAX_MENTIONS]
+
+
+def contents(message: Message, files: Sequence[tuple[File, Json]], *, loud: bool) -> list[Json]:
+    """A message's events, given where its files were uploaded.
+
+    Some clients show no captions, so the words follow the files, unless the message is routine.
+    """
+    texts = [page for page in pages(message) if page.plain or not files]
+    caption = texts.pop(0) if message.routine and files and texts else None
+    events = [
+        _file_content(file, location, None if number else caption)
+        for number, (file, location) in enumerate(files)
+    ]
+    events += [_text_content(text, loud=loud) for text in texts]
+    calling = 0 if caption or not texts else len(files)
+    people = mentions(message)
+    for number, event in enumerate(events):
+        called = people if number == calling else []
+        event["m.mentions"] = {"user_ids": called} if called else {}
+        if event["msgtype"] != "m.notice" and "formatted_body" in event:
+            event["body"] = _quiet(event["body"], message, called)
+    return events
+
+
+def _quiet(body: str, message: Message, called: Sequence[str]) -> str:
+    """Older clients alert anyone named in the plain body, so an invisible character splits other names."""
+    users = [part.user for part in message.text if isinstance(part, Name)]
+    players = (message.game.white, message.game.black) if message.game else ()
+    names = {"@room", *players, *(user.name for user in users)} - {
+        user.name for user in users if user.id in called
+    }
+    pattern = "|".join(
+        rf"(?<!\w){re.escape(name)}(?!\w)" for name in sorted(filter(None, names), key=len, reverse=True)
+    )
+    return re.sub(pattern, lambda name: re.sub(r"\b(\w)(?=\w)", "\\1\N{WORD JOINER}", name[0]), body)
+
+
+def _text_content(text: Text, *, loud: bool) -> Json:
+    """A notice never notifies anyone, not even whom it mentions, and no bot answers it."""
+    return {"msgtype": "m.text" if loud else "m.notice", **_bodies(text)}
+
+
+def _file_content(file: File, location: Json, caption: Text | None) -> Json:
+    """Matrix has no field for alt text, so that is the caption where there is no other."""
+    caption = caption or Text(file.alt, _escaped(file.alt))
+    info: Json = {"mimetype": file.media_type, "size": len(file.data)}
+    if file.size:
+        info["w"], info["h"] = file.size
+    return {
+        "msgtype": "m.image" if file.media_type.startswith("image/") else "m.file",
+        "filename": file.name,
+        "info": info,
+        **location,
+        **(_bodies(caption) if caption.plain else {"body": file.name}),
+        **({SPOILER: True} if file.spoiler else {}),
+    }
+
+
+def reaction_content(event_id: str, sign: str) -> Json:
+    return {"m.relates_to": {"rel_type": "m.annotation", "event_id": event_id, "key": sign}}
+
+
+def relation(thread: str | None, reply_to: str | None) -> Json:
+    """The part of an event's content that puts it in a thread, makes it a reply, or both."""
+    if thread:
+        link = {"rel_type": "m.thread", "event_id": thread, "is_falling_back": reply_to is None}
+        return {"m.relates_to": {**link, "m.in_reply_to": {"event_id": reply_to or thread}}}
+    return {"m.relates_to": {"m.in_reply_to": {"event_id": reply_to}}} if reply_to else {}
+
+
+def _bodies(text: Text) -> Json:
+    return {"body": text.plain, "format": "org.matrix.custom.html", "formatted_body": text.markup}
+
+
+def _page(texts: Sequence[Text]) -> Text:
+    markup = "".join(text.markup for text in texts).replace("</code></pre><pre><code>", "")
+    markup = markup.replace("<br><pre>", "<pre>").replace("</pre><br>", "</pre>")
+    return Text("".join(text.plain for text in texts), markup)
+
+
+def _choices(choices: Sequence[Choice]) -> tuple[Part, ...]:
+    """On one line, unless they need explaining."""
+    shown = [choice for choice in choices if choice.shown]
+    return joined("\n" if any(choice.detail for choice in shown) else " · ", map(_choice, shown))
+
+
+def _how_to_answer(message: Message) -> str:
+    """Reactions take the place of a Yes and a No button."""
+    return ("", "Or react with 👍, or reply yes.", "Or react with 👍 or 👎, or reply yes or no.")[
+        len(message.answers)
+    ]
+
+
+def _choice(choice: Choice) -> tuple[Part, ...]:
+    label, shown = choice.label.casefold(), choice.shown.casefold()
+    evident = label in shown or label.split()[:1] == shown.split()[:1]
+    notes = joined(": ", (None if evident else choice.label, choice.detail))
+    return parts(Typed(choice.shown), (" (", notes, ")") if notes else None)
+
+
+def _pieces(part: Part) -> Iterator[Part]:
+    """A long part in pieces between which a page may end: its lines, or slices of an endless one."""
+    text = part if isinstance(part, str) else part.text if isinstance(part, Code | Bold | Block) else ""
+    if len(text) <= SLICE:
+        yield part
+        return
+    for line in text.splitlines(keepends=True):
+        for start in range(0, len(line), SLICE):
+            piece = line[start : start + SLICE]
+            yield type(part)(piece) if isinstance(part, Code | Bold | Block) else piece
+
+
+def _escaped(text: str) -> str:
+    return html.escape(text).replace("\n", "<br>")
+
+
+def _link(label: str, *target: str) -> Text:
+    address = "/".join(quote(each, safe="@:!$") for each in target)
+    return Text(label, f'<a href="https://matrix.to/#/{address}">{_escaped(label)}</a>')
+
+
+def _written(part: Part, mentioned: Sequence[str]) -> Text:
+    match part:
+        case str():
+            return Text(part, _escaped(part))
+        case Code(text):
+            return Text(text, f"<code>{_escaped(text)}</code>")
+        case Bold(text):
+            return Text(text, f"<b>{_escaped(text)}</b>")
+        case Block(text):
+            return Text(text, f"<pre><code>{html.escape(text)}</code></pre>")
+        case Typed(line):
+            return _written(Code(PREFIX + line), mentioned)
+        case Name(user):
+            return _link(user.name, user.id) if user.id in mentioned else _written(user.name, mentioned)
+        case Moment(at):
+            when = datetime.fromtimestamp(at, UTC)
+            return _written(f"{when:%a} {when.day} {when:%b %Y, %H:%M} UTC", mentioned)
+        case Link(place, label):
+            if place.platform != PLATFORM or place.direct:
+                return _written(label, mentioned)
+            return _link(label, *filter(None, (place.channel, place.thread)))
+        case _:
+            assert_never(part)

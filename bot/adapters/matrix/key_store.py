@@ -1,0 +1,156 @@
+"""The folder that holds the bot's Matrix identity: its login, its signing keys and its device's keys."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import sys
+from collections.abc import Collection
+from pathlib import Path
+from typing import TypeVar
+
+import filelock
+import msgspec
+import nio
+from nio.store import MatrixStore, models
+
+from bot.chat.interfaces import PlatformError
+
+Stored = TypeVar("Stored", "Identity", "Grant")
+
+LOCK_SECONDS = 90
+
+
+class Identity(msgspec.Struct, omit_defaults=True):
+    user: str = ""
+    homeserver: str = ""
+    """Where the account's homeserver was last found, if MATRIX_HOMESERVER does not say."""
+    device: str = ""
+    token: str = ""
+    """From the last login by password. MATRIX_TOKEN is never copied here."""
+    signing_seed: bytes = b""
+    """The private part of a self-signing key. No master key is ever stored."""
+    offered_seed: bytes = b""
+    """That of a new one, saved before it is uploaded: the homeserver may take it and its answer be lost."""
+
+    def __repr__(self) -> str:
+        return f"Identity({self.user}, {self.device})"
+
+
+class Grant(msgspec.Struct, frozen=True):
+    """A login made in the browser. It has a file of its own, since `check` may renew it beside the bot."""
+
+    user: str = ""
+    client_id: str = ""
+    access_token: str = ""
+    refresh_token: str = ""
+
+    def __repr__(self) -> str:
+        return f"Grant({self.user})"
+
+
+class DeviceKeys(MatrixStore):  # type: ignore[misc]
+    """nio's key store without its lists of trust: a bot talks to every device and can verify none."""
+
+    def is_device_verified(self, device: nio.crypto.OlmDevice) -> bool:
+        return False
+
+    def is_device_blacklisted(self, device: nio.crypto.OlmDevice) -> bool:
+        return False
+
+    def is_device_ignored(self, device: nio.crypto.OlmDevice) -> bool:
+        return True
+
+    def erase(self, user_id: str, sender_keys: Collection[str]) -> None:
+        """A user's devices, and the sessions that belong to these keys. nio itself only marks a device."""
+        with self.database.bind_ctx(self.models), self.database.atomic():
+            theirs = models.DeviceKeys.user_id == user_id
+            models.Keys.delete().where(
+                models.Keys.device.in_(models.DeviceKeys.select().where(theirs))
+            ).execute()
+            models.DeviceKeys.delete().where(theirs).execute()
+            for sessions in (models.OlmSessions, models.MegolmInboundSessions):
+                sessions.delete().where(sessions.sender_key.in_(list(sender_keys))).execute()
+
+
+class KeyStore:
+    """Only its owner can read the folder or the files in it."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._file = folder / "identity.json"
+        self._grant_file = folder / "login.json"
+
+    def load(self) -> Identity:
+        return self._read(self._file, Identity)
+
+    def save(self, identity: Identity) -> None:
+        self._write(self._file, identity)
+
+    def load_grant(self) -> Grant:
+        return self._read(self._grant_file, Grant)
+
+    def save_grant(self, grant: Grant) -> None:
+        self._write(self._grant_file, grant)
+
+    def grant_lock(self) -> filelock.BaseAsyncFileLock:
+        """Held by whichever process is renewing the grant."""
+        file = self._private(self.folder / "login.lock")
+        return filelock.AsyncFileLock(file, timeout=LOCK_SECONDS, mode=0o600, run_in_executor=False)
+
+    def require_writable(self) -> None:
+        self._private(self._grant_file.with_suffix(".new")).unlink()
+
+    def holds(self, user: str, device: str) -> bool:
+        return self._device_file(user, device).exists()
+
+    def open(self, user: str, device: str) -> DeviceKeys:
+        file = self._private(self._device_file(user, device))
+        return DeviceKeys(user, device, str(self.folder), "oddboard", file.name)
+
+    def discard(self, user: str, device: str) -> None:
+        self._device_file(user, device).unlink(missing_ok=True)
+
+    def _read(self, file: Path, kind: type[Stored]) -> Stored:
+        try:
+            return msgspec.json.decode(file.read_bytes(), type=kind)
+        except (FileNotFoundError, NotADirectoryError):
+            return kind()
+        except (OSError, msgspec.DecodeError) as error:
+            raise PlatformError(
+                f"Cannot read {file} ({type(error).__name__}). Check its owner, restore it from "
+                f"a backup, or delete {self.folder} to start again as a new Matrix device."
+            ) from None
+
+    def _write(self, target: Path, value: Identity | Grant) -> None:
+        """Whole or not at all, and on the disk when this returns."""
+        draft = self._private(target.with_suffix(".new"))
+        with draft.open("wb") as file:
+            file.write(msgspec.json.encode(value))
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+        if sys.platform != "win32":
+            folder = os.open(self.folder, os.O_RDONLY)
+            try:
+                os.fsync(folder)
+            finally:
+                os.close(folder)
+
+    def _device_file(self, user: str, device: str) -> Path:
+        return self.folder / f"device-{hashlib.sha256(f'{user} {device}'.encode()).hexdigest()[:12]}.db"
+
+    def _private(self, file: Path) -> Path:
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            self.folder.chmod(0o700)
+            file.touch()
+            file.chmod(0o600)
+            # After `sudo oddboard check` the bot's own user must still be able to read the file.
+            if sys.platform != "win32" and (owner := self.folder.stat().st_uid) != file.stat().st_uid:
+                os.chown(file, owner, -1)
+        except (PermissionError, FileExistsError, NotADirectoryError):
+            raise PlatformError(
+                f"Cannot write the Matrix keys to {self.folder}. Make it a folder that the bot's user owns."
+            ) from None
+        return file

@@ -1,0 +1,58 @@
+"""A second event loop on its own thread, and the way back from it to the host."""
+
+from __future__ import annotations
+
+import asyncio
+import inspect
+import threading
+from collections.abc import Coroutine
+from typing import Any, Self, TypeVar, cast
+
+from bot.chat.interfaces import Host
+
+T = TypeVar("T")
+
+
+async def _run_on(loop: asyncio.AbstractEventLoop, work: Coroutine[Any, Any, T]) -> T:
+    return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(work, loop))
+
+
+class Sideline:
+    """Runs coroutines where they cannot block the caller's loop. Leaving it cancels what is left."""
+
+    def __init__(self, name: str) -> None:
+        self._loop = asyncio.new_event_loop()
+        self._finished = asyncio.Event()
+        self._thread = threading.Thread(target=self._work, name=name, daemon=True)
+
+    async def __aenter__(self) -> Self:
+        self._thread.start()
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        self._loop.call_soon_threadsafe(self._finished.set)
+        await asyncio.to_thread(self._thread.join)
+
+    async def run(self, work: Coroutine[Any, Any, T]) -> T:
+        return await _run_on(self._loop, work)
+
+    def _work(self) -> None:
+        with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
+            runner.run(self._finished.wait())
+
+
+class _Across:
+    def __init__(self, host: Host) -> None:
+        self._host = host
+        self._home = asyncio.get_running_loop()
+
+    def __getattr__(self, name: str) -> Any:
+        member = getattr(self._host, name)
+        if inspect.iscoroutinefunction(member):
+            return lambda *args, **kwargs: _run_on(self._home, member(*args, **kwargs))
+        return member
+
+
+def across(host: Host) -> Host:
+    """The host for use from a sideline: its coroutines still run on the loop that is running now."""
+    return cast(Host, _Across(host))

@@ -1,0 +1,52 @@
+"""How much one person may ask of the bot."""
+
+import math
+from collections import OrderedDict
+from collections.abc import Callable
+from typing import NamedTuple
+
+from club.durations import in_words
+from rules import Refusal
+
+MAX_LINE = 20_000
+MAX_GAMES = 100
+MAX_COMPUTER_GAMES = 10
+MAX_CHALLENGES = 20
+_MAX_TRACKED = 20_000
+
+
+class Rate(NamedTuple):
+    """`burst` at once, and then one more every `every` seconds."""
+
+    what: str
+    burst: int
+    every: float
+
+
+COMMANDS = Rate("commands", 300, 0.5)
+PICTURES = Rate("pictures", 100, 3)
+FILES = Rate("animations and exports", 10, 30)
+COMPUTER_MOVES = Rate("computer moves and hints", 300, 6)
+
+
+class Limiter:
+    def __init__(self, now: Callable[[], float], *, enabled: bool) -> None:
+        self.enabled = enabled
+        self._now = now
+        self._full_at: OrderedDict[tuple[Rate, str], float] = OrderedDict()
+
+    def reset(self) -> None:
+        self._full_at.clear()
+
+    def spend(self, rate: Rate, who: str) -> None:
+        """Use up one of someone's allowance, or refuse."""
+        if not self.enabled:
+            return
+        now = self._now()
+        full_at = max(now, self._full_at.get((rate, who), now)) + rate.every
+        if (wait := full_at - now - rate.burst * rate.every) > 0:
+            raise Refusal(f"That is too many {rate.what} at once. Try again in {in_words(math.ceil(wait))}.")
+        self._full_at[rate, who] = full_at
+        self._full_at.move_to_end((rate, who))
+        if len(self._full_at) > _MAX_TRACKED:
+            self._full_at.popitem(last=False)

@@ -1,0 +1,49 @@
+"""A player's current game: the one whose board they last asked for, or that they just began alone."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot.dispatch.context import Context
+from bot.runtime.transaction import Transaction
+from club.game import Game
+from club.people import Focus
+
+
+async def note_board(ctx: Context, game: Game) -> None:
+    """The sender is looking at this game. If they cannot play in it, they have no current game."""
+    focus = _focus(ctx, game, await ctx.read.games.going(ctx.person.id))
+    if focus != ctx.person.focus:
+        async with ctx.change() as change:
+            await change.tables.people.set_focus(ctx.person.id, focus)
+        ctx.person = replace(ctx.person, focus=focus)
+
+
+async def note_start(ctx: Context, change: Transaction, game: Game) -> None:
+    focus = _focus(ctx, game, await change.tables.games.going(ctx.person.id))
+    await change.tables.people.set_focus(ctx.person.id, focus)
+
+
+def among(ctx: Context, going: Sequence[Game]) -> Game | None:
+    """It stays current until it has moved on and another game has called on the player since.
+
+    In a community where they did not ask for it, their games there go before it.
+    """
+    focus, here = ctx.person.focus, ctx.community.id
+    game = next((each for each in going if focus and each.id == focus.game), None)
+    if focus is None or game is None:
+        return None
+    elsewhere = here not in (focus.community, game.community) and not ctx.request.place.direct
+    if elsewhere and any(each.community == here for each in going):
+        return None
+    called = (each for each in going if each is not game and each.waiting_for == ctx.person.id)
+    if game.stage != focus.stage and any((each.id, each.stage) not in focus.calling for each in called):
+        return None
+    return game
+
+
+def _focus(ctx: Context, game: Game, going: Sequence[Game]) -> Focus | None:
+    """Someone's only game needs no mark."""
+    if len(going) < 2 or all(each.id != game.id for each in going):
+        return None
+    calling = tuple((each.id, each.stage) for each in going if each.waiting_for == ctx.person.id)
+    return Focus(game.id, game.stage, calling, ctx.community.id)

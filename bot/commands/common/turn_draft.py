@@ -1,0 +1,123 @@
+"""Building a turn from steps, in a draft that only its player sees."""
+
+import re
+import zlib
+from dataclasses import replace
+
+from bot.chat.messages import Choice, Code, Privacy, Text, Typed, lines
+from bot.chat.refusals import FormattedRefusal, refusal_reply
+from bot.commands.common.show_board import draft_of, show_game
+from bot.dispatch.context import Context
+from bot.games import text as game_text
+from bot.games.game_with_players import GameWithPlayers
+from club.game import Game
+from rules import Draft, Move, Refusal, RulesError
+
+_ENDS_TURN = re.compile(r"(?:^|[\s,;]+)(?:done|end|end turn)[.!]?$", re.IGNORECASE)
+_UNDO = ("undo", "back")
+
+
+async def build(ctx: Context, sitting: GameWithPlayers, text: str, *, may_end: bool) -> Move | None:
+    """Change the draft and show it. Or return its turn: when told to or, if `may_end`, when complete."""
+    game, off_loop = sitting.game, ctx.app.off_loop
+    stored = await draft_of(ctx, game)
+    if ctx.values.get("draft", _mark(stored)) != _mark(stored):
+        raise Refusal("Your draft has changed since that picture, so I did nothing.", f"step game={game.id}")
+    steps, told_to_end = _ENDS_TURN.subn("", text.partition(" · ")[0])
+    draft = await off_loop(_edited, game, stored, steps)
+    problem, spent, can_finish = await off_loop(lambda: (draft.problem, draft.spent, draft.can_finish()))
+    if problem and (told_to_end or (may_end and not can_finish)):
+        raise FormattedRefusal(
+            await off_loop(_why_unfinished, game, draft),
+            stored.coordinates
+            and ("\nYour draft is still ", Code(stored.san), ". ", Typed("step undo"), " takes a step back."),
+            secret=bool(stored.coordinates),
+        )
+    if problem is None and (told_to_end or (may_end and steps.lower() not in _UNDO)):
+        turn = await off_loop(draft.finish)
+        if told_to_end or spent or ctx.person.preferences.end_turns_at_once or await off_loop(_mates, turn):
+            return turn
+    if draft.coordinates != stored.coordinates:
+        async with ctx.change() as change:
+            await change.tables.drafts.replace(game.id, game.stage, stored.coordinates, draft.coordinates)
+            await change.tables.questions.lapse(ctx.person.id, game.id)
+    await _show_draft(ctx, sitting, draft, can_finish)
+    return None
+
+
+def _edited(game: Game, draft: Draft, steps: str) -> Draft:
+    if steps.lower() in _UNDO:
+        if not draft.coordinates:
+            raise Refusal("Your draft has no step to undo.", "step STEP")
+        return draft.undo()
+    try:
+        return draft.add(steps) if steps else draft
+    except RulesError as refusal:
+        # The whole turn typed out again, the drafted steps included, is the same turn.
+        try:
+            whole = game.position().draft().add(steps)
+        except RulesError:
+            raise refusal from None
+        if not whole.coordinates.startswith(f"{draft.coordinates},"):
+            raise
+        return whole
+
+
+def _why_unfinished(game: Game, draft: Draft) -> Text:
+    """Why the draft is no legal turn, with the steps or the turn that would be."""
+    try:
+        if draft.can_finish():
+            draft.finish()
+        game.position().read(draft.coordinates)
+    except RulesError as refusal:
+        return refusal_reply(refusal).text
+    return draft.problem
+
+
+def _mates(turn: Move) -> bool:
+    return turn.after.in_check and not turn.after.can_move()
+
+
+def _mark(draft: Draft) -> str:
+    return f"{zlib.crc32(draft.coordinates.encode()):x}"
+
+
+async def _show_draft(ctx: Context, sitting: GameWithPlayers, draft: Draft, can_finish: bool) -> None:
+    game, left = sitting.game, f"{draft.halves_left} of {draft.halves_total} halves left"
+    choices: list[Choice] = []
+    advice: Text = None
+    if not can_finish:
+        advice = f"No legal turn goes on from here. {draft.problem} Undo the step."
+    elif not draft.spent:
+        choices.append(game_text.button("Add a step", "menu", game, tone="main", typed="step STEP"))
+    if draft.coordinates:
+        choices.append(game_text.button("Undo", f"step undo draft={_mark(draft)}", game, typed="step undo"))
+        if draft.problem is None:
+            choices.append(
+                game_text.button(
+                    "End turn", f"step done draft={_mark(draft)}", game, tone="main", typed="step done"
+                )
+            )
+        advice = advice or draft.problem or "It is not played until you end the turn."
+    so_far = (
+        ("Your draft: ", Code(draft.san), f" ({draft.words}).")
+        if draft.coordinates
+        else "Your draft is empty."
+    )
+    removed = tuple(piece for action in draft.actions for _, piece in action.removed)
+    await show_game(
+        ctx,
+        sitting,
+        lines((game_text.heading(game), " · ", so_far, f" {left}."), advice),
+        change=lambda scene: replace(
+            scene,
+            diagram=draft.diagram,
+            actions=draft.actions,
+            lost=(*game.lost_pieces, *removed),
+            halves=(draft.halves_left, draft.halves_total),
+        ),
+        alt=f"{game.turn.label}’s draft: {draft.words or 'no step yet'}. {left}.",
+        privacy=Privacy.SECRET,
+        choices=tuple(choices),
+        replaces=True,
+    )

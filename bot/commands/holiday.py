@@ -1,0 +1,148 @@
+"""`holiday`: booking one, ending one, and what is left of the allowance."""
+
+from bot.chat.command_spec import Option
+from bot.chat.messages import Moment, Text, Typed, lines
+from bot.dispatch.context import Context
+from bot.dispatch.registry import Registry
+from bot.games import holiday_allowance, holidays
+from club import holidays as booking
+from club.clock import Span
+from club.durations import DAY, HOUR, MINUTE, in_words, read_duration, read_moment
+from club.timecontrol import LONGEST
+from rules import Refusal, excerpt
+from rules.text import counted
+from storage.database import Tables
+
+features = Registry()
+
+
+@features.command(
+    "holiday",
+    "Pause your correspondence clocks for some days, or end the pause",
+    Option(
+        "days",
+        "How many days, or end; leave it out to see what you have left",
+        positional=True,
+        spaces=True,
+        limit=40,
+    ),
+    Option("from", "The first day, such as 2027-01-31; leave it out to start now", spaces=True, limit=40),
+    example="holiday 7",
+    more="The allowance is the community's: 30 days in a calendar year at first. Your opponents are told. "
+    "Nobody can nudge you or claim a game meanwhile. Moving on a paused clock ends a holiday, and the days "
+    "that you did not use come back.",
+    topic="Time",
+)
+async def holiday(ctx: Context) -> None:
+    text, _, date = ctx.values.get("days", "").lower().partition(" from ")
+    date = ctx.values.get("from", date)
+    if text in ("end", "stop", "cancel", "off"):
+        await _end_holiday(ctx)
+    elif text or date:
+        await _book(ctx, _planned(ctx, text, date))
+    else:
+        await _report_holidays(ctx)
+
+
+def _planned(ctx: Context, text: str, date: str) -> Span:
+    seconds = read_duration(text, DAY)
+    if not seconds or not HOUR <= seconds <= LONGEST:
+        raise Refusal("Give the length in days, from 1 to 365.", "holiday 7", "holiday end")
+    start = None
+    if date:
+        now = ctx.app.now()
+        start = {"now": now, "today": now, "tomorrow": now - now % DAY + DAY}.get(
+            date.lower()
+        ) or read_moment(date)
+        if start is None:
+            raise Refusal(
+                f"I cannot read “{excerpt(date)}” as a date. Write year, month and day.",
+                "holiday 7 from=2027-01-31",
+            )
+        # The clock has moved on since "now" was read.
+        start = None if start == now else start
+    return booking.plan(seconds, start, ctx.app.now())
+
+
+async def _book(ctx: Context, span: Span) -> None:
+    """Book it in this community and in each where the sender has or awaits a game, as allowances go."""
+    me = ctx.person
+    async with ctx.change() as change:
+        here = [] if ctx.request.place.direct else [ctx.community.id]
+        ties = await _communities_of(change.tables, me.id)
+        if not (here or ties):
+            raise Refusal(
+                "You have no game to pause. To book ahead, ask in the server or room where you play."
+            )
+        granted: list[int] = []
+        refusals: list[Refusal] = []
+        for community in dict.fromkeys([*here, *ties]):
+            try:
+                await holiday_allowance.book(change.tables, me, community, span)
+            except Refusal as refusal:
+                refusals.append(refusal)
+            else:
+                granted.append(community)
+        if not granted or not set(here) <= set(granted):
+            raise refusals[0]
+        await holidays.tell_opponents(
+            change,
+            me,
+            granted,
+            f" {'will be' if span.start > change.now else 'is'} on holiday ",
+            _dates(span),
+            ", with their clock paused.",
+        )
+    missed = len(ties - set(granted))
+    ctx.say(
+        lines(
+            (
+                "Your correspondence clocks are paused ",
+                _dates(span),
+                ", and nobody can nudge you or claim a game. Moving on a paused clock ends it.",
+            ),
+            f"That leaves out {counted(missed, 'place')} where you play, whose allowance does not cover it."
+            if missed
+            else None,
+        )
+    )
+
+
+async def _communities_of(tables: Tables, person: int) -> set[int]:
+    return {
+        *(game.community for game in await tables.games.going(person) if game.pauses_for_holidays),
+        *(each.community for each in await tables.tournaments.of(person) if not each.event.over),
+        *(each.community for each in await tables.challenges.of(person)),
+    }
+
+
+async def _end_holiday(ctx: Context) -> None:
+    async with ctx.change() as change:
+        ahead = await change.tables.holidays.ahead(ctx.person.id, change.now)
+        if not ahead:
+            raise Refusal("You are not on holiday, and have none booked.", "holiday 7")
+        begun = [span for span in ahead if span.start <= change.now]
+        await holidays.end(change, ctx.person, begun or ahead[:1])
+    ctx.say(
+        "Welcome back: your clocks are running."
+        if begun
+        else ("I have cancelled your holiday ", _dates(ahead[0]), ".")
+    )
+
+
+async def _report_holidays(ctx: Context) -> None:
+    now = ctx.app.now()
+    booked = await ctx.read.holidays.of(ctx.person.id, ctx.community.id)
+    used = await ctx.read.holidays.used(ctx.person, ctx.community.id)
+    left = booking.left_in(booking.year_of(now), booked, ctx.community.rules.holiday_days, used)
+    remains = f"You have {in_words(left) if left >= MINUTE else 'no days'} of holiday left here this year. "
+    ctx.say(
+        lines(
+            *(("Booked: ", _dates(span), ".") for span in await ctx.read.holidays.ahead(ctx.person.id, now)),
+            (remains * (not ctx.request.place.direct), Typed("holiday 7"), " takes a week."),
+        )
+    )
+
+
+def _dates(span: Span) -> Text:
+    return "from ", Moment(span.start), " to ", Moment(span.end)

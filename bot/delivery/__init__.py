@@ -1,0 +1,1 @@
+"""Gets announcements from the outbox to the platforms, with their pictures."""

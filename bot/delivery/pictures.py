@@ -1,0 +1,88 @@
+"""Pictures of games, described in stable text so that they can wait in the outbox."""
+
+from typing import NamedTuple
+
+from msgspec import Struct
+
+import render
+from bot.chat.messages import File
+from club.game import LastMove, lost_pieces
+from club.people import Preferences
+from render import LegendRow, Scene, Style
+from rules import Color, Move, Position, find_variant
+
+MAX_ALT = 1000
+
+
+class BoardPicture(Struct, frozen=True, omit_defaults=True):
+    name: str
+    alt: str
+    variant: str
+    fen: str
+    names: tuple[str, str]
+    theme: str
+    flip: bool
+    letters: bool
+    game: str = ""
+    last: LastMove | None = None
+    lost: str | None = None
+    """None until the set-up is done."""
+    banner: str = ""
+    legend: tuple[tuple[str, str], ...] = ()
+    """Rows of a heading and piece letters, capitals for White."""
+
+    def scene(self) -> Scene:
+        variant = find_variant(self.variant)
+        move, title = None, [self.game and f"Game {self.game}"]
+        if self.last:
+            before = variant.position(self.last.fen_before)
+            move = before.move(self.last.coordinates)
+            title.append(numbered(before, move))
+        return Scene(
+            diagram=move.after.diagram if move else variant.diagram(self.fen),
+            style=Style(self.theme, self.flip, self.letters),
+            actions=move.actions if move else (),
+            lost=None if self.lost is None else lost_pieces(self.lost),
+            names=self.names,
+            title=" · ".join(filter(None, title)),
+            banner=self.banner,
+            legend=tuple(LegendRow(heading, lost_pieces(letters)) for heading, letters in self.legend),
+            shows_turn=self.lost is not None,
+        )
+
+
+def numbered(position: Position, move: Move) -> str:
+    return f"{position.move_number}{'.' if position.turn is Color.WHITE else '…'} {move.san}"
+
+
+def style_for(preferences: Preferences, side: Color | None = None) -> Style:
+    """How someone who plays `side`, or only watches, likes a board drawn."""
+    return Style(preferences.theme, preferences.own_side_down and side is Color.BLACK, preferences.letters)
+
+
+def png_file(name: str, data: bytes, alt: str, *, spoiler: bool = False) -> File:
+    size = int.from_bytes(data[16:20]), int.from_bytes(data[20:24])
+    return File(f"{name}.png", data, "image/png", alt[:MAX_ALT], size, spoiler)
+
+
+def gif_file(name: str, data: bytes, alt: str) -> File:
+    size = int.from_bytes(data[6:8], "little"), int.from_bytes(data[8:10], "little")
+    return File(f"{name}.gif", data, "image/gif", alt[:MAX_ALT], size)
+
+
+def drawn(scene: Scene, name: str, alt: str, *, spoiler: bool = False) -> File:
+    """Slow: call it off the event loop."""
+    return png_file(name, render.png(scene), alt, spoiler=spoiler)
+
+
+class Shown(NamedTuple):
+    """A picture for a reply, and its position in words and in characters."""
+
+    file: File
+    words: str
+    characters: str
+
+    @staticmethod
+    def of(scene: Scene, name: str, alt: str, spoiler: bool = False) -> "Shown":
+        """Slow, like `drawn`."""
+        return Shown(drawn(scene, name, alt, spoiler=spoiler), scene.diagram.describe(), scene.diagram.text())

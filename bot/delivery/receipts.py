@@ -1,0 +1,102 @@
+"""Noting that announcements were delivered. Receipts are written in batches, to spare the disk."""
+
+import asyncio
+import logging
+from dataclasses import dataclass
+
+from bot.chat.messages import Choice, GameBrief
+from bot.tasks import Tasks
+from storage.database import Database
+from storage.outbox import OutboxItem, PostedAnswer
+from storage.session import StorageError
+
+BATCH_SECONDS = 0.25
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class Receipt:
+    platform: str
+    at: float
+    parcel: OutboxItem | None = None
+    """None for a reply, which was never stored."""
+    message_id: str | None = None
+    game: GameBrief | None = None
+    starts_clock: bool = False
+    choices: tuple[Choice, ...] = ()
+
+    @property
+    def answers(self) -> list[PostedAnswer]:
+        return [
+            PostedAnswer(
+                self.platform, self.message_id, answer.yes, answer.person, each.line, each.stage, self.at
+            )
+            for each in self.choices
+            if self.message_id and (answer := each.answer)
+        ]
+
+
+class Receipts:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self._waiting: list[Receipt] = []
+        self._writing = asyncio.Lock()
+        self._tasks = Tasks()
+
+    def add(self, receipt: Receipt) -> None:
+        self._waiting.append(receipt)
+        if not self._tasks:
+            self._tasks.start(self._write_soon())
+
+    def post(self, platform: str, message_id: str) -> GameBrief | None:
+        """The game shown by a message whose receipt is not written yet."""
+        posts = (each for each in self._waiting if (each.platform, each.message_id) == (platform, message_id))
+        return next((post.game for post in posts), None)
+
+    async def answer(self, platform: str, message_id: str, yes: bool) -> PostedAnswer | None:
+        """What a yes or a no to a message runs, whether or not its receipt is written yet."""
+        waiting = (answer for receipt in self._waiting for answer in receipt.answers)
+        found = next((each for each in waiting if each[:3] == (platform, message_id, yes)), None)
+        return found or await self._db.read.answers.get(platform, message_id, yes)
+
+    def clock_starts(self) -> dict[tuple[str, int], float]:
+        """By game and stage, when boards were delivered whose receipts are not written yet.
+
+        Ask before reading the games: a receipt that leaves this list is in the database by then.
+        """
+        return {(r.game.id, r.game.stage): r.at for r in self._waiting if r.game and r.starts_clock}
+
+    async def write(self) -> None:
+        """Store what is waiting. If that fails it stays waiting; at worst a message is sent twice."""
+        async with self._writing:
+            batch = self._waiting[:]
+            if not batch:
+                return
+            try:
+                await self._store(batch)
+            except StorageError as error:
+                log.error("Could not note %d deliveries, and will try again. %s", len(batch), error)
+            else:
+                del self._waiting[: len(batch)]
+
+    async def close(self) -> None:
+        await self._tasks.close()
+        await self.write()
+
+    async def _write_soon(self) -> None:
+        pause = BATCH_SECONDS
+        while self._waiting:
+            await asyncio.sleep(pause)
+            first = self._waiting[:1]
+            await self.write()
+            pause = min(60, pause * 4) if first == self._waiting[:1] else BATCH_SECONDS
+
+    async def _store(self, batch: list[Receipt]) -> None:
+        shown = [(each, each.game) for each in batch if each.game]
+        posts = [(r.platform, r.message_id, g.id, g.stage) for r, g in shown if r.message_id]
+        async with self._db.write() as tables:
+            await tables.outbox.remove([each.parcel for each in batch if each.parcel])
+            await tables.outbox.note_posts(posts)
+            await tables.answers.add([answer for each in batch for answer in each.answers])
+            await tables.games.start_clocks([(g.id, g.stage, r.at) for r, g in shown if r.starts_clock])

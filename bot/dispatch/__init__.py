@@ -1,0 +1,1 @@
+"""Takes a request to its command's handler, and collects the replies."""

@@ -1,0 +1,89 @@
+"""A game together with the people who sit at it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from bot.chat.messages import GameBrief, Name, User
+from club.game import Game
+from club.people import COMPUTER, Person
+from rules import Color
+from storage.database import Tables
+
+
+def user_of(person: Person) -> User:
+    return User(person.platform, person.account or "", person.name)
+
+
+def name_of(person: Person) -> Name:
+    return Name(user_of(person))
+
+
+def reachable(person: Person) -> bool:
+    return person.account is not None and person.id != COMPUTER
+
+
+@dataclass(frozen=True, slots=True)
+class GameWithPlayers:
+    game: Game
+    white: Person
+    black: Person
+
+    def with_game(self, game: Game) -> GameWithPlayers:
+        return replace(self, game=game)
+
+    def person(self, color: Color) -> Person:
+        return self.white if color is Color.WHITE else self.black
+
+    def opponent_of(self, person: int) -> Person:
+        return self.black if self.game.white == person else self.white
+
+    def name(self, color: Color) -> Name:
+        return name_of(self.person(color))
+
+    @property
+    def waiting_for(self) -> Person | None:
+        return None if self.game.waiting_for is None else self.person(self.game.turn)
+
+    @property
+    def names(self) -> tuple[str, str]:
+        """For pictures and records, where the computer shows its level."""
+        level = f" (level {self.game.terms.level})"
+        white, black = (each.name + level * (each.id == COMPUTER) for each in (self.white, self.black))
+        return white, black
+
+    @property
+    def title(self) -> str:
+        return f"{self.game.variant.name} {self.game.id}: {self.white.name} – {self.black.name}"
+
+    @property
+    def brief(self) -> GameBrief:
+        game, waiting = self.game, self.waiting_for
+        return GameBrief(
+            id=game.id,
+            variant=game.terms.variant_id,
+            white=self.white.name,
+            black=self.black.name,
+            status=game.status.value,
+            turn=waiting.name if waiting else None,
+            fen=game.fen,
+            result=game.result.value,
+            ending=game.outcome.ending.value if game.outcome else None,
+            stage=game.stage,
+        )
+
+
+async def seat_all(tables: Tables, games: Sequence[Game]) -> list[GameWithPlayers]:
+    players: dict[int, set[int]] = {}
+    for game in games:
+        players.setdefault(game.community, set()).update((game.white, game.black))
+    known = {community: await tables.people.many(ids, community) for community, ids in players.items()}
+    return [
+        GameWithPlayers(game, known[game.community][game.white], known[game.community][game.black])
+        for game in games
+    ]
+
+
+async def seat(tables: Tables, game: Game) -> GameWithPlayers:
+    return (await seat_all(tables, [game]))[0]

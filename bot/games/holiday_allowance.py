@@ -1,0 +1,39 @@
+"""Each community's yearly allowance of holiday."""
+
+from contextlib import suppress
+
+from bot.runtime.transaction import Transaction
+from club import holidays
+from club.clock import Span
+from club.people import Person
+from rules import Refusal
+from storage.database import Tables
+
+
+async def book(tables: Tables, person: Person, community: int, holiday: Span) -> None:
+    """Or refuse, if that community's allowance does not cover it."""
+    days = (await tables.communities.get(community)).rules.holiday_days
+    booked, used = (
+        await tables.holidays.of(person.id, community),
+        await tables.holidays.used(person, community),
+    )
+    holidays.check(holiday, booked, days, used)
+    await tables.holidays.add(person.id, community, holiday)
+
+
+async def extend(change: Transaction, person: Person, community: int) -> None:
+    """Have the holidays that a person has booked elsewhere cover this community too, as far as it allows."""
+    for holiday in await change.tables.holidays.ahead(person.id, change.now):
+        with suppress(Refusal):
+            await book(change.tables, person, community, holiday)
+
+
+async def keep_used(change: Transaction, person: Person) -> None:
+    """Note what someone who is being forgotten has taken this year."""
+    tables, year = change.tables, holidays.year_of(change.now)
+    for community in await tables.holidays.communities(person.id):
+        taken = [
+            Span(start, min(end, change.now)) for start, end in await tables.holidays.of(person.id, community)
+        ]
+        if seconds := holidays.taken_in(year, taken):
+            await tables.holidays.add_used(person, community, year, seconds)

@@ -1,0 +1,1 @@
+"""Starts and stops the bot, and connects its parts to the adapters."""

@@ -1,0 +1,162 @@
+"""The bot as its adapters see it: `platform.Host`, served by the app."""
+
+import asyncio
+import logging
+from collections.abc import Collection, Sequence
+
+from bot.chat.command_spec import Command
+from bot.chat.interfaces import Request, Suggestion
+from bot.chat.messages import Message, User
+from bot.commands.help import introduction
+from bot.delivery.receipts import Receipt
+from bot.dispatch.dispatcher import Dispatcher
+from bot.games import date_change
+from bot.games.clocks import CLOCK_TIMER
+from bot.runtime.app import App
+from bot.runtime.transaction import AT_ONCE
+from club import proposals
+from club.durations import DAY
+from club.holidays import year_of
+from storage.session import StorageError
+
+EVENTS_KEPT = 30 * DAY
+POSTS_KEPT = 90 * DAY
+"""After its game has ended, for so long a reply to a board still finds that game."""
+
+log = logging.getLogger(__name__)
+
+
+class Bot:
+    def __init__(self, app: App) -> None:
+        self.app = app
+        self._dispatcher = Dispatcher(app)
+        self._tidied_at: dict[str, float] = {}
+        self._failing = False
+        self._unavailable: dict[str, frozenset[str]] = {}
+        """What each platform has last said of its communities, until that is stored."""
+
+    @property
+    def commands(self) -> Sequence[Command]:
+        return tuple(self.app.features.commands.values())
+
+    def now(self) -> float:
+        return self.app.now()
+
+    def introduction(self) -> Message:
+        return introduction()
+
+    async def handle(self, request: Request) -> Sequence[Message]:
+        return await self._dispatcher.handle(request)
+
+    async def suggest(self, request: Request, option: str) -> Sequence[Suggestion]:
+        return await self._dispatcher.suggest(request, option)
+
+    async def posted(self, platform: str, message_id: str | None, message: Message) -> None:
+        game, answers = message.game, message.answers
+        if message.starts_clock or (message_id and (game or answers)):
+            self.app.receipts.add(
+                Receipt(platform, self.now(), None, message_id, game, message.starts_clock, answers)
+            )
+
+    async def caught_up(self, platform: str, at: float) -> None:
+        app = self.app
+        returning = app.uptime.horizon(platform) is None
+        try:
+            await date_change.check(app)
+            at = min(at, app.now())
+            await app.delivery.open(platform)
+            await self._store_unavailable(platform)
+            await app.uptime.caught_up(platform, at)
+            await self._tidy(platform, at)
+        except StorageError as error:
+            # Moves cannot be saved either, so this time must cost nobody.
+            app.uptime.went_down(platform)
+            if not self._failing:
+                log.error("Clocks are stopped until the database can be written. %s", error)
+            self._failing = True
+            return
+        self._failing = False
+        if returning:
+            app.delivery.hurry(platform)
+        app.timers.wake(platform)
+
+    async def flag_due(self, platform: str) -> bool:
+        horizon = self.app.uptime.horizon(platform)
+        try:
+            return horizon is not None and await self.app.db.read.timers.any_due(
+                CLOCK_TIMER, platform, horizon, self.now()
+            )
+        except StorageError:
+            return False
+
+    async def unavailable(self, platform: str, communities: Collection[str]) -> None:
+        self._unavailable[platform] = frozenset(communities)
+        try:
+            await self._store_unavailable(platform)
+        except StorageError:
+            self.app.uptime.went_down(platform)  # Until `caught_up` has stored them, no clock runs.
+
+    async def went_down(self, platform: str) -> None:
+        self.app.uptime.went_down(platform)
+
+    async def recall(self, platform: str, key: str) -> str | None:
+        return await self.app.db.read.notes.get(platform, key)
+
+    async def remember(self, platform: str, key: str, value: str | None) -> None:
+        try:
+            async with self.app.db.write() as tables:
+                await tables.notes.set(platform, key, value)
+        except StorageError as error:
+            log.error("%s: could not store its %s. %s", platform, key.split()[0], error)
+
+    async def knows(self, user: User) -> bool:
+        return await self.app.db.read.people.find(user.platform, user.id) is not None
+
+    async def plays_in(self, user: User, community: str) -> bool:
+        tables = self.app.db.read
+        person = await tables.people.find(user.platform, user.id)
+        home = await tables.communities.find(user.platform, community)
+        if not (person and home):
+            return False
+        going = await tables.games.going(person.id)
+        return any(game.community == home.id for game in going)
+
+    async def community_moved(self, platform: str, old: str, new: str) -> None:
+        """A platform tells of this only once, so it waits until the database can be written."""
+        while True:
+            try:
+                async with self.app.db.write() as tables:
+                    await tables.communities.move(platform, old, new)
+            except StorageError as error:
+                log.error("%s: could not move the games of %s, and will try again. %s", platform, old, error)
+                await asyncio.sleep(self.app.timings.write_retry)
+            else:
+                return
+
+    async def _store_unavailable(self, platform: str) -> None:
+        if platform not in self._unavailable:
+            return
+        async with self.app.change() as change:
+            tables, addresses = change.tables, self._unavailable.get(platform)
+            if addresses is None:
+                return
+            found = [await tables.communities.find(platform, address) for address in addresses]
+            ids = {community.id for community in found if community}
+            for back in await self.app.uptime.set_unavailable(tables, platform, ids):
+                await tables.timers.hasten_games(CLOCK_TIMER, back, AT_ONCE)
+                change.woken.add(platform)
+        if self._unavailable.get(platform) is addresses:
+            del self._unavailable[platform]
+
+    async def _tidy(self, platform: str, at: float) -> None:
+        """At each start and once a day, when the platform has sent all that it might repeat."""
+        if abs(at - self._tidied_at.get(platform, 0)) < DAY:
+            return
+        async with self.app.db.write() as tables:
+            await tables.events.prune(platform, at - EVENTS_KEPT)
+            await tables.outbox.prune_posts(platform, at - POSTS_KEPT)
+            await tables.answers.prune(at - POSTS_KEPT)
+            await tables.proposals.prune(at - proposals.LIFETIME)
+            # A year late, so that one start with the date ahead renews nobody's allowance.
+            await tables.holidays.prune_used(year_of(at) - 1)
+        self._tidied_at[platform] = at

@@ -1,0 +1,138 @@
+"""Work that can take seconds, such as a crosstable or an animation. It never delays a move.
+
+It runs in other processes, since a busy thread would hold Python's lock against every step of a move. Each
+person has one job under way at most, so people take turns. The same job gives its earlier result again.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import hashlib
+import multiprocessing
+import os
+import pickle
+import signal
+import threading
+from collections import Counter
+from collections.abc import AsyncIterator, Callable, Hashable
+from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import asynccontextmanager, suppress
+from multiprocessing.connection import Connection
+from typing import TypeVar, TypeVarTuple, cast
+
+from cachetools import LRUCache
+
+from rules import Refusal
+
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
+
+WORKERS = 2
+"""So that one person's jobs always leave a worker free."""
+NICENESS = 10
+IDLE_SECONDS = 300
+MAX_WAITING = 20
+CACHE_BYTES = 24 * 2**20
+
+
+class Turns:
+    """Lets each person do one thing at a time, in the order asked."""
+
+    def __init__(self, most_waiting: int | None = None) -> None:
+        self._most_waiting = most_waiting
+        self._locks: dict[Hashable, asyncio.Lock] = {}
+        self._waiting: Counter[Hashable] = Counter()
+
+    @asynccontextmanager
+    async def of(self, who: Hashable) -> AsyncIterator[None]:
+        if self._waiting[who] == self._most_waiting:
+            raise Refusal(
+                f"I am still working on {self._most_waiting} requests of yours. Wait for those first."
+            )
+        self._waiting[who] += 1
+        try:
+            async with self._locks.setdefault(who, asyncio.Lock()):
+                yield
+        finally:
+            self._waiting[who] -= 1
+            if not self._waiting[who]:
+                del self._waiting[who], self._locks[who]
+
+
+class CostlyWork:
+    def __init__(self, *, in_process: bool) -> None:
+        """`in_process` is for one keyboard, where nobody else can be waiting."""
+        self.turns = Turns(MAX_WAITING)
+        self._in_process = in_process
+        self._results: LRUCache[bytes, bytes] = LRUCache(CACHE_BYTES, getsizeof=len)
+        self._places = asyncio.Semaphore(WORKERS)
+        self._running = 0
+        self._workers: Executor | None = None
+        self._lifeline: tuple[Connection, ...] = ()
+        self._idle: asyncio.TimerHandle | None = None
+
+    async def run(self, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+        """`work` is a module's function, and its result depends on its arguments alone."""
+        job = pickle.dumps((work, arguments))
+        key = hashlib.sha256(job).digest()
+        if (result := self._results.get(key)) is None:
+            async with self._places:
+                result = self._results.get(key) or await self._do(job)
+            if len(result) <= CACHE_BYTES:
+                self._results[key] = result
+        return cast(T, pickle.loads(result))
+
+    def clear_cache(self) -> None:
+        self._results.clear()
+
+    def close(self) -> None:
+        """End the workers, also in the middle of a job. The next job starts new ones."""
+        if self._idle:
+            self._idle.cancel()
+        if self._workers:
+            self._workers.shutdown(wait=False, cancel_futures=True)
+        for end in self._lifeline:
+            end.close()
+        self._workers, self._lifeline = None, ()
+
+    async def _do(self, job: bytes) -> bytes:
+        loop = asyncio.get_running_loop()
+        if self._idle:
+            self._idle.cancel()
+        workers = self._workers = self._workers or self._start()
+        self._running += 1
+        try:
+            return await loop.run_in_executor(workers, _perform, job)
+        except BrokenExecutor:
+            if workers is self._workers:
+                self.close()
+            raise Refusal("My work on that was stopped, perhaps for lack of memory. Try again.") from None
+        finally:
+            self._running -= 1
+            if self._workers and not self._running:
+                self._idle = loop.call_later(IDLE_SECONDS, self.close)
+
+    def _start(self) -> Executor:
+        if self._in_process:
+            return ThreadPoolExecutor(1, "oddboard-costly")
+        self._lifeline = theirs, _ = multiprocessing.Pipe(duplex=False)
+        return ProcessPoolExecutor(WORKERS, multiprocessing.get_context("spawn"), _prepare_worker, (theirs,))
+
+
+def _prepare_worker(lifeline: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the bot to handle.
+    if hasattr(os, "nice"):
+        os.nice(NICENESS)
+    threading.Thread(target=_end_with, args=(lifeline,), daemon=True).start()
+
+
+def _end_with(lifeline: Connection) -> None:
+    """The pipe closes however the bot ends, even by SIGKILL."""
+    with suppress(EOFError, OSError):
+        lifeline.recv_bytes()
+    os._exit(0)
+
+
+def _perform(job: bytes) -> bytes:
+    work, arguments = pickle.loads(job)
+    return pickle.dumps(work(*arguments))

@@ -1,0 +1,1 @@
+"""Running tournaments: changing an event, scheduling its games and announcing its progress."""

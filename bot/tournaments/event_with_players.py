@@ -1,0 +1,89 @@
+"""An event together with the people in it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from bot.chat.messages import Bold, Choice, Message, Name, Text, Typed, joined, parts
+from bot.games.game_with_players import name_of, reachable, user_of
+from bot.runtime.transaction import Announcement, Transaction
+from club.people import Person
+from club.tournament.values import Names, Tournament
+from storage.database import Tables
+from storage.tournaments import StoredEvent
+
+TABLES_DRAWING = "tournament-tables"
+MAX_PINGS = 10
+
+
+def handle(stored: StoredEvent) -> str:
+    """What to type for an event: its name where that reads back safely, else its number."""
+    name = stored.event.name
+    if stored.event.over or not re.fullmatch(r"\w[\w -]*", name):
+        return f"#{stored.id}"
+    return f'"{name}"' if " " in name else name
+
+
+@dataclass(frozen=True, slots=True)
+class EventWithPlayers:
+    stored: StoredEvent
+    platform: str
+    people: Mapping[int, Person]
+
+    @staticmethod
+    async def of(tables: Tables, stored: StoredEvent, event: Tournament | None = None) -> EventWithPlayers:
+        """For the stored event, or for a later state of it."""
+        event = event or stored.event
+        people = await tables.people.many([*event.people, *filter(None, [event.organiser])], stored.community)
+        community = await tables.communities.get(stored.community)
+        return EventWithPlayers(stored._replace(event=event), community.platform, people)
+
+    @property
+    def event(self) -> Tournament:
+        return self.stored.event
+
+    @property
+    def title(self) -> Bold:
+        return Bold(self.event.name)
+
+    @property
+    def names(self) -> Names:
+        return {person.id: person.name for person in self.people.values()}
+
+    def name(self, person: int) -> Name:
+        return name_of(self.people[person])
+
+    def listed(self, people: Iterable[int]) -> Text:
+        return joined(", ", map(self.name, people))
+
+    def typed(self, verb: str, rest: str = "") -> Typed:
+        return Typed(f"tournament {verb} {handle(self.stored)} {rest}".strip())
+
+    def choice(self, verb: str, tone: str = "plain") -> Choice:
+        line = f"tournament {verb} #{self.stored.id}"
+        return Choice(verb.capitalize(), line, typed=self.typed(verb).line, tone=tone)
+
+    def notice(self, *text: Text, to: Iterable[int] = (), offers: Iterable[str] = ()) -> Announcement:
+        """News of the event, which pings `to` and offers some of its commands."""
+        readers = [self.people[person] for person in to if reachable(self.people[person])]
+        message = Message(
+            parts(self.title, " · ", text),
+            notify=tuple(map(user_of, readers[:MAX_PINGS])),
+            choices=tuple(map(self.choice, offers)),
+        )
+        return Announcement(message)
+
+    def with_tables(self, notice: Announcement, after_round: int = 0) -> Announcement:
+        """With the crosstable or bracket, as it stands at delivery unless a round is given."""
+        return replace(notice, drawing=(TABLES_DRAWING, f"{self.stored.id} {after_round}"))
+
+    async def post(self, change: Transaction, notice: Announcement, *, bulk: bool = False) -> None:
+        # Bulk has a stream of its own, so that it never holds up later news.
+        stream = f"tournament {self.stored.id}{' tables' * bulk}"
+        await change.announce(
+            notice, platform=self.platform, stream=stream, place=self.stored.place, bulk=bulk
+        )

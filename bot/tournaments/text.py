@@ -1,0 +1,188 @@
+"""How an event, its pairings and its standings are put into words."""
+
+from collections.abc import Sequence
+
+from bot.chat.messages import Bold, Code, Moment, Text, joined, lines
+from bot.games.text import terms_words
+from bot.tournaments.event_with_players import EventWithPlayers
+from club.durations import DAY, in_words
+from club.tournament import dates, knockout, roundrobin, swiss
+from club.tournament.standings import Standing, winners
+from club.tournament.values import EventStage, Format, Pairing, Tournament, points_text, section_name
+from club.tournament.workload import LONG_GAME, longest_game, workload
+from rules.text import counted
+
+_RULES = {
+    Format.ROUND_ROBIN: "Everyone plays everyone once, one round at a time.",
+    Format.DOUBLE: "Everyone plays everyone twice, once with each colour, one round at a time.",
+    Format.SWISS: "Each round pairs players on like scores, and nobody is knocked out. A bye scores a point.",
+    Format.KNOCKOUT: "The loser is out. A draw is replayed with colours swapped, and after two draws the "
+    "higher seed goes through.",
+    Format.CHAMPIONSHIP: f"Sections of at most {roundrobin.SECTION_SIZE} by strength, each with a winner. "
+    f"You play everyone in yours, up to {roundrobin.GAMES_AT_ONCE} games at once.",
+}
+
+
+def kind(event: Tournament) -> str:
+    return f"{event.terms.variant.name}, {event.format.label}"
+
+
+def conditions(event: Tournament) -> Text:
+    return lines(
+        event.description,
+        _RULES[event.format],
+        f"Terms: {terms_words(event.terms)}. No aborts or takebacks.",
+    )
+
+
+def entry_terms(event: Tournament) -> Text:
+    """How and when entries close and the event starts."""
+    return joined(
+        " ",
+        (
+            f"It has {counted(event.rounds, 'round')}." if event.rounds else None,
+            f"It takes {event.max_players} players." if event.max_players else None,
+            ("Entries close on ", Moment(event.closes), ".") if event.closes else None,
+            ("It starts on ", Moment(event.starts), ".")
+            if event.starts
+            else "It starts when the organiser says.",
+        ),
+    )
+
+
+def prospects(event: Tournament) -> Text:
+    """What an event that has just started will ask of its players."""
+    assert event.terms.time
+    ahead, players = workload(event), len(event.entrants)
+    if event.format is Format.CHAMPIONSHIP:
+        sizes = roundrobin.section_sizes(players)
+        shape = counted(len(sizes), "section") + f" ({', '.join(map(str, sizes))})" * (len(sizes) > 1)
+    else:
+        shape = counted(ahead.rounds, "round")
+    games = f"{ahead.fewest_games} to " * (ahead.fewest_games < ahead.most_games)
+    return lines(
+        f"{kind(event)}: {counted(players, 'player')}, {shape}. "
+        f"Each plays {games}{counted(ahead.most_games, 'game')}.",
+        f"At the longest it takes {_span(ahead.games_in_a_row * longest_game(event.terms.time))}, "
+        f"if every game lasts {LONG_GAME} moves and uses all its time. Holidays add to that.",
+    )
+
+
+def _span(seconds: int) -> str:
+    return f"{seconds / (365 * DAY):.1f} years" if seconds > 2 * 365 * DAY else in_words(seconds)
+
+
+def round_name(event: Tournament, number: int) -> str:
+    if event.format is Format.KNOCKOUT:
+        return knockout.round_name(number, knockout.depth(len(event.draw)))
+    return f"Round {number} of {max(number, _rounds(event))}"
+
+
+def _rounds(event: Tournament) -> int:
+    if event.rounds:
+        return min(event.rounds, swiss.most_rounds(len(event.entrants)))
+    return max(pairing.round for pairing in event.pairings if not pairing.floating)
+
+
+def occasion(event: Tournament, pairing: Pairing) -> str:
+    """The part of the event that a game belongs to."""
+    if event.format is Format.CHAMPIONSHIP:
+        entrant = event.entrant(pairing.white)
+        assert entrant
+        return section_name(entrant.section)
+    return (
+        "Late entry" if pairing.floating else round_name(event, pairing.round) + ", replay" * pairing.replay
+    )
+
+
+def stakes(hall: EventWithPlayers, pairing: Pairing) -> Text:
+    if not pairing.replay:
+        return None
+    higher = min(pairing.players, key=hall.event.numbers.__getitem__)
+    return " If this game is drawn too, ", hall.name(higher), " goes through as the higher seed."
+
+
+def state(event: Tournament) -> str:
+    """How far an event has come, in a few words."""
+    if event.over:
+        return event.stage.value.capitalize()
+    held = ", on hold" * (event.held_until is not None)
+    if event.stage is EventStage.ENTRIES:
+        closed = event.entries_closed or len(event.entrants) >= event.capacity
+        return ("Entries closed" if closed else "Entries open") + held
+    if event.format is Format.CHAMPIONSHIP:
+        decided = sum(pairing.verdict is not None for pairing in event.pairings)
+        return f"{decided} of {counted(len(event.pairings), 'game')} decided{held}"
+    return round_name(event, max(1, event.current_round)) + held
+
+
+def hold(hall: EventWithPlayers) -> Text:
+    until = hall.event.held_until
+    if until is None:
+        return None
+    return "No new game starts until ", hall.typed("resume"), ", or ", Moment(until), " at the latest."
+
+
+def awaiting_start(hall: EventWithPlayers) -> Text:
+    event = hall.event
+    latest = ("Failing that, it starts by itself on ", Moment(dates.latest_start(event)), ".")
+    return lines(joined(" ", (entry_terms(event), None if event.starts else latest)), hold(hall))
+
+
+def board(hall: EventWithPlayers, pairing: Pairing) -> Text:
+    """One pairing, White first."""
+    return (
+        (Code(pairing.game), " ") if pairing.game else None,
+        (hall.name(pairing.white), " – ", hall.name(pairing.black)),
+        f": {pairing.verdict.label}" if pairing.verdict else None,
+    )
+
+
+def by_occasion(event: Tournament, rows: Sequence[tuple[Pairing, Text]]) -> Text:
+    """Lines about pairings, under the heading of each one's round or section."""
+    groups: dict[str, list[Text]] = {}
+    for pairing, row in rows:
+        groups.setdefault(occasion(event, pairing), []).append(row)
+    return lines(*(lines(Bold(heading), *group) for heading, group in groups.items()))
+
+
+def sitting_out(hall: EventWithPlayers, number: int) -> Text:
+    """Who has no game in a round."""
+    event = hall.event
+    if event.format is Format.SWISS:
+        people, what = [bye.person for bye in event.byes if bye.round == number], "Bye, for a point: "
+    elif event.format is Format.KNOCKOUT:
+        ties = (tie for tie in knockout.bracket(event)[number - 1] if tie.decided and not tie.games)
+        people, what = [tie.winner for tie in ties if tie.winner], f"Byes ({round_name(event, number)}): "
+    else:
+        fixed = [pairing for pairing in event.pairings if not pairing.floating]
+        free = {p for pairing in fixed for p in pairing.players}
+        free -= {p for pairing in fixed if pairing.round == number for p in pairing.players}
+        people, what = [person for person in event.active if person in free], "Resting: "
+    return (what, hall.listed(people), ".") if people else None
+
+
+def ranking(hall: EventWithPlayers, rows: Sequence[Standing]) -> Text:
+    event, listed = hall.event, []
+    alive = knockout.still_in(event) if event.format is Format.KNOCKOUT and not event.over else None
+    for index, row in enumerate(rows):
+        if event.sections > 1 and (index == 0 or rows[index - 1].entrant.section != row.entrant.section):
+            listed.append(lines(Bold(section_name(row.entrant.section))))
+        out = alive is not None and row.person not in alive
+        note = " (withdrawn)" if row.entrant.withdrawn else " (out)" * out
+        listed.append((f"{row.rank}. ", hall.name(row.person), f": {points_text(row.points)}{note}"))
+    return lines(*listed)
+
+
+def victors(hall: EventWithPlayers, sections: Sequence[int]) -> Text:
+    event, found = hall.event, winners(hall.event)
+
+    def verdict(section: int) -> Text:
+        what = section_name(section) if event.sections > 1 else "the tournament"
+        if not found[section]:
+            return f"Nobody wins {what}: no player who turned up and scored is left in it."
+        return hall.listed(
+            found[section]
+        ), f" {'wins' if len(found[section]) == 1 else 'share first place in'} {what}!"
+
+    return lines(*map(verdict, sections))

@@ -1,0 +1,80 @@
+"""Positions and random play for the tests of Combination Chess."""
+
+import random
+
+from rules.games.combination.escape import can_end
+from rules.games.combination.tables import BLACK, EMPTY, SIZE, WHITE
+from rules.games.combination.turn import Turn
+from tests.support.rules import placed
+
+STALEMATE = "Ka1 kn14 pa2 sb2 ab1 sa9 sb9 sh1 ah8"
+"""Each piece that the King could take screens it from another."""
+
+
+def place(pieces, turn="w", castling="-", passed="-", moves=2):
+    """The position with these pieces, written as "Kc3 ka1 sb2": capitals are White."""
+    return placed("combination", pieces, f"{turn} {castling} {passed} 0 1 {moves}")
+
+
+def brute_force_can_end(turn, visited=None):
+    """`can_end` with no pruning at all."""
+    visited = set() if visited is None else visited
+    state = (turn.result(), turn.halves, turn.hop, frozenset(turn.used.items()))
+    if state in visited:
+        return False
+    visited.add(state)
+    if turn.may_end():
+        return True
+    for leg in turn.legs():
+        turn.make(leg)
+        found = brute_force_can_end(turn, visited)
+        turn.unmake()
+        if found:
+            return True
+    return False
+
+
+def hard_turns(seed, changes):
+    """Crowded turns on the border between mate and escape, some of them already begun.
+
+    Enemy pieces are added around the King until there is no way out, and then the crowd is disturbed until
+    there is one again.
+    """
+    rng = random.Random(seed)
+    side = rng.choice((WHITE, BLACK))
+    home = side.castles[0].king
+    castles = rng.random() < 0.3
+    king = home if castles else rng.randrange(SIZE * SIZE)
+    reach = rng.choice((2, 3, 3, 4, 6))
+    fixed = {king: side.king}
+    if castles:
+        fixed |= {castle.corner: side.cell["S"] for castle in side.castles}
+    near = [
+        square
+        for square in range(SIZE * SIZE)
+        if abs(square % SIZE - king % SIZE) <= reach + 2 * castles
+        and abs(square // SIZE - king // SIZE) <= reach
+        and square not in fixed
+    ]
+    cells = [fixed.get(square, EMPTY) for square in range(SIZE * SIZE)]
+    friends = [side.cell[letter] for letter in rng.choice(("PPPPN", "PPPPPNASBE", "PPP", "PASD"))]
+    enemies = [side.other.cell[letter] for letter in rng.choice(("PPPPNASBEDC", "PPPPPPASD", "PPASD"))]
+    cells[rng.choice(near)] = side.other.king
+    rights = "".join(castle.right for castle in side.castles) if castles else ""
+    halves = rng.choice((2, 4, 4, 4))
+    for _ in range(changes):
+        turn = Turn(cells.copy(), side, rights, _passed(cells, side, rng), halves)
+        stuck = not can_end(turn)
+        while rng.random() < 0.3 and (legs := turn.legs()):
+            turn.make(rng.choice(legs))
+        yield turn
+        square = rng.choice(near)
+        cell = rng.choice([EMPTY, EMPTY, *friends] if stuck else [EMPTY, *enemies, *friends[:2]])
+        edge = square in side.last_rank or square in side.other.last_rank
+        if cells[square] != side.other.king and not (edge and cell in "Pp"):
+            cells[square] = cell
+
+
+def _passed(cells, side, rng):
+    pawns = [square for square, cell in enumerate(cells) if cell == side.other.pawn]
+    return tuple(square + side.forward for square in rng.sample(pawns, min(len(pawns), 2)))
