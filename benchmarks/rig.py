@@ -13,7 +13,7 @@ from benchmarks.chance import random_move
 from bot.chat.interfaces import Finding, Request
 from bot.chat.messages import Message, Place, User
 from bot.hosting.host import Bot
-from bot.hosting.service import open_bot, prepare
+from bot.hosting.service import open_bot, warm_up
 from bot.runtime.app import RunMode
 from rules import Move, Variant
 
@@ -125,7 +125,7 @@ class Rig:
 @asynccontextmanager
 async def running(database: Path) -> AsyncIterator[Rig]:
     async with open_bot(database, time.time, RunMode()) as bot:
-        await prepare(bot.app)
+        await warm_up()
         rig = Rig(bot)
         bot.app.limiter.enabled = False
         bot.app.adapters[PLATFORM] = rig

@@ -13,6 +13,7 @@ from pathlib import Path
 from dotenv.parser import parse_stream
 
 from bot.timings import Timings
+from rules.charset import encoding_of
 
 log = logging.getLogger(__name__)
 
@@ -25,7 +26,7 @@ _SERVER_NAME = re.compile(r"(?:[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)*|\[[0-9A-Fa-f:.]
 
 
 class ConfigError(Exception):
-    """A setting is wrong. The text says which, and how to mend it."""
+    """A setting is wrong. The text says which one, and how to fix it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +40,7 @@ class MatrixConfig:
 
     @property
     def secrets(self) -> tuple[str | None, ...]:
-        """The recovery key also without its spaces, and in the groups of four that clients show."""
+        """What the log must hide. That includes the recovery key with no spaces, and in groups of four."""
         bare = "".join((self.recovery_key or "").split())
         return self.password, self.token, self.recovery_key, bare, " ".join(re.findall(".{1,4}", bare))
 
@@ -67,15 +68,15 @@ class Config:
 
 
 def environment(dotenv: Path = Path(".env")) -> dict[str, str]:
-    """The settings that have a value. The environment outranks the file."""
+    """The settings that have a value. Where both have one, the environment wins over the file."""
     values: dict[str, str | None] = {}
     if dotenv.is_file():
         try:
             data = dotenv.read_bytes()
-            text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+            text = data.decode(encoding_of(data) or "utf-8")
         except (OSError, UnicodeError) as error:
             raise ConfigError(f"Cannot read {dotenv}: {error}. Save it as UTF-8 text.") from error
-        values = _parsed(text)
+        values = _parsed(text.removeprefix("\ufeff"))
     given: dict[str, str | None] = dict(os.environ)
     if given.get(RAW_ENV):
         for name in [name for name in given if name.startswith(_PREFIXES)]:
@@ -87,7 +88,10 @@ def environment(dotenv: Path = Path(".env")) -> dict[str, str]:
 
 
 def _parsed(text: str) -> dict[str, str | None]:
-    """A `$` is never expanded. A warning names the setting only, since the rest of its line may be secret."""
+    """Read `NAME=value` lines, without expanding `$`.
+
+    The warning about a bad line gives only the setting's name, since the rest may be a secret.
+    """
     lines = list(parse_stream(io.StringIO(text)))
     for line in lines:
         if line.error:

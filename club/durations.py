@@ -53,6 +53,12 @@ def read_moment(text: str) -> float | None:
     return None
 
 
+def read_date(text: str, now: float) -> float | None:
+    """Read what `read_moment` does, or `today` or `tomorrow`, which mean midnight UTC at their start."""
+    days_ahead = {"today": 0, "tomorrow": 1}.get(text.lower())
+    return read_moment(text) if days_ahead is None else (now // DAY + days_ahead) * DAY
+
+
 def in_words(seconds: float) -> str:
     """The largest unit and the one after it, rounded down: `2 days 4 hours`."""
     whole = max(0, math.floor(seconds))

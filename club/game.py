@@ -1,4 +1,4 @@
-"""A game between two people, from set-up to result."""
+"""A game from set-up to result, and the functions that give its next state."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from rules import Color, Diagram, Move, Outcome, Piece, Position, Result, Setup,
 from rules.values import Ending
 
 LONGEST_ANSWER = 3 * DAY
-"""For a player who must show that they are there before they take a point on time."""
+"""The most time that an absent player gets to show up, and so to take a win on time."""
 
 
 class Status(StrEnum):
@@ -81,7 +81,7 @@ class Game:
     clock: Clock | None = None
     turn_began: float = 0
     clock_starts: float = 0
-    """When the board was delivered; until it is, when the clock will start without it."""
+    """When the board was delivered. Until it is, the time at which the clock starts anyway."""
     reminded: bool = False
     nudges: tuple[float, ...] = ()
     """The first and the latest nudge of this turn."""
@@ -94,9 +94,9 @@ class Game:
     ended_at: float | None = None
     rating_changes: RatingChanges | None = None
     overruled: Outcome | None = None
-    """How the game ended by itself, where a ruling has given it another result."""
+    """The outcome on the board, if a ruling has replaced it with another result."""
     answer_within: float | None = None
-    """After a flag, the seconds in which an opponent who has not been seen may still take the point."""
+    """After a loss on time: the seconds that an absent opponent has to show up and take the point."""
 
     @property
     def variant(self) -> Variant:
@@ -128,7 +128,7 @@ class Game:
 
     @property
     def unseen(self) -> int | None:
-        """The player who has been asked whether they are there."""
+        """The absent player who has been asked to show up, if there is one."""
         return None if self.answer_within is None else self.player(self.turn.other)
 
     @property
@@ -171,7 +171,7 @@ class Game:
         return self.clock_starts > now and (self.unseen or self.waiting_for) not in (None, COMPUTER)
 
     def spent(self, at: float, pauses: Sequence[Span]) -> float:
-        """What this turn has cost so far."""
+        """The time that this turn has used by `at`."""
         return elapsed(self.clock_starts, at, pauses)
 
     def deadline(self, pauses: Sequence[Span]) -> float | None:
@@ -196,7 +196,7 @@ def lost_pieces(letters: str) -> tuple[Piece, ...]:
 
 
 def begin(game: Game) -> Game:
-    """Take a new game as far as it goes without its players: to the first question, or the first move."""
+    """Take a new game to its first set-up question or its first move. It can be slow."""
     terms, now = game.terms, game.created_at
     game = replace(game, clock=Clock.new(terms.time) if terms.time else None)
     if terms.fen:
@@ -207,14 +207,22 @@ def begin(game: Game) -> Game:
     return _at_setup(game, setup, now)
 
 
+def placed(game: Game, place: int, now: float) -> Game:
+    """A game from `begin`, in the place where it is played and with its first turn beginning now."""
+    return replace(game, place=place, created_at=now, turn_began=now, clock_starts=now + LONGEST_WAIT)
+
+
 def answered(game: Game, setup: Setup, spent: float, now: float) -> Game:
-    """After the set-up choice that led to `setup`."""
+    """The game after the set-up choice that led to `setup`."""
     clock = game.clock and game.clock.pressed(game.turn, spent, is_move=False)
     return _at_setup(replace(game, clock=clock, offers=_own_draw_offer(game)), setup, now)
 
 
 def moved(game: Game, move: Move, repetitions: int, spent: float, now: float) -> tuple[Game, Ply]:
-    """After a legal move, whose position has now stood `repetitions` times."""
+    """The game after a legal move, and the move's line for the log.
+
+    `repetitions` is how often the new position has now stood.
+    """
     clock = game.clock and game.clock.pressed(game.turn, spent, is_move=True)
     ply = Ply(
         number=game.ply + 1,
@@ -240,7 +248,7 @@ def moved(game: Game, move: Move, repetitions: int, spent: float, now: float) ->
 
 
 def taken_back(game: Game, log: Sequence[Ply], plies: int, now: float) -> Game:
-    """With its last moves undone, and the clocks as they stood before them."""
+    """The game with its last moves undone, and the clocks as they stood before them."""
     kept = log[: len(log) - plies]
     variant, removed = game.variant, 0
     for before, ply in zip(log[len(kept) - 1 :], log[len(kept) :], strict=False):
@@ -271,7 +279,7 @@ def ended(game: Game, outcome: Outcome, now: float) -> Game:
 
 
 def ruled(game: Game, outcome: Outcome, now: float) -> Game:
-    """With a given outcome. A game that had ended by itself remembers how, and can be given that back."""
+    """The game with a given outcome. One reached on the board is kept, so a later ruling can restore it."""
     own = game.overruled or game.outcome
     if own is None or own.result is Result.NONE or own.ending is Ending.ADJUDICATION:
         return ended(game, outcome, now)
@@ -281,14 +289,14 @@ def ruled(game: Game, outcome: Outcome, now: float) -> Game:
 
 
 def timed_out(game: Game, now: float) -> Game:
-    """After the side to act has run out of time."""
+    """The game after the side to act has run out of time."""
     if game.status is Status.SETUP:
         return ended(game, Outcome(Result.win_for(game.turn.other), Ending.TIME), now)
     return ended(game, game.position().timeout(game.turn), now)
 
 
 def timed_out_unseen(game: Game, now: float) -> Game:
-    """After a flag, where the opponent has not been seen: they have a move's time to take the point."""
+    """The game after a loss on time to an absent opponent, who gets one move's time to show up."""
     assert game.clock
     return replace(
         ended(game, Outcome(Result.NONE, Ending.TIME), now),
@@ -299,12 +307,12 @@ def timed_out_unseen(game: Game, now: float) -> Game:
 
 
 def settled(game: Game, now: float, *, seen: bool) -> Game:
-    """After the unseen opponent has answered, or their time for it has passed."""
+    """The game after the absent opponent has shown up, or has failed to in time."""
     return ended(game, Outcome(Result.win_for(game.turn.other) if seen else Result.NONE, Ending.TIME), now)
 
 
 def redated(game: Game, pauses: Sequence[Span], old_now: float, now: float) -> Game:
-    """With its turn going on from `now`, just as it stood at `old_now` by a date that has been set back."""
+    """The game after the machine's date is set back from `old_now` to `now`. Its clock keeps its time."""
     spent, clock = game.spent(old_now, pauses), game.clock
     undelivered = min(max(0.0, game.clock_starts - old_now), LONGEST_WAIT)
     return replace(
@@ -318,7 +326,7 @@ def redated(game: Game, pauses: Sequence[Span], old_now: float, now: float) -> G
 
 
 def _own_draw_offer(game: Game) -> tuple[tuple[Offer, Color], ...]:
-    """The one offer that outlives a move: the mover's own offer of a draw."""
+    """The offers that still stand after a move: only the mover's own offer of a draw."""
     return tuple(offer for offer in game.offers if offer == (Offer.DRAW, game.turn))
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from bot.chat.command_spec import Command, Kind, Option
 from bot.chat.parser import usage
 from bot.cli.arguments import parser
-from bot.commands import FEATURES
+from bot.commands import REGISTRY
 from bot.commands.help import by_topic
 
 PAGE = Path(__file__).with_name("commands.md")
@@ -75,7 +75,7 @@ def _program() -> Iterator[str]:
 
 def page() -> str:
     lines = [_INTRODUCTION]
-    for topic, commands in by_topic(FEATURES.commands.values()).items():
+    for topic, commands in by_topic(REGISTRY.commands.values()).items():
         lines += [f"## {topic}\n", *(line for command in commands for line in _chat_command(command))]
     return "\n".join([*lines, *_program()])
 

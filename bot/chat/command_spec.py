@@ -1,4 +1,4 @@
-"""How a command is declared: once, for parsing, help, slash commands and the reference."""
+"""Descriptions of commands and their options. The parser, help, slash commands and docs all read them."""
 
 from __future__ import annotations
 
@@ -15,26 +15,25 @@ class Kind(Enum):
     FLAG = auto()
     """yes or no."""
     PERSON = auto()
-    """A key of `Request.people` or, where the option has choices, one of those instead."""
+    """A mention, which is a key of `Request.people`. If the option has choices, one of those will do too."""
 
 
 @dataclass(frozen=True, slots=True)
 class Option:
     name: str
     help: str
-    """At most 100 characters."""
     kind: Kind = Kind.TEXT
     required: bool = False
     positional: bool = False
-    """In text it may be given without `name=`."""
+    """In a typed line it may be given without `name=`."""
     spaces: bool = False
-    """In text its value runs on, without quotes, up to the next `name=`."""
+    """In a typed line its value may hold spaces without quotes, and ends at the next `name=`."""
     choices: tuple[str, ...] = ()
     bounds: tuple[int, int] | None = None
     suggested: bool = False
-    """`Host.suggest` completes it."""
+    """`Host.suggest` offers completions for it."""
     hidden: bool = False
-    """Only the bot's own buttons use it."""
+    """It is left out of help and of slash commands."""
     limit: int = 200
     """The most characters that its value may have."""
     record: bool = False
@@ -46,25 +45,24 @@ class Command:
     name: str
     """One word, or a group and one word: `tournament join`."""
     help: str
-    """At most 100 characters."""
     options: tuple[Option, ...] = ()
     privacy: Privacy = Privacy.QUIET
     """How it usually replies, for a platform that must say so before the reply is ready."""
     example: str = ""
     more: str = ""
-    """What `help COMMAND` and the reference add."""
+    """Further sentences for `help COMMAND` and the docs."""
     topic: str = "Playing"
     hidden: bool = False
     """Only the bot's own buttons use it."""
     anywhere: bool = False
-    """It works where the bot can only answer, not post."""
+    """It works even where the bot may only reply, and may not post messages of its own."""
     admins_only: bool = False
-    """Nobody else can ever use it, so a platform may hide it from them."""
+    """Only admins can use it, so a platform may hide it from everyone else."""
 
 
 @dataclass(frozen=True, slots=True)
 class Call:
-    """A command's name and its options' values, all as text."""
+    """One use of a command: its name and its options' values, as text."""
 
     name: str
     values: Mapping[str, str] = field(default_factory=dict)

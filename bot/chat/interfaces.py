@@ -1,4 +1,4 @@
-"""What an adapter and the rest of the bot promise each other."""
+"""The interfaces between an adapter and the rest of the bot: `Adapter` one way, `Host` the other."""
 
 from __future__ import annotations
 
@@ -28,26 +28,28 @@ class Request:
     reply_to: str | None = None
     """The id of the message that this one answers."""
     stage: int | None = None
-    """From a pressed `Choice`."""
+    """The stage of the game that a pressed `Choice` was made for."""
     pressed: bool = False
     """Whether it came from a button or a menu."""
     bare: bool = False
-    """The text had no prefix: a reply to a message, which is a move only if that was a board.
-    Anything that does not look like a command or a move is then ignored."""
+    """The text had no prefix, and came in a direct chat or as a reply to the bot. It is ignored unless it
+    looks like a command or a move.
+    """
     overheard: bool = False
-    """It may not be meant for the bot at all. It counts only as a move in its thread's game, or as a yes or
-    a no to the message in `reply_to`."""
+    """The text may be talk between people. It counts only as a move in its thread's game, or as a yes or a no
+    to the message in `reply_to`.
+    """
     private_thread: bool = False
     """Not everyone who can read its channel can read the thread."""
     cannot_post: str = ""
-    """Why the bot can only answer here, and what to do about it. Commands that need to post are refused."""
+    """If the bot may only reply here: why, and how to fix it. Commands that need to post are then refused."""
     upload_limit: int = 10 * 1024 * 1024
     release: Callable[[], object] = lambda: None
-    """Called when only costly work is left, which changes nothing. Later requests need not wait for it."""
+    """The bot calls it when the request will change nothing more, so later requests need not wait for it."""
 
 
 def yes_or_no(text: str) -> bool | None:
-    """For a text that is nothing but that. A thumb may have any skin tone."""
+    """True or False if the whole text is a yes or a no, such as `y` or any thumb; else None."""
     word = re.sub(r"[\s.!,\ufe0f\U0001f3fb-\U0001f3ff]", "", text.casefold())
     return {
         **dict.fromkeys(("yes", "y", "yesplease", "👍"), True),
@@ -56,7 +58,7 @@ def yes_or_no(text: str) -> bool | None:
 
 
 class Suggestion(NamedTuple):
-    """One line of autocomplete. Both are at most 100 characters."""
+    """One line of autocomplete: what is shown, and what is filled in."""
 
     label: str
     value: str
@@ -74,7 +76,7 @@ class DeliveryError(Exception):
 
     With `refused`, the platform will not take this message here, but may take its plain text. With `gone`,
     it will take nothing here. Otherwise the fault may pass: delivery tries again, not before `retry_after`
-    seconds. `advice` is a sentence that tells players how the fault can be mended.
+    seconds. `advice` is a sentence that tells players how the fault can be fixed.
     """
 
     def __init__(
@@ -94,6 +96,7 @@ class DeliveryError(Exception):
 
     @property
     def passing(self) -> bool:
+        """Whether the fault may be temporary."""
         return not (self.refused or self.gone)
 
     @property
@@ -115,8 +118,8 @@ class Adapter(Protocol):
     async def send(self, to: Place | User, message: Message, key: str) -> str:
         """Post an announcement, to a user by direct message, and return its id. Raises DeliveryError.
 
-        `key` is the same each time that one announcement is tried, at whatever address. Two addresses can
-        lead to one place, and only the adapter knows when: it is to post there once.
+        `key` is the same each time that one announcement is tried, at whatever address. If two addresses lead
+        to the same place, the adapter must post there only once.
         """
 
     async def open_thread(self, place: Place, message_id: str, title: str) -> str | None:
@@ -151,26 +154,28 @@ class Host(Protocol):
         """
 
     async def suggest(self, request: Request, option: str) -> Sequence[Suggestion]:
-        """At most 25 completions for one option of a half-typed `Call`. It never raises."""
+        """Completions for one option of a half-typed `Call`, best first. It never raises."""
 
     async def posted(self, platform: str, message_id: str | None, message: Message) -> None:
-        """A reply has gone out. Give its id where people can answer it, so that the answer finds its game."""
+        """Report that a reply was posted. If people can answer it, give its id, so that an answer finds its
+        game.
+        """
 
     async def caught_up(self, platform: str, at: float) -> None:
-        """The platform answered at `at`, and every request sent before then has been handled.
+        """Report that the platform worked at `at`, and that every request sent before then is handled.
 
         Call it at least once a minute while all is well. The first call opens delivery to the platform.
-        Flags fall only up to `at`.
+        Timers, such as a loss on time, run only up to `at`.
         """
 
     async def flag_due(self, platform: str) -> bool:
-        """Whether a clock is waiting for the next `caught_up`. It never raises."""
+        """Whether a clock has run out since the last `caught_up`, so another is wanted. It never raises."""
 
     async def unavailable(self, platform: str, communities: Collection[str]) -> None:
-        """These communities, and no others, cannot use the platform now. Their clocks stand still."""
+        """Report all the communities that cannot use the platform now. Their clocks stand still."""
 
     async def went_down(self, platform: str) -> None:
-        """The connection is lost: the time from the last `caught_up` to the next costs nobody."""
+        """Report a lost connection. No clock runs from the last `caught_up` to the next."""
 
     async def recall(self, platform: str, key: str) -> str | None:
         """Read what `remember` stored."""
@@ -185,4 +190,31 @@ class Host(Protocol):
         """Whether this person has an unfinished game in that community."""
 
     async def community_moved(self, platform: str, old: str, new: str) -> None:
-        """A room was upgraded: its games, ratings and settings follow it."""
+        """Report that a room was upgraded. Its games, ratings and settings move to the new room."""
+
+
+class LastShown(NamedTuple):
+    """What a shared keyboard has most recently been shown."""
+
+    game: str | None = None
+    asked: str | None = None
+    """The name of the person whom the bot has just asked to confirm something."""
+    challenged: str | None = None
+    proposal: str = ""
+    """The code of a result that has just been proposed."""
+
+
+class TerminalHost(Host, Protocol):
+    """What the bot offers in addition to an adapter that answers one line at a time."""
+
+    async def settle(self, platform: str) -> bool:
+        """Wait until due timers have run and all is delivered. False if the platform's clocks are stopped."""
+
+    async def next_due(self, platform: str, until: float) -> float | None:
+        """When the platform's next timer is due, if that is by `until`."""
+
+    async def name_of(self, platform: str, account: str) -> str | None:
+        """The stored name of an account, if it has used the bot before."""
+
+    async def awaited(self, platform: str, command: str, shown: LastShown) -> str | None:
+        """The name of the person from whom the bot expects this command, if there is one."""

@@ -1,9 +1,10 @@
 """How much one person may ask of the bot."""
 
 import math
-from collections import OrderedDict
 from collections.abc import Callable
 from typing import NamedTuple
+
+from cachetools import LRUCache
 
 from club.durations import in_words
 from rules import Refusal
@@ -16,7 +17,7 @@ _MAX_TRACKED = 20_000
 
 
 class Rate(NamedTuple):
-    """`burst` at once, and then one more every `every` seconds."""
+    """A rate limit: `burst` uses at once, and then one more every `every` seconds."""
 
     what: str
     burst: int
@@ -33,13 +34,14 @@ class Limiter:
     def __init__(self, now: Callable[[], float], *, enabled: bool) -> None:
         self.enabled = enabled
         self._now = now
-        self._full_at: OrderedDict[tuple[Rate, str], float] = OrderedDict()
+        self._full_at: LRUCache[tuple[Rate, str], float] = LRUCache(_MAX_TRACKED)
+        """When each person's allowance will be full again."""
 
     def reset(self) -> None:
         self._full_at.clear()
 
     def spend(self, rate: Rate, who: str) -> None:
-        """Use up one of someone's allowance, or refuse."""
+        """Count one use against a person's allowance, or refuse if none is left."""
         if not self.enabled:
             return
         now = self._now()
@@ -47,6 +49,3 @@ class Limiter:
         if (wait := full_at - now - rate.burst * rate.every) > 0:
             raise Refusal(f"That is too many {rate.what} at once. Try again in {in_words(math.ceil(wait))}.")
         self._full_at[rate, who] = full_at
-        self._full_at.move_to_end((rate, who))
-        if len(self._full_at) > _MAX_TRACKED:
-            self._full_at.popitem(last=False)

@@ -1,4 +1,4 @@
-"""A message is data. Each adapter turns it into its own markup, so that users' text never becomes any."""
+"""Messages as data. Each adapter writes them in its own markup, and escapes all text as it does so."""
 
 from __future__ import annotations
 
@@ -75,7 +75,7 @@ class Moment(Struct, frozen=True, tag="moment"):
 
 
 class Link(Struct, frozen=True, tag="link"):
-    """A way to another place where the platform has one, else just the label."""
+    """A link to another place. A platform without such links shows only the label."""
 
     place: Place
     label: str
@@ -90,11 +90,11 @@ class Privacy(StrEnum):
     QUIET = "quiet"
     """For the sender alone where the platform has private replies, else in the room."""
     SECRET = "secret"
-    """Would give away a player's thinking: a private reply or a direct message, never the room."""
+    """For what would reveal a player's thinking: a private reply or a direct message, never the room."""
 
 
 class YesNo(Struct, frozen=True):
-    """Marks a choice as the yes or the no to what its message asks."""
+    """Marks a choice as the yes or the no to its message's question, which a reply or a thumb can pick."""
 
     yes: bool
     person: int | None
@@ -104,7 +104,8 @@ class YesNo(Struct, frozen=True):
 class Choice(Struct, frozen=True, omit_defaults=True):
     """Something the reader can do next: a button where there are buttons, else a command to type.
 
-    Pressing it sends `line` (at most 85 characters, no prefix) with `stage` as the request's stage.
+    Pressing it sends `line`, which has no prefix, with `stage` as the request's stage. An adapter may
+    shorten the label, and leaves out a choice whose line is too long for its platform.
     """
 
     label: str
@@ -123,7 +124,7 @@ class Choice(Struct, frozen=True, omit_defaults=True):
 
 
 class File(Struct, frozen=True):
-    """An attachment. Its name never holds a user's text unfiltered."""
+    """An attachment. Text from users must be filtered before it goes into the name."""
 
     name: str
     data: bytes
@@ -134,7 +135,7 @@ class File(Struct, frozen=True):
 
 
 class GameBrief(Struct, frozen=True):
-    """The game that a message is about, as it stood then."""
+    """A summary of the game that a message is about, as the game stood when the message was made."""
 
     id: str
     variant: str
@@ -161,20 +162,20 @@ class Message(Struct, frozen=True, omit_defaults=True):
     notify: tuple[User, ...] = ()
     """The only people whom the message may ping."""
     choices: tuple[Choice, ...] = ()
-    """At most 20 beside a menu, else 25."""
+    """Shown as buttons."""
     menu: tuple[Choice, ...] = ()
-    """At most 25, picked from a list."""
+    """Shown as a list to pick from."""
     replaces: bool = False
     """Takes the place of the private message whose button asked for it, where the platform can."""
     files: tuple[File, ...] = ()
     board_text: str = ""
     """The pictured board in characters, for the terminal and for where a picture is refused."""
     routine: bool = False
-    """The picture shows all that must be read, so the text may be a caption that some clients hide."""
+    """The picture says all that matters, so the text may go in a caption, which some clients hide."""
     sign: str = ""
-    """A few characters that can stand for the whole reply, as a reaction to the request."""
+    """A short stand-in for the whole reply, which a platform may send as a reaction to the request."""
     starts_clock: bool = False
-    """A reply that shows the board to the player to act, whose clock was waiting for that."""
+    """This reply shows the board to the player to act, so their clock starts when it is posted."""
     game: GameBrief | None = None
     extra: dict[str, Any] | None = None
     """More fields for the terminal's JSON line."""
@@ -213,7 +214,7 @@ def lines(*pieces: Text) -> tuple[Part, ...]:
 
 
 def plain_text(message: Message, why: str) -> Message:
-    """The message without its files and controls, after they were refused. `why` follows a colon."""
+    """The message as text alone, for when its files or buttons were refused. `why` gives the reason."""
     choices = (*message.menu, *message.choices)
     if not (message.files or choices):
         return message
@@ -227,7 +228,7 @@ def plain_text(message: Message, why: str) -> Message:
 
 
 def redirected(message: Message, place: Place, why: str) -> Message:
-    """The message for a direct chat, when its place has not taken it. `why` follows a colon."""
+    """The message with a note that `place` refused it, for sending by direct message instead."""
     if any(isinstance(part, str) and why in part for part in message.text):
         return message
     note = "I could not post this in ", Link(place, "its channel"), f": {why}"

@@ -1,4 +1,4 @@
-"""Reading a typed line into a call, and checking any call against its declaration."""
+"""Reads a typed line into a call, and checks a call against its command's declaration."""
 
 import difflib
 import re
@@ -36,7 +36,7 @@ def usage(command: Command) -> str:
 
 
 def written(call: Call) -> str:
-    """A line that reads back as this call."""
+    """The line that `read_line` would read as this call."""
     values = (
         f'{name}="{value}"' if " " in value else f"{name}={value}" for name, value in call.values.items()
     )
@@ -67,13 +67,13 @@ def read_line(line: str, commands: Commands) -> Call:
     if len(line) > MAX_LINE:
         raise Refusal(f"That is {len(line):,} characters long, and I read at most {MAX_LINE:,}. Send less.")
     command, rest = find_command(line, commands)
-    values, words = _Scanner(command, rest, commands).scan()
+    values, words = _OptionScanner(command, rest, commands).scan()
     _place_words(command, values, words)
     return Call(command.name, values)
 
 
 def checked(call: Call, command: Command) -> Call:
-    """The call with each value in its one clean form, or a refusal."""
+    """The call with each value in its standard form, such as `yes` for `Y`. Refuses bad values."""
     values = {}
     for option in command.options:
         if text := call.values.get(option.name, "").translate(_INVISIBLE).strip():
@@ -95,7 +95,9 @@ def _checked_value(option: Option, text: str) -> str:
         value = str(int(plain)) if re.fullmatch("[0-9]{1,10}", plain) and low <= int(plain) <= high else None
     elif option.choices and (option.kind is Kind.TEXT or plain in option.choices):
         expected = "one of " + ", ".join(option.choices)
-        value = next((each for each in option.choices if _squeezed(each) == _squeezed(plain)), None)
+        value = next(
+            (each for each in option.choices if _without_separators(each) == _without_separators(plain)), None
+        )
     else:
         return text
     if value is None:
@@ -103,7 +105,7 @@ def _checked_value(option: Option, text: str) -> str:
     return value
 
 
-def _squeezed(text: str) -> str:
+def _without_separators(text: str) -> str:
     return re.sub(r"[\s_-]", "", text)
 
 
@@ -112,7 +114,7 @@ def _split_word(text: str) -> tuple[str, str]:
     return first, rest
 
 
-class _Scanner:
+class _OptionScanner:
     """Splits the text after a command's name into `name=value` options and loose words."""
 
     def __init__(self, command: Command, text: str, commands: Commands) -> None:
@@ -179,7 +181,7 @@ class _Scanner:
         return text[start : self._at]
 
     def _unit_follows(self, word: str) -> bool:
-        """As in `time=3 days`."""
+        """Whether the next word is the unit of this number, as in `time=3 days`."""
         following = _WORD.search(self._text, self._at)
         return bool(
             following
@@ -190,7 +192,7 @@ class _Scanner:
         )
 
     def _closing_quote(self, start: int, runs_on: bool) -> int | None:
-        """A quote that ends a word. A value that runs on may hold quotes of its own, as PGN does."""
+        """Where a quoted value ends. If it may hold spaces it may also hold quotes, as PGN does."""
         pattern = re.compile(f"[{_CLOSING[self._text[start]]}](?!\\S)")
         ends = [match.start() for match in pattern.finditer(self._text, start + 1)]
         last = [end for end in ends if self._ends_value(end + 1)] if runs_on else []
@@ -198,7 +200,7 @@ class _Scanner:
 
 
 def _place_words(command: Command, values: dict[str, str], words: list[str]) -> None:
-    """Give the loose words to the options that need no name."""
+    """Assign the words that have no `name=` to the positional options."""
     free = [option for option in command.options if option.positional and option.name not in values]
     if not free:
         _place_pairs(command, values, words)

@@ -1,30 +1,20 @@
-"""The one place where a refusal becomes a reply."""
+"""A refusal whose reason needs a message's parts: names, times, commands or buttons."""
 
 from collections.abc import Sequence
 
-from bot.chat.messages import Choice, Code, Message, Privacy, Text, Typed, joined, parts
-from rules import Ambiguous, Refusal, RulesError
+from bot.chat.messages import Choice, GameBrief, Message, Privacy, Text, Typed, joined, parts
+from rules import Refusal
 
 
 class FormattedRefusal(Refusal):
-    """A refusal that needs more than plain sentences: names, times or choices."""
-
-    def __init__(self, *text: Text, choices: Sequence[Choice] = (), secret: bool = False) -> None:
-        super().__init__("".join(map(str, parts(*text))))
+    def __init__(
+        self, *text: Text, choices: Sequence[Choice] = (), secret: bool = False, game: GameBrief | None = None
+    ) -> None:
         privacy = Privacy.SECRET if secret else Privacy.QUIET
-        self.message = Message(parts(*text), ok=False, privacy=privacy, choices=tuple(choices))
+        self.message = Message(parts(*text), ok=False, privacy=privacy, choices=tuple(choices), game=game)
+        super().__init__("".join(map(str, self.message.text)))
 
 
-REFUSALS = (FormattedRefusal, Refusal, RulesError)
-
-
-def refusal_reply(error: FormattedRefusal | Refusal | RulesError) -> Message:
-    if not isinstance(error, FormattedRefusal | RulesError):
-        commands = joined(" or ", map(Typed, error.commands))
-        error = FormattedRefusal(error.reason, commands and ("\nType ", commands))
-    elif isinstance(error, RulesError):
-        lead = "\nChoose one: " if isinstance(error, Ambiguous) else "\nTry: "
-        error = FormattedRefusal(
-            error.reason, error.suggestions and (lead, joined(", ", map(Code, error.suggestions)))
-        )
-    return error.message
+def type_next(*commands: str) -> Text:
+    """The last line of a refusal, which says what the reader can type instead."""
+    return commands and ("\nType ", joined(" or ", map(Typed, commands)))

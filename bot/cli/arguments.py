@@ -1,4 +1,4 @@
-"""The command line's shape."""
+"""The commands and flags of the command line."""
 
 import argparse
 import math
@@ -10,16 +10,21 @@ from bot.chat.command_spec import Kind
 from club.challenge import DEFAULT_LEVEL
 from club.durations import read_moment
 from engine import LEVELS
+from rules import VARIANTS
+from rules.text import listing
 
 MAX_DEPTH = 20
 CLIENT_URI = "https://oddboard.invalid/"
-"""Matrix wants a home page from every client that registers. Oddboard has none, and this name says so."""
-_VARIANT = "a game's id or name: super, scacchocast, europan, combination, armies or chess"
+"""Matrix asks each client that registers for its home page. Oddboard has none, so the name is invalid."""
+_VARIANT = f"a game's id or name: {listing((each.id for each in VARIANTS), 'or')}"
 _RECORD = "PGN or a bare score; - for standard input"
 
 
 def parser(first_word: str = "") -> argparse.ArgumentParser:
-    """Given a command that needs only the rules, it leaves out those that would load Pillow and SQLite."""
+    """If the first word is a command that needs only the rules, the others are left out.
+
+    Declaring them would import Pillow and SQLite, which slows the start.
+    """
     top = argparse.ArgumentParser(prog="oddboard", description="A chat bot for five rare chess variants.")
     top.add_argument("--version", action="version", version=f"oddboard {metadata.version('oddboard')}")
     commands = top.add_subparsers(title="commands", metavar="COMMAND", required=True)
@@ -89,7 +94,7 @@ def _add_matrix(matrix: argparse.ArgumentParser) -> None:
 
 
 def _add_pictures(add: Adder) -> None:
-    from bot.commands.common.render_options import OPTIONS
+    from bot.commands.common.render_options import RenderArgs
 
     render = add("render", "pictures", "draw a position as a PNG")
     render.add_argument("variant", nargs="?", metavar="VARIANT", help=_VARIANT)
@@ -97,7 +102,7 @@ def _add_pictures(add: Adder) -> None:
     gif = add("gif", "pictures", "animate a game record")
     gif.add_argument("file", metavar="FILE", help=_RECORD)
     gif.add_argument("--variant", metavar="VARIANT", help=_VARIANT)
-    for option in OPTIONS:
+    for option in (each.option for each in RenderArgs.declared() if each is not RenderArgs.variant):
         for command in (render, gif) if option.name in ("fen", "flip", "theme", "letters") else (render,):
             if option.kind is Kind.FLAG:
                 command.add_argument(

@@ -19,9 +19,10 @@ from bot.chat.limits import MAX_LINE
 from bot.hosting import logs
 from bot.hosting.service import open_bot
 from bot.runtime.app import RunMode
+from rules.charset import encoding_of
 
 TICK = 1
-"""With the real clock, how often the bot looks for fallen flags while nobody types."""
+"""With the real clock: how often, in seconds, due timers are run while nobody types."""
 _LONGEST_KEPT = 8 * MAX_LINE
 
 
@@ -36,8 +37,8 @@ def converse(path: Path, options: TerminalOptions, stopped_at: float | None) -> 
 
 
 async def _converse(path: Path, options: TerminalOptions, clock: TerminalClock) -> None:
-    manner = RunMode(terminal=True, scripted=options.json, steady_clock=clock.stopped_at is not None)
-    async with open_bot(path, clock, manner) as bot:
+    mode = RunMode(terminal=True, scripted=options.json, steady_clock=clock.stopped_at is not None)
+    async with open_bot(path, clock, mode) as bot:
         terminal = bot.app.adapters[PLATFORM] = TerminalAdapter(bot, clock, options, sys.stdout)
         if not options.json:
             terminal.greet()
@@ -63,25 +64,16 @@ def _feed(lines: asyncio.Queue[str | None], loop: asyncio.AbstractEventLoop) -> 
 
 
 def _input_lines() -> Iterator[str]:
-    """Lines of UTF-8, UTF-16 or Windows text. Unbuffered, so that this thread holds no lock at exit."""
+    """The lines of standard input. It is read unbuffered, so that this thread holds no lock at exit."""
     chunks = iter(lambda: os.read(sys.stdin.fileno(), 65_536), b"")
-    first = next(chunks, b"")
-    wide = first[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-    encoding, errors = ("utf-16", "replace") if wide else ("utf-8", "surrogateescape")
-    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(errors), translate=True)
-    rest = ""
+    sample = first = next(chunks, b"")
+    while len(sample) > 4 and sample[-1] > 127:  # A read can end in the middle of a character.
+        sample = sample[:-4]
+    decoder = codecs.getincrementaldecoder(encoding_of(sample) or "utf-8")("replace")
+    newlines, rest = io.IncrementalNewlineDecoder(decoder, translate=True), ""
     for chunk in chain([first], chunks if first else ()):
-        *whole, rest = (rest + decoder.decode(chunk)).split("\n")
-        yield from map(_mended, whole)
+        *whole, rest = (rest + newlines.decode(chunk)).split("\n")
+        yield from whole
         rest = rest[:_LONGEST_KEPT]
-    if rest := rest + decoder.decode(b"", final=True):
-        yield _mended(rest)
-
-
-def _mended(line: str) -> str:
-    """A line that was not UTF-8 is read as Windows-1252."""
-    data = line.encode(errors="surrogateescape")
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        return data.decode("cp1252", "replace")
+    if rest := rest + newlines.decode(b"", final=True):
+        yield rest

@@ -67,7 +67,7 @@ def restore(options: Namespace) -> None:
 
 
 def _stored(options: Namespace) -> Config:
-    """Where things are kept. The other settings may be wrong just when a backup is needed."""
+    """Only the paths of the database and the keys. A backup must work even if other settings are wrong."""
     return Config(db=options.db or config.database_path(config.environment()))
 
 

@@ -9,9 +9,15 @@ from pathlib import Path
 import render as drawing
 from bot import config
 from bot.cli.files import games_in, require_ending, write
-from bot.commands.common import render_options
+from bot.commands.common.render_options import (
+    RenderArgs,
+    names_in,
+    outcome_of,
+    scene_from_game,
+    scene_from_options,
+)
 from bot.games.export import scenes_of
-from bot.games.game_with_players import GameWithPlayers, seat
+from bot.games.game_with_players import GameWithPlayers, with_players
 from club.game import Ply
 from render import Style
 from rules import Refusal, RulesError, excerpt, find_variant
@@ -22,19 +28,19 @@ MAX_GIF = 10 * 1024 * 1024
 
 def render(options: Namespace) -> None:
     require_ending(options.output, "png")
-    values = _values(options)
-    if "game" in values:
+    args = _arguments(options)
+    if args.game is not None:
         path = options.db or config.database_path(config.environment())
-        sketch = render_options.sketch_game(*asyncio.run(_stored(path, values["game"])), values, Style())
+        requested = scene_from_game(*asyncio.run(_stored(path, args.game)), args, Style())
     else:
-        sketch = render_options.sketch(
-            None if options.variant is None else find_variant(options.variant), values, Style()
+        requested = scene_from_options(
+            None if args.variant is None else find_variant(args.variant), args, Style()
         )
-    write(options.output, drawing.png(sketch.scene))
-    for note in sketch.notes:
+    write(options.output, drawing.png(requested.scene))
+    for note in requested.notes:
         print(f"oddboard: {note}", file=sys.stderr)
     if options.output != "-":
-        print(sketch.scene.diagram.fen)
+        print(requested.scene.diagram.fen)
 
 
 def gif(options: Namespace) -> None:
@@ -43,10 +49,8 @@ def gif(options: Namespace) -> None:
     record = next(games)
     if isinstance(record, RulesError):
         raise record
-    style = render_options.styled(Style(), _values(options))
-    scenes = scenes_of(
-        record.start, record.moves, style, render_options.names_in(record), render_options.outcome_of(record)
-    )
+    style = _arguments(options).styled(Style())
+    scenes = scenes_of(record.start, record.moves, style, names_in(record), outcome_of(record))
     write(options.output, drawing.gif(scenes, MAX_GIF))
     for note in record.notes:
         print(f"oddboard: {note}", file=sys.stderr)
@@ -54,10 +58,12 @@ def gif(options: Namespace) -> None:
         print("oddboard: the file holds several games; this is the first.", file=sys.stderr)
 
 
-def _values(options: Namespace) -> dict[str, str]:
-    """The options as the chat command would have them."""
-    given = ((option.name, getattr(options, option.name, None)) for option in render_options.OPTIONS)
-    return {name: {True: "yes", False: "no"}.get(value, value) for name, value in given if value is not None}
+def _arguments(options: Namespace) -> RenderArgs:
+    """The flags as the arguments of the chat command."""
+    given = ((each.option.name, getattr(options, each.option.name, None)) for each in RenderArgs.declared())
+    return RenderArgs(
+        {name: {True: "yes", False: "no"}.get(value, value) for name, value in given if value is not None}
+    )
 
 
 async def _stored(path: Path, game_id: str) -> tuple[GameWithPlayers, Sequence[Ply]]:
@@ -67,4 +73,4 @@ async def _stored(path: Path, game_id: str) -> tuple[GameWithPlayers, Sequence[P
             raise Refusal(
                 f"{path} holds no game “{excerpt(game_id)}”. Check the id, or name the database with --db."
             )
-        return await seat(tables, game), await tables.games.log(game.id)
+        return await with_players(tables, game), await tables.games.log(game.id)

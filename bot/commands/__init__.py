@@ -21,12 +21,11 @@ from bot.commands import (
     resign_draw,
     settings,
     tournament,
-    unreached,
 )
 from bot.dispatch.registry import Registry
 
-FEATURES = Registry(
-    module.features
+REGISTRY = Registry(
+    module.registry
     for module in (
         play,
         accept_decline,
@@ -39,7 +38,6 @@ FEATURES = Registry(
         resign_draw,
         holiday,
         clock,
-        unreached,
         help,
         render,
         pgn_gif,

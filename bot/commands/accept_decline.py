@@ -1,38 +1,32 @@
-"""`accept`, `decline` and `cancel`: for challenges, offers and proposed results.
+"""`accept`, `decline` and `cancel`, for challenges, offers and proposed results.
 
-`decline` also says no to the bot.
+`decline` is also the no to a question from the bot.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.chat.command_spec import Option
 from bot.chat.completions import described
 from bot.chat.interfaces import Suggestion
 from bot.chat.messages import Choice, Typed, lines
 from bot.chat.refusals import FormattedRefusal
-from bot.commands import adjudicate, play, resign_draw
-from bot.commands.common import after_restore, select_game
-from bot.commands.confirm import open_questions
+from bot.commands.common import after_restore, rulings
+from bot.commands.common.endings import accept_offer
+from bot.commands.common.options import GAME
+from bot.commands.common.questions import open_questions
+from bot.commands.common.select_game import GOING, MAX_LISTED, code_in, pointed_at, select_game, side_of
+from bot.dispatch.arguments import Arguments, EnumOption, TextOption
 from bot.dispatch.context import Context
 from bot.dispatch.registry import Registry
-from bot.games import proposals
+from bot.dispatch.replies import Replies
+from bot.games import challenges, offers, proposals
 from bot.games.game_with_players import name_of
 from club.challenge import Challenge
 from club.game import Offer, Status
 from club.proposals import Proposal, ProposalAnswer
 from rules import Refusal, excerpt
 
-features = Registry()
-
-_CODE = Option(
-    "code",
-    "The challenge's code, the game's id, or @ the other player",
-    positional=True,
-    suggested=True,
-    limit=300,
-)
-_OFFER = Option("offer", "Which offer, where a game has two", positional=True, choices=tuple(Offer))
+registry = Registry()
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,93 +45,7 @@ class _Pending:
         return f"{self.code} {self.what}" if isinstance(self.what, Offer) else self.code
 
 
-@features.command(
-    "accept",
-    "Accept a challenge, a draw, a takeback or a result",
-    _CODE,
-    _OFFER,
-    select_game.GAME,
-    topic="Starting",
-)
-async def accept(ctx: Context) -> None:
-    if proposal := await _put_to_an_admin(ctx):
-        return await adjudicate.accept(ctx, proposal)
-    pending = await _choose(ctx, await _incoming(ctx), "accept")
-    if isinstance(pending.what, Proposal):
-        # A person's bare `accept` may be for a challenge or an offer that the proposer has just withdrawn.
-        bare_will_do = ctx.app.scripted and pending.what.takes_a_bare_yes(ctx.app.now())
-        if not (_code_given(ctx) == pending.code or bare_will_do):
-            text = f"{pending.title} needs a yes with its code: ", Typed(f"accept {pending.code}")
-            raise FormattedRefusal(text, secret=pending.community != ctx.community.id)
-        await adjudicate.accept(ctx, pending.what)
-    elif isinstance(pending.what, Challenge):
-        await play.accept(ctx, pending.what)
-    else:
-        await resign_draw.accept_offer(ctx, await select_game.pick_by_id(ctx, pending.code), pending.what)
-
-
-@features.command(
-    "decline",
-    "Decline a challenge, a draw, a takeback or a result",
-    _CODE,
-    _OFFER,
-    select_game.GAME,
-    topic="Starting",
-)
-async def decline(ctx: Context) -> None:
-    if proposal := await _put_to_an_admin(ctx):
-        return await proposals.close(ctx, proposal, ProposalAnswer.DECLINED)
-    addressed = [each for each in await _incoming(ctx) if not _is_open(each)]
-    asked = await open_questions(ctx)
-    if asked and addressed and not ctx.values:
-        options = [(each.code, f"my question, to {each.about}") for each in asked]
-        options += zip([each.line for each in addressed], await _labels(ctx, addressed), strict=True)
-        raise _which("decline", options, secret=True)
-    if "code" in ctx.values or not addressed:
-        code = _code_given(ctx)
-        if (meant := [each for each in asked if code in ("", each.code)]) and len(meant) == 1:
-            async with ctx.change() as change:
-                await change.tables.questions.drop(ctx.person.id, meant[0].game)
-            return ctx.say("Very well: I have done nothing.", replaces=True)
-    pending = await _choose(ctx, addressed, "decline")
-    if isinstance(pending.what, Proposal):
-        return await proposals.close(ctx, pending.what, ProposalAnswer.DECLINED)
-    if isinstance(pending.what, Offer):
-        return await resign_draw.drop_offer(
-            ctx, await select_game.pick_by_id(ctx, pending.code), pending.what, own=False
-        )
-    challenger = await ctx.read.people.get(pending.what.challenger, pending.community)
-    async with ctx.change() as change:
-        await play.close(
-            change,
-            pending.what,
-            name_of(ctx.person),
-            " declines ",
-            name_of(challenger),
-            "’s challenge.",
-            to=challenger,
-        )
-    await ctx.acknowledge("Declined.", pending.what.place)
-
-
-@features.command(
-    "cancel", "Withdraw your own challenge or offer", _CODE, _OFFER, select_game.GAME, topic="Starting"
-)
-async def cancel(ctx: Context) -> None:
-    pending = await _choose(ctx, await _outgoing(ctx), "cancel")
-    if isinstance(pending.what, Proposal):
-        return await proposals.close(ctx, pending.what, ProposalAnswer.WITHDRAWN)
-    if isinstance(pending.what, Offer):
-        return await resign_draw.drop_offer(
-            ctx, await select_game.pick_by_id(ctx, pending.code), pending.what, own=True
-        )
-    async with ctx.change() as change:
-        await play.close(change, pending.what, name_of(ctx.person), " withdraws the challenge.")
-    await ctx.acknowledge("Withdrawn.", pending.what.place)
-
-
-@features.completer("accept.code", "decline.code", "cancel.code")
-async def complete_code(ctx: Context, typed: str) -> Sequence[Suggestion]:
+async def _complete_code(ctx: Context, args: Arguments, typed: str) -> Sequence[Suggestion]:
     pending = await (_outgoing(ctx) if ctx.call.name == "cancel" else _incoming(ctx))
     labels = await _labels(ctx, pending)
     return [
@@ -145,6 +53,97 @@ async def complete_code(ctx: Context, typed: str) -> Sequence[Suggestion]:
         for each, label in zip(pending, labels, strict=True)
         if typed.lower() in label.lower()
     ]
+
+
+class AnswerArgs(Arguments):
+    code = TextOption(
+        "The challenge's code, the game's id, or @ the other player",
+        positional=True,
+        complete=_complete_code,
+        limit=300,
+    )
+    offer = EnumOption(Offer, "Which offer, where a game has two", positional=True)
+    game = GAME
+
+    @property
+    def bare_code(self) -> str:
+        return code_in(self.code or "")
+
+
+@registry.command(
+    "accept", "Accept a challenge, a draw, a takeback or a result", AnswerArgs, topic="Starting"
+)
+async def accept(ctx: Context, args: AnswerArgs, reply: Replies) -> None:
+    if proposal := await _named_by_an_admin(ctx, args):
+        return await rulings.accept_proposal(ctx, reply, proposal)
+    pending = await _choose(ctx, args, await _incoming(ctx), "accept")
+    if isinstance(pending.what, Proposal):
+        # A person's bare `accept` may be for a challenge or an offer that the proposer has just withdrawn.
+        bare_will_do = ctx.app.mode.scripted and pending.what.takes_a_bare_yes(ctx.now())
+        if not (args.bare_code == pending.code or bare_will_do):
+            text = f"{pending.title} needs a yes with its code: ", Typed(f"accept {pending.code}")
+            raise FormattedRefusal(text, secret=pending.community != ctx.community.id)
+        await rulings.accept_proposal(ctx, reply, pending.what)
+    elif isinstance(pending.what, Challenge):
+        begun = await challenges.accept(
+            ctx.store,
+            ctx.clocks,
+            pending.what,
+            ctx.person,
+            ctx.request.sent_at,
+            limited=ctx.app.limiter.enabled,
+        )
+        await reply.acknowledge("The game has begun.", begun)
+    else:
+        await accept_offer(ctx, reply, reply.about(await select_game(ctx, pending.code, GOING)), pending.what)
+
+
+@registry.command(
+    "decline", "Decline a challenge, a draw, a takeback or a result", AnswerArgs, topic="Starting"
+)
+async def decline(ctx: Context, args: AnswerArgs, reply: Replies) -> None:
+    if proposal := await _named_by_an_admin(ctx, args):
+        await proposals.close(ctx.store, proposal, ctx.person.id, ProposalAnswer.DECLINED)
+        return await reply.acknowledge("Declined.", place=proposal.place)
+    addressed = [each for each in await _incoming(ctx) if not _is_open(each)]
+    asked = await open_questions(ctx)
+    if asked and addressed and not args.given:
+        options = [(each.code, f"my question, to {each.about}") for each in asked]
+        options += zip([each.line for each in addressed], await _labels(ctx, addressed), strict=True)
+        raise _which("decline", options, secret=True)
+    meant = [each for each in asked if args.bare_code in ("", each.code)]
+    if (args.code or not addressed) and len(meant) == 1:
+        async with ctx.transaction() as tx:
+            await tx.tables.questions.drop(ctx.person.id, meant[0].game)
+        return reply.say("Very well: I have done nothing.", replaces=True)
+    await _drop(ctx, reply, await _choose(ctx, args, addressed, "decline"), own=False)
+
+
+@registry.command("cancel", "Withdraw your own challenge or offer", AnswerArgs, topic="Starting")
+async def cancel(ctx: Context, args: AnswerArgs, reply: Replies) -> None:
+    await _drop(ctx, reply, await _choose(ctx, args, await _outgoing(ctx), "cancel"), own=True)
+
+
+async def _drop(ctx: Context, reply: Replies, pending: _Pending, *, own: bool) -> None:
+    """Withdraw the sender's `own` challenge, offer or result, or else decline someone else's."""
+    what, done = pending.what, "Withdrawn." if own else "Declined."
+    if isinstance(what, Offer):
+        seated = reply.about(await select_game(ctx, pending.code, GOING))
+        await offers.drop(ctx.store, seated, what, side_of(ctx, seated.game), own=own)
+        return await reply.acknowledge(done)
+    if isinstance(what, Proposal):
+        await proposals.close(
+            ctx.store, what, ctx.person.id, ProposalAnswer.WITHDRAWN if own else ProposalAnswer.DECLINED
+        )
+    else:
+        people = await ctx.read.people.many((ctx.person.id, what.challenger), what.community)
+        challenger = people[what.challenger]
+        news = " withdraws the challenge." if own else (" declines ", name_of(challenger), "’s challenge.")
+        async with ctx.transaction() as tx:
+            await challenges.close(
+                tx, what, name_of(people[ctx.person.id]), news, to=None if own else challenger
+            )
+    await reply.acknowledge(done, place=what.place)
 
 
 def _is_open(pending: _Pending) -> bool:
@@ -176,18 +175,16 @@ async def _results(ctx: Context, *, own: bool) -> list[_Pending]:
             f"The result {await proposals.words(ctx.read, each)}",
             each.pairing.game,
         )
-        for each in await proposals.open_of(ctx)
+        for each in await proposals.open_of(ctx.store, me)
         if (each.proposer == me) == own
     ]
 
 
-def _code_given(ctx: Context) -> str:
-    return select_game.code_in(ctx.values.get("code", ""))
-
-
-async def _put_to_an_admin(ctx: Context) -> Proposal | None:
-    """The result that an admin names by its code, in a game of their community in which they do not play."""
-    proposal = await proposals.open_here(ctx, _code_given(ctx)) if ctx.request.admin else None
+async def _named_by_an_admin(ctx: Context, args: AnswerArgs) -> Proposal | None:
+    """The proposed result that an admin names by its code, if they do not play in that game."""
+    proposal = (
+        await proposals.open_here(ctx.store, ctx.community.id, args.bare_code) if ctx.request.admin else None
+    )
     return proposal if proposal and ctx.person.id not in proposal.pairing.players else None
 
 
@@ -205,44 +202,44 @@ async def _outgoing(ctx: Context) -> list[_Pending]:
     return own + await _offers(ctx, own=True) + await _results(ctx, own=True)
 
 
-async def _choose(ctx: Context, pending: list[_Pending], verb: str) -> _Pending:
-    word = ctx.values.get("code") or ctx.values.get("game")
+async def _choose(ctx: Context, args: AnswerArgs, pending: list[_Pending], verb: str) -> _Pending:
+    """The one of `pending` that the arguments or the request's place point at. Refuses if that is unclear."""
+    word = args.code or args.game
     unsure = False
     if word and ctx.user_named(word):
         other = await ctx.person_named(word)
         pending = [each for each in pending if each.other == other.id]
     elif word:
         people = await ctx.read.people.many((each.other for each in pending if each.other), ctx.community.id)
-        pending = [each for each in pending if select_game.code_in(word) in (each.code, each.game)] or [
+        pending = [each for each in pending if code_in(word) in (each.code, each.game)] or [
             each for each in pending if each.other and people[each.other].name.casefold() == word.casefold()
         ]
-    elif (game := await select_game.pointed_at(ctx, select_game.GOING)) and game.status is not Status.OVER:
+    elif (game := await pointed_at(ctx, args.game, GOING)) and game.status is not Status.OVER:
         pending = [each for each in pending if each.game == game.id]
     else:
         pending = [each for each in pending if each.community == ctx.community.id] or pending
-        # A challenge to me goes before one to anyone. An offer does not, since a draw cannot be undone.
+        # A challenge to the sender beats an open one. An offer beats nothing, since a draw cannot be undone.
         if all(isinstance(each.what, Challenge) for each in pending):
             pending = [each for each in pending if not _is_open(each)] or pending
         else:
             unsure = await after_restore.may_mean_a_lost_game(ctx)
-    if "offer" in ctx.values:
-        pending = [each for each in pending if each.what == ctx.values["offer"]]
+    if args.offer:
+        pending = [each for each in pending if each.what == args.offer]
     if not pending:
         raise await _nothing_to(ctx, verb, word)
     if len(pending) > 1 or unsure:
-        shown = pending[: select_game.MAX_LISTED]
+        shown = pending[:MAX_LISTED]
         options = list(zip([each.line for each in shown], await _labels(ctx, shown), strict=True))
         raise _which(verb, options, secret=any(each.community != ctx.community.id for each in shown))
-    await ctx.act_in(pending[0].community)
     return pending[0]
 
 
 def _which(verb: str, options: Sequence[tuple[str, str]], *, secret: bool) -> FormattedRefusal:
-    """Each option is what to add to the verb, and a label."""
-    listed = [(f"{verb} {words}", label) for words, label in options[: select_game.MAX_LISTED]]
+    """A refusal that lists the options. Each is the words to type after the verb, and a label."""
+    listed = [(f"{verb} {words}", label) for words, label in options[:MAX_LISTED]]
     return FormattedRefusal(
         lines(f"Which do you want to {verb}?", *((Typed(line), " ", label) for line, label in listed)),
-        choices=[Choice(label[:80], line, typed="") for line, label in listed],
+        choices=[Choice(label, line, typed="") for line, label in listed],
         secret=secret,
     )
 
@@ -259,13 +256,13 @@ async def _labels(ctx: Context, pending: Sequence[_Pending]) -> list[str]:
 
 
 async def _nothing_to(ctx: Context, verb: str, word: str | None) -> Refusal:
-    challenge = await ctx.read.challenges.get(select_game.code_in(word)) if word else None
+    challenge = await ctx.read.challenges.get(code_in(word)) if word else None
     if challenge and ctx.sees(challenge.community, challenge.place):
         if verb == "cancel":
             return Refusal("Only the one who made a challenge can withdraw it.", "games")
         challenge.check_acceptor(ctx.person.id)
         return Refusal("That challenge is open to anyone, so there is no need to decline it.")
-    if word and await proposals.open_here(ctx, select_game.code_in(word)):
+    if word and await proposals.open_here(ctx.store, ctx.community.id, code_in(word)):
         who = "its proposer" if verb == "cancel" else "the other player, or an admin who is not playing,"
         return Refusal(f"Only {who} can {verb} that result.")
     which = f" under “{excerpt(word)}”" if word else ""

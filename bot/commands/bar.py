@@ -1,34 +1,35 @@
-"""Keeping someone out of a community's games: `bar` and `unbar`."""
+"""`bar` and `unbar`: an admin keeps someone out of a community's games."""
 
 from bot.chat.messages import Typed
-from bot.commands import play
-from bot.commands.common.options import PLAYER, other_person
+from bot.commands.common.options import PlayerArgs, other_person
 from bot.dispatch.context import Context
 from bot.dispatch.registry import Registry
+from bot.dispatch.replies import Replies
+from bot.games import challenges
 from bot.games.game_with_players import name_of
 from club.powers import Power
 
-features = Registry()
+registry = Registry()
 
 
-@features.command(
+@registry.command(
     "bar",
     "For admins: keep someone from new games and tournaments here",
-    PLAYER,
+    PlayerArgs,
     example="bar @name",
     more="It also ends their powers as an organiser.",
     topic="Admins",
     admins_only=True,
 )
-async def bar(ctx: Context) -> None:
+async def bar(ctx: Context, args: PlayerArgs, reply: Replies) -> None:
     await ctx.require(Power.BAR)
-    other = await other_person(ctx)
-    async with ctx.change() as change:
-        await change.tables.communities.set_barred(ctx.community.id, other, True)
-        for challenge in await change.tables.challenges.of(other.id):
+    other = await other_person(ctx, args)
+    async with ctx.transaction() as tx:
+        await tx.tables.communities.set_barred(ctx.community.id, other, True)
+        for challenge in await tx.tables.challenges.of(other.id):
             if challenge.community == ctx.community.id:
-                await play.close(change, challenge, "The challenge is closed.")
-    ctx.say(
+                await challenges.close(tx, challenge, "The challenge is closed.")
+    reply.say(
         name_of(other),
         " is barred from new games here, and from running tournaments. ",
         Typed("adjudicate"),
@@ -36,12 +37,12 @@ async def bar(ctx: Context) -> None:
     )
 
 
-@features.command(
-    "unbar", "For admins: lift a bar", PLAYER, example="unbar @name", topic="Admins", admins_only=True
+@registry.command(
+    "unbar", "For admins: lift a bar", PlayerArgs, example="unbar @name", topic="Admins", admins_only=True
 )
-async def unbar(ctx: Context) -> None:
+async def unbar(ctx: Context, args: PlayerArgs, reply: Replies) -> None:
     await ctx.require(Power.BAR)
-    other = await other_person(ctx)
-    async with ctx.change() as change:
-        await change.tables.communities.set_barred(ctx.community.id, other, False)
-    ctx.say(name_of(other), " may play here.")
+    other = await other_person(ctx, args)
+    async with ctx.transaction() as tx:
+        await tx.tables.communities.set_barred(ctx.community.id, other, False)
+    reply.say(name_of(other), " may play here.")

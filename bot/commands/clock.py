@@ -1,169 +1,127 @@
-"""Time: flags and reminders, `give`, `nudge` and `claim`."""
+"""`give`, `nudge` and `claim`."""
 
-import math
-from dataclasses import replace
-
-from bot.chat.command_spec import Option
-from bot.commands import resign_draw
-from bot.commands.common import select_game
+from bot.commands.common.endings import conclude
+from bot.commands.common.options import GAME, GameArgs
+from bot.commands.common.select_game import GOING, note_presence, pointed_at, select_game, side_of
+from bot.dispatch.arguments import Arguments, TextOption, required
 from bot.dispatch.context import Context
 from bot.dispatch.registry import Registry
-from bot.games import attendance, clocks, holiday_allowance, lifecycle, turns
+from bot.dispatch.replies import Replies
+from bot.games import attendance, holiday_allowance, lifecycle
 from bot.games import text as game_text
-from bot.games.game_with_players import GameWithPlayers, name_of, seat
-from bot.runtime.app import App
+from bot.games.game_with_players import GameWithPlayers
+from bot.tasks import off_loop
 from club import offers
 from club.clock import Span
 from club.durations import in_words, read_duration
 from club.game import ended
 from rules import Refusal, excerpt
 
-features = Registry()
+registry = Registry()
 _TOPIC = "Time"
-_SHORTEST_LOOK = 60
 
 
-@features.timer(clocks.CLOCK_TIMER)
-async def watch_clock(app: App, game_id: str) -> None:
-    """Flag, or remind, or find that it is too early and wait."""
-    game = await clocks.load(app, game_id)
-    if game is None:
-        return
-    horizon, pauses = app.uptime.horizon(game.platform), await clocks.pauses(app, game)
-    sitting = await seat(app.db.read, game)
-    deadline, reminder = clocks.flag_time(app, sitting, pauses), game.reminder(pauses)
-    if deadline is None:
-        return
-    async with app.change() as change:
-        if horizon is not None and horizon >= deadline:
-            if game.unseen is None:
-                await turns.flag(app, change, sitting)
-            else:
-                await attendance.settle(app, change, sitting, seen=False)
-            return
-        reminding = horizon is not None and reminder is not None and horizon >= reminder
-        await change.tables.games.save(replace(game, reminded=game.reminded or reminding))
-        player = sitting.person(game.turn)
-        if reminding and player.preferences.reminders:
-            left = game_text.time_left(game, change.now, pauses)
-            text = name_of(player), ", a reminder that it is your turn: ", left, "."
-            look = game_text.button("Board", "board", game, pinned=False)
-            await lifecycle.tell(change, sitting, text, to=player, choices=[look], personal=True)
-        due = deadline if reminding or reminder is None else reminder
-        if game.awaits_board(change.now):  # It may be delivered at any moment, which sets no timer.
-            due = min(due, change.now + max(clocks.first_look(game) or 0, _SHORTEST_LOOK))
-        await change.set_timer(
-            clocks.CLOCK_TIMER, game.id, game.platform, change.now + 1 if due == math.inf else due
-        )
+class GiveArgs(Arguments):
+    amount = required(TextOption("How much, such as 2d, 12h or 5m", positional=True, spaces=True, limit=40))
+    game = GAME
 
 
-@features.command(
-    "give",
-    "Give your opponent more time",
-    Option(
-        "amount", "How much, such as 2d, 12h or 5m", required=True, positional=True, spaces=True, limit=40
-    ),
-    select_game.GAME,
-    example="give 1d",
-    topic=_TOPIC,
-)
-async def give(ctx: Context) -> None:
-    sitting = await select_game.pick(ctx, select_game.GOING)
-    game, color = sitting.game, select_game.side_of(ctx, sitting.game)
-    seconds = read_duration(ctx.values["amount"])
+@registry.command("give", "Give your opponent more time", GiveArgs, example="give 1d", topic=_TOPIC)
+async def give(ctx: Context, args: GiveArgs, reply: Replies) -> None:
+    seated = reply.about(await select_game(ctx, args.game, GOING))
+    game, color = seated.game, side_of(ctx, seated.game)
+    seconds = read_duration(args.amount)
     if not seconds:
         raise Refusal(
-            f"I cannot read “{excerpt(ctx.values['amount'])}” as a time. Give it with its unit.",
+            f"I cannot read “{excerpt(args.amount)}” as a time. Give it with its unit.",
             "give 1d",
             "give 5m",
         )
     richer = offers.gave_time(game, color, seconds)
     left = (
-        game_text.time_left(richer, ctx.app.now(), await clocks.pauses(ctx.app, game))
+        game_text.time_left(richer, ctx.now(), await ctx.clocks.pauses(game))
         if color is not game.turn
         else None
     )
-    async with ctx.change() as change:
-        await change.tables.games.save(richer)
+    async with ctx.transaction() as tx:
+        await tx.tables.games.save(richer)
         text = (
-            name_of(ctx.person),
+            seated.name(color),
             " gives ",
-            sitting.name(color.other),
+            seated.name(color.other),
             f" {in_words(seconds)} more",
             left and (": ", left),
             ".",
         )
-        await lifecycle.tell(change, sitting, text, to=sitting.person(color.other))
-    await ctx.acknowledge("Given.")
+        await lifecycle.tell(tx, seated, text, to=seated.person(color.other))
+    await reply.acknowledge("Given.")
 
 
-@features.command(
+@registry.command(
     "nudge",
     "Remind your opponent that it is their turn",
-    select_game.GAME,
+    GameArgs,
     more="Once a day at most, and not while they are on holiday.",
     topic=_TOPIC,
 )
-async def nudge(ctx: Context) -> None:
-    sitting = await select_game.pick(ctx, select_game.GOING)
-    away = await _holidays(ctx, sitting)
-    game = offers.nudged(sitting.game, select_game.side_of(ctx, sitting.game), ctx.app.now(), away)
+async def nudge(ctx: Context, args: GameArgs, reply: Replies) -> None:
+    seated = reply.about(await select_game(ctx, args.game, GOING))
+    away = await _holidays(ctx, seated)
+    game = offers.nudged(seated.game, side_of(ctx, seated.game), ctx.now(), away)
     warning = f" Without a move in {in_words(offers.CLAIM_WAIT)}, they may claim the game."
-    async with ctx.change() as change:
-        await change.tables.games.save(game)
-        text = sitting.name(game.turn), ", it is your turn, and ", name_of(ctx.person), " is waiting."
+    async with ctx.transaction() as tx:
+        await tx.tables.games.save(game)
+        text = seated.name(game.turn), ", it is your turn, and ", seated.name(game.turn.other), " is waiting."
         first_untimed = game.clock is None and len(game.nudges) == 1
         look = game_text.button("Board", "board", game, pinned=False)
         await lifecycle.tell(
-            change, sitting, text, warning * first_untimed, to=sitting.person(game.turn), choices=[look]
+            tx, seated, text, warning * first_untimed, to=seated.person(game.turn), choices=[look]
         )
-    await ctx.acknowledge("Nudged.")
+    await reply.acknowledge("Nudged.")
 
 
-@features.command(
+@registry.command(
     "claim",
     "End a game without a clock that your opponent has left",
-    select_game.GAME,
+    GameArgs,
     more="Nudge them first. If 7 days then pass without a move, not counting their holidays, "
     "you win on time. In a tournament it also answers the bot's question whether you are there.",
     topic=_TOPIC,
 )
-async def claim(ctx: Context) -> None:
-    if await _answer_roll_call(ctx):
+async def claim(ctx: Context, args: GameArgs, reply: Replies) -> None:
+    if await _show_up(ctx, args, reply):
         return None
-    sitting = await select_game.pick(ctx, select_game.GOING)
-    game, now, away = sitting.game, ctx.app.now(), await _holidays(ctx, sitting)
+    seated = reply.about(await select_game(ctx, args.game, GOING))
+    game, now, away = seated.game, ctx.now(), await _holidays(ctx, seated)
     try:
-        over = offers.claimed(
-            game, select_game.side_of(ctx, game), now, away, await clocks.pauses(ctx.app, game)
-        )
+        over = offers.claimed(game, side_of(ctx, game), now, away, await ctx.clocks.pauses(game))
     except Refusal:
-        draw = await ctx.app.off_loop(offers.claimable_draw, game)
+        draw = await off_loop(offers.claimable_draw, game)
         if draw is None:
             raise
-        return await resign_draw.finish(ctx, sitting, ended(game, draw, now), " claims a draw.")
-    await resign_draw.finish(
-        ctx, sitting, over, " claims the game, which ", sitting.name(game.turn), " has left."
-    )
+        return await conclude(ctx, reply, seated, ended(game, draw, now), " claims a draw.")
+    await conclude(ctx, reply, seated, over, " claims the game, which ", seated.name(game.turn), " has left.")
 
 
-async def _answer_roll_call(ctx: Context) -> bool:
-    """Take the points that wait for the sender to show up, unless they mean some other game."""
+async def _show_up(ctx: Context, args: GameArgs, reply: Replies) -> bool:
+    """Take the points that wait for the sender to show up, unless they mean another game. Returns whether it
+    did.
+    """
     asked = await attendance.asked_in(ctx.read, ctx.person.id)
-    meant = await select_game.pointed_at(ctx, select_game.GOING) if asked else None
+    meant = await pointed_at(ctx, args.game, GOING) if asked else None
     if not asked or (meant and all(game.id != meant.id for game in asked)):
         return False
     for tournament in {game.tournament for game in asked if game.tournament is not None}:
-        await select_game.note_presence(ctx, tournament)
-    await ctx.acknowledge("The point is yours.", (meant or asked[0]).place)
+        await note_presence(ctx, tournament)
+    await reply.acknowledge("The point is yours.", place=(meant or asked[0]).place)
     return True
 
 
-async def _holidays(ctx: Context, sitting: GameWithPlayers) -> list[Span]:
-    """Those that keep the player to act from being nudged."""
-    game, player = sitting.game, sitting.person(sitting.game.turn)
-    if not (game.pauses_for_holidays and await ctx.read.holidays.ahead(player.id, ctx.app.now())):
+async def _holidays(ctx: Context, seated: GameWithPlayers) -> list[Span]:
+    """The current and coming holidays of the player to act, during which they cannot be nudged."""
+    game, player = seated.game, seated.person(seated.game.turn)
+    if not (game.pauses_for_holidays and await ctx.read.holidays.ahead(player.id, ctx.now())):
         return []
-    async with ctx.app.change() as change:
-        await holiday_allowance.extend(change, player, game.community)
-    return await ctx.read.holidays.of(player.id, game.community, ctx.app.now())
+    async with ctx.app.store.transaction() as tx:
+        await holiday_allowance.extend(tx, player, game.community)
+    return await ctx.read.holidays.of(player.id, game.community, ctx.now())

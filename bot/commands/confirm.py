@@ -1,56 +1,48 @@
-"""`confirm`: saying yes to the bot's own question."""
+"""`confirm`: a yes to the bot's question. The dispatcher then runs the command that asked it."""
 
 from collections.abc import Sequence
 
-from bot.chat.command_spec import Call, Option
 from bot.chat.messages import Code, Typed, lines
 from bot.chat.refusals import FormattedRefusal
-from bot.commands.common import after_restore, select_game
+from bot.commands.common import after_restore
+from bot.commands.common.options import GAME
+from bot.commands.common.questions import is_recent, open_questions
+from bot.commands.common.select_game import GOING, code_in, pointed_at
+from bot.dispatch.arguments import Arguments, TextOption
 from bot.dispatch.context import Context
 from bot.dispatch.registry import Registry
+from bot.dispatch.replies import Replies
 from bot.games import attendance, proposals
-from club.durations import HOUR
 from rules import Refusal
 from storage.pending import PendingQuestion
 
-features = Registry()
-QUESTION_LIFETIME = HOUR
-"""For a question that is about no game."""
+registry = Registry()
 
 
-@features.command(
+class ConfirmArgs(Arguments):
+    code = TextOption("Which question, if you have several", positional=True)
+    game = GAME
+
+
+@registry.command(
     "confirm",
     "Say yes to the bot's question",
-    Option("code", "Which question, if you have several", positional=True),
-    select_game.GAME,
+    ConfirmArgs,
     more="A question belongs to one game at one move, and lapses when that changes. "
     "Any other lapses after an hour, or with the next question.",
 )
-async def confirm(ctx: Context) -> None:
-    question = await _question_meant(ctx)
-    ctx.call = Call(question.command, question.values)
-    ctx.answering, ctx.stage = question, question.stage
-    await ctx.app.features.handlers[question.command](ctx)
-
-
-async def open_questions(ctx: Context) -> list[PendingQuestion]:
-    """The sender's questions that have not lapsed, and that can be answered here."""
-    return [
-        each
-        for each in await ctx.read.questions.current(ctx.person.id)
-        if each.game or (each.community == ctx.community.id and _is_recent(each, ctx.app.now()))
-    ]
-
-
-def _is_recent(question: PendingQuestion, now: float) -> bool:
-    return 0 <= now - question.asked_at < QUESTION_LIFETIME
+async def confirm(ctx: Context, args: ConfirmArgs, reply: Replies) -> PendingQuestion:
+    return await _question_meant(ctx, args)
 
 
 async def _proposed(ctx: Context) -> dict[str, tuple[PendingQuestion, bool]]:
-    """By code, the results that wait for the sender's yes, each with whether a bare yes will do."""
-    me, now = ctx.person.id, ctx.app.now()
-    sent = [each for each in await proposals.open_of(ctx) if each.opponent == me]
-    just_asked = bool(sent) and any(_is_recent(each, now) for each in await ctx.read.questions.of(me))
+    """The proposed results that wait for the sender's yes, as questions by code.
+
+    With each comes whether a yes without its code is enough.
+    """
+    me, now = ctx.person.id, ctx.now()
+    sent = [each for each in await proposals.open_of(ctx.store, me) if each.opponent == me]
+    just_asked = bool(sent) and any(is_recent(each, now) for each in await ctx.read.questions.of(me))
     found = {}
     for each in sent:
         about, values = f"accept {await proposals.words(ctx.read, each)}", {"code": each.code}
@@ -61,17 +53,17 @@ async def _proposed(ctx: Context) -> dict[str, tuple[PendingQuestion, bool]]:
     return found
 
 
-async def _question_meant(ctx: Context) -> PendingQuestion:
+async def _question_meant(ctx: Context, args: ConfirmArgs) -> PendingQuestion:
     own, proposed = await open_questions(ctx), await _proposed(ctx)
     live = [*own, *(question for question, _ in proposed.values())]
-    if word := select_game.code_in(ctx.values.get("code", "")):
+    if word := code_in(args.code or ""):
         meant = [each for each in live if word in (each.code, each.game)]
-    elif game := await select_game.pointed_at(ctx, select_game.GOING):
-        about = (game.id,) if "game" in ctx.values else (game.id, None)
+    elif game := await pointed_at(ctx, args.game, GOING):
+        about = (game.id,) if args.game else (game.id, None)
         meant = [each for each in live if each.game in about]
     else:
         meant = live
-        # A yes that was meant for a newer question, lapsed since, must not fall on an older one.
+        # A yes that was meant for a newer question, which has lapsed, must not confirm an older one.
         if len(live) == 1 and own and own != (await ctx.read.questions.of(ctx.person.id))[-1:]:
             raise _which_question(live, "My last question has lapsed. An older one is still open:")
         if any(each.game for each in live) and await after_restore.may_mean_a_lost_game(ctx):
@@ -91,7 +83,7 @@ async def _question_meant(ctx: Context) -> PendingQuestion:
 
 def _which_question(questions: Sequence[PendingQuestion], lead: str) -> FormattedRefusal:
     def name(question: PendingQuestion) -> str:
-        """Its game's id where that is enough, since the player knows it already."""
+        """What to type for a question: its game's id if that is unambiguous, and otherwise its code."""
         alone = sum(each.game == question.game for each in questions) == 1
         return question.game if question.game and alone and question.command != "accept" else question.code
 

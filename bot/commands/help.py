@@ -1,4 +1,6 @@
-"""Teaching: `help`, `rules`, and the bot's introduction."""
+"""`help` and `rules`, and the bot's introduction."""
+
+from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -9,15 +11,19 @@ from bot.chat.interfaces import Suggestion
 from bot.chat.messages import Bold, Choice, Code, Message, Privacy, Text, Typed, joined, lines
 from bot.chat.parser import find_command, usage
 from bot.commands.common.options import split_variant, variant_choices, variant_option
+from bot.commands.common.show_board import draw
 from bot.delivery.pictures import style_for
+from bot.dispatch.arguments import Arguments, TextOption
 from bot.dispatch.context import Context
 from bot.dispatch.registry import Registry
+from bot.dispatch.replies import Replies
+from bot.tasks import off_loop
 from render import LegendRow, Scene
 from rules import VARIANTS, Variant, find_variant
 from rules.guide import PieceGuide, find_group, find_piece, guide
 from rules.text import listing
 
-features = Registry()
+registry = Registry()
 _TOPIC = "Learning"
 _MORE = ("rulings", "advice")
 
@@ -45,50 +51,62 @@ def by_topic(commands: Iterable[Command]) -> dict[str, list[Command]]:
     return topics
 
 
-@features.command(
-    "help",
-    "List the commands, or explain one",
-    Option("command", "The command to explain", positional=True, spaces=True, suggested=True),
-    example="help play",
-    topic=_TOPIC,
-    anywhere=True,
+async def _complete_command(ctx: Context, args: Arguments, typed: str) -> Sequence[Suggestion]:
+    shown = (each for each in ctx.commands.values() if not each.hidden)
+    return [described(each.name, each.help) for each in shown if typed.lower() in each.name]
+
+
+class HelpArgs(Arguments):
+    command = TextOption("The command to explain", positional=True, spaces=True, complete=_complete_command)
+
+
+@registry.command(
+    "help", "List the commands, or explain one", HelpArgs, example="help play", topic=_TOPIC, anywhere=True
 )
-async def help_(ctx: Context) -> None:
-    commands = ctx.app.features.commands
-    name = ctx.values.get("command", "").lower().lstrip("/!")
+async def help_(ctx: Context, args: HelpArgs, reply: Replies) -> None:
+    commands = ctx.commands
+    name = (args.command or "").lower().lstrip("/!")
     if not name:
-        ctx.say(_overview(commands.values()))
+        reply.say(_overview(commands.values()))
     elif group := [each for each in commands.values() if each.name.startswith(f"{name} ")]:
-        ctx.say(
+        reply.say(
             lines(
                 *((Typed(each.name), f": {each.help}.") for each in group),
                 (Typed(f"help {group[0].name}"), " says more."),
             )
         )
     elif name not in commands and (variant := split_variant(name)[0]):
-        await _show_game(ctx, variant)
+        await _show_game(ctx, reply, variant)
     else:
-        ctx.say(_explanation(find_command(name, commands)[0]))
+        reply.say(_explanation(find_command(name, commands)[0]))
 
 
-@features.command(
-    "rules",
-    "Learn a game, or one of its pieces",
-    variant_option("The game", spaces=False),
-    Option(
-        "piece",
+async def _complete_piece(ctx: Context, args: RulesArgs, typed: str) -> Sequence[Suggestion]:
+    names = await off_loop(_topics, find_variant(args.variant or ""))
+    return [Suggestion(name, name) for name in names if typed.lower() in name.lower()]
+
+
+class RulesArgs(Arguments):
+    variant = variant_option("The game", spaces=False)
+    piece = TextOption(
         "A piece, an army or a topic, or rulings, or advice",
         positional=True,
         spaces=True,
-        suggested=True,
-    ),
+        complete=_complete_piece,
+    )
+
+
+@registry.command(
+    "rules",
+    "Learn a game, or one of its pieces",
+    RulesArgs,
     privacy=Privacy.PUBLIC,
     example="rules super cyclops",
     topic=_TOPIC,
     anywhere=True,
 )
-async def rules(ctx: Context) -> None:
-    text = " ".join(ctx.values.get(name, "") for name in ("variant", "piece")).strip()
+async def rules(ctx: Context, args: RulesArgs, reply: Replies) -> None:
+    text = " ".join(filter(None, (args.variant, args.piece)))
     variant, topic = split_variant(text)
     if (
         variant is None
@@ -98,33 +116,23 @@ async def rules(ctx: Context) -> None:
         variant = going[0].variant
     if variant is None and not text:
         games = ((Typed(f"rules {each.id}"), " ", Bold(each.name), f": {each.summary}") for each in VARIANTS)
-        return ctx.say(lines("Which game?", *games), choices=variant_choices("rules"), privacy=Privacy.QUIET)
-    variant = variant or find_variant(ctx.values.get("variant", text))
+        return reply.say(
+            lines("Which game?", *games), choices=variant_choices("rules"), privacy=Privacy.QUIET
+        )
+    variant = variant or find_variant(args.variant or text)
     if not topic:
-        await _show_game(ctx, variant)
+        await _show_game(ctx, reply, variant)
     elif topic.lower() in _MORE:
         page = guide(variant)
         points = page.rulings if topic.lower() == "rulings" else page.advice
-        ctx.say(
+        reply.say(
             lines(Bold(f"{variant.name}: {topic.lower()}"), *(f"• {each}" for each in points)),
             privacy=_privacy(ctx),
         )
-    elif group := await ctx.app.off_loop(find_group, variant, topic):
-        await _show_group(ctx, variant, group)
+    elif group := await off_loop(find_group, variant, topic):
+        await _show_group(ctx, reply, variant, group)
     else:
-        await _show_piece(ctx, variant, topic)
-
-
-@features.completer("help.command")
-async def complete_command(ctx: Context, typed: str) -> Sequence[Suggestion]:
-    shown = (each for each in ctx.app.features.commands.values() if not each.hidden)
-    return [described(each.name, each.help) for each in shown if typed.lower() in each.name]
-
-
-@features.completer("rules.piece")
-async def complete_piece(ctx: Context, typed: str) -> Sequence[Suggestion]:
-    names = await ctx.app.off_loop(_topics, find_variant(ctx.values.get("variant", "")))
-    return [Suggestion(name, name) for name in names if typed.lower() in name.lower()]
+        await _show_piece(ctx, reply, variant, topic)
 
 
 def _overview(commands: Iterable[Command]) -> Text:
@@ -170,7 +178,7 @@ def _unlisted_choices(option: Option) -> str | None:
 
 
 def _privacy(ctx: Context) -> Privacy:
-    """Pages reached by a button are for the one who pressed it."""
+    """A page that is opened by a button is shown only to the person who pressed it."""
     return Privacy.QUIET if ctx.request.pressed else Privacy.PUBLIC
 
 
@@ -189,8 +197,8 @@ def _menu(variant: Variant) -> tuple[Choice, ...]:
     )
 
 
-async def _show_game(ctx: Context, variant: Variant) -> None:
-    page, menu = await ctx.app.off_loop(lambda: (guide(variant), _menu(variant)))
+async def _show_game(ctx: Context, reply: Replies, variant: Variant) -> None:
+    page, menu = await off_loop(lambda: (guide(variant), _menu(variant)))
     legend = tuple(LegendRow(*row) for row in page.legend.items())
     scene = Scene(
         variant.position().diagram, style_for(ctx.person.preferences), title=variant.name, legend=legend
@@ -204,37 +212,39 @@ async def _show_game(ctx: Context, variant: Variant) -> None:
         Code("advice"),
         " in its place.",
     )
-    await ctx.show(
-        scene,
+    alt = f"The start position of {variant.name}, with a legend of its pieces. White to move."
+    picture = await draw(ctx, scene, f"{variant.id}-rules", alt)
+    reply.say(
         lines(Bold(variant.name), page.summary, page.credit, more),
-        name=f"{variant.id}-rules",
-        alt=f"The start position of {variant.name}, with a legend of its pieces. White to move.",
+        picture=picture,
         menu=menu,
         privacy=_privacy(ctx),
     )
 
 
-async def _show_group(ctx: Context, variant: Variant, heading: str) -> None:
+async def _show_group(ctx: Context, reply: Replies, variant: Variant, heading: str) -> None:
     page = guide(variant)
     members = page.legend[heading]
     pieces = [each for member in members for each in page.pieces if each.kind.letter == member.letter]
     text = lines(Bold(heading), *((Bold(each.heading), f". {each.moves}") for each in pieces))
-    await _show_moves(ctx, pieces[0], text, (LegendRow(heading, members),))
+    await _show_moves(ctx, reply, pieces[0], text, (LegendRow(heading, members),))
 
 
-async def _show_piece(ctx: Context, variant: Variant, name: str) -> None:
-    page = await ctx.app.off_loop(find_piece, variant, name)
+async def _show_piece(ctx: Context, reply: Replies, variant: Variant, name: str) -> None:
+    page = await off_loop(find_piece, variant, name)
     text = lines(
         Bold(page.heading),
         page.moves,
         *((Code(move), f" {effect}") for move, effect in page.examples.items()),
         *(f"Ruling: {each}" for each in page.rulings),
     )
-    await _show_moves(ctx, page, text)
+    await _show_moves(ctx, reply, page, text)
 
 
-async def _show_moves(ctx: Context, page: PieceGuide, text: Text, legend: tuple[LegendRow, ...] = ()) -> None:
-    variant, reach = page.diagram.variant, await ctx.app.off_loop(page.diagram.reach, page.square)
+async def _show_moves(
+    ctx: Context, reply: Replies, page: PieceGuide, text: Text, legend: tuple[LegendRow, ...] = ()
+) -> None:
+    variant, reach = page.diagram.variant, await off_loop(page.diagram.reach, page.square)
     scene = Scene(
         page.diagram,
         style_for(ctx.person.preferences),
@@ -244,13 +254,7 @@ async def _show_moves(ctx: Context, page: PieceGuide, text: Text, legend: tuple[
         legend=legend,
         shows_turn=False,
     )
-    await ctx.show(
-        scene,
-        text,
-        name=f"{variant.id}-rules",
-        alt=f"{page.title}: the {page.kind.name} on {page.square.name} reaches "
-        f"{', '.join(each.square.name for each in reach)}.",
-        menu=_menu(variant),
-        privacy=_privacy(ctx),
-        replaces=True,
-    )
+    squares = ", ".join(each.square.name for each in reach)
+    alt = f"{page.title}: the {page.kind.name} on {page.square.name} reaches {squares}."
+    picture = await draw(ctx, scene, f"{variant.id}-rules", alt)
+    reply.say(text, picture=picture, menu=_menu(variant), privacy=_privacy(ctx), replaces=True)

@@ -1,75 +1,73 @@
-"""`holiday`: booking one, ending one, and what is left of the allowance."""
+"""`holiday`: books one, ends one, or shows what is left of the allowance."""
 
-from bot.chat.command_spec import Option
 from bot.chat.messages import Moment, Text, Typed, lines
+from bot.dispatch.arguments import Arguments, TextOption
 from bot.dispatch.context import Context
 from bot.dispatch.registry import Registry
+from bot.dispatch.replies import Replies
 from bot.games import holiday_allowance, holidays
 from club import holidays as booking
 from club.clock import Span
-from club.durations import DAY, HOUR, MINUTE, in_words, read_duration, read_moment
+from club.durations import DAY, HOUR, MINUTE, in_words, read_date, read_duration
 from club.timecontrol import LONGEST
 from rules import Refusal, excerpt
 from rules.text import counted
 from storage.database import Tables
 
-features = Registry()
+registry = Registry()
 
 
-@features.command(
-    "holiday",
-    "Pause your correspondence clocks for some days, or end the pause",
-    Option(
-        "days",
+class HolidayArgs(Arguments):
+    days = TextOption(
         "How many days, or end; leave it out to see what you have left",
         positional=True,
         spaces=True,
         limit=40,
-    ),
-    Option("from", "The first day, such as 2027-01-31; leave it out to start now", spaces=True, limit=40),
+    )
+    from_ = TextOption("The first day, such as 2027-01-31; leave it out to start now", spaces=True, limit=40)
+
+
+@registry.command(
+    "holiday",
+    "Pause your correspondence clocks for some days, or end the pause",
+    HolidayArgs,
     example="holiday 7",
     more="The allowance is the community's: 30 days in a calendar year at first. Your opponents are told. "
     "Nobody can nudge you or claim a game meanwhile. Moving on a paused clock ends a holiday, and the days "
     "that you did not use come back.",
     topic="Time",
 )
-async def holiday(ctx: Context) -> None:
-    text, _, date = ctx.values.get("days", "").lower().partition(" from ")
-    date = ctx.values.get("from", date)
+async def holiday(ctx: Context, args: HolidayArgs, reply: Replies) -> None:
+    text, _, date = (args.days or "").lower().partition(" from ")
+    date = args.from_ or date
     if text in ("end", "stop", "cancel", "off"):
-        await _end_holiday(ctx)
+        await _end_holiday(ctx, reply)
     elif text or date:
-        await _book(ctx, _planned(ctx, text, date))
+        await _book(ctx, reply, _planned(ctx.now(), text, date))
     else:
-        await _report_holidays(ctx)
+        await _report_holidays(ctx, reply)
 
 
-def _planned(ctx: Context, text: str, date: str) -> Span:
+def _planned(now: float, text: str, date: str) -> Span:
     seconds = read_duration(text, DAY)
     if not seconds or not HOUR <= seconds <= LONGEST:
         raise Refusal("Give the length in days, from 1 to 365.", "holiday 7", "holiday end")
-    start = None
-    if date:
-        now = ctx.app.now()
-        start = {"now": now, "today": now, "tomorrow": now - now % DAY + DAY}.get(
-            date.lower()
-        ) or read_moment(date)
-        if start is None:
-            raise Refusal(
-                f"I cannot read “{excerpt(date)}” as a date. Write year, month and day.",
-                "holiday 7 from=2027-01-31",
-            )
-        # The clock has moved on since "now" was read.
-        start = None if start == now else start
-    return booking.plan(seconds, start, ctx.app.now())
+    if date.lower() in ("", "now", "today"):
+        return booking.plan(seconds, None, now)
+    if (start := read_date(date, now)) is None:
+        raise Refusal(
+            f"I cannot read “{excerpt(date)}” as a date. Write year, month and day.",
+            "holiday 7 from=2027-01-31",
+        )
+    return booking.plan(seconds, start, now)
 
 
-async def _book(ctx: Context, span: Span) -> None:
-    """Book it in this community and in each where the sender has or awaits a game, as allowances go."""
+async def _book(ctx: Context, reply: Replies, span: Span) -> None:
+    """Book a holiday here, and wherever the sender has a game, event or challenge and enough allowance."""
     me = ctx.person
-    async with ctx.change() as change:
+    async with ctx.transaction() as tx:
         here = [] if ctx.request.place.direct else [ctx.community.id]
-        ties = await _communities_of(change.tables, me.id)
+        ties = await _communities_of(tx.tables, me.id)
         if not (here or ties):
             raise Refusal(
                 "You have no game to pause. To book ahead, ask in the server or room where you play."
@@ -78,7 +76,7 @@ async def _book(ctx: Context, span: Span) -> None:
         refusals: list[Refusal] = []
         for community in dict.fromkeys([*here, *ties]):
             try:
-                await holiday_allowance.book(change.tables, me, community, span)
+                await holiday_allowance.book(tx.tables, me, community, span)
             except Refusal as refusal:
                 refusals.append(refusal)
             else:
@@ -86,15 +84,15 @@ async def _book(ctx: Context, span: Span) -> None:
         if not granted or not set(here) <= set(granted):
             raise refusals[0]
         await holidays.tell_opponents(
-            change,
+            tx,
             me,
             granted,
-            f" {'will be' if span.start > change.now else 'is'} on holiday ",
+            f" {'will be' if span.start > tx.now else 'is'} on holiday ",
             _dates(span),
             ", with their clock paused.",
         )
     missed = len(ties - set(granted))
-    ctx.say(
+    reply.say(
         lines(
             (
                 "Your correspondence clocks are paused ",
@@ -116,27 +114,27 @@ async def _communities_of(tables: Tables, person: int) -> set[int]:
     }
 
 
-async def _end_holiday(ctx: Context) -> None:
-    async with ctx.change() as change:
-        ahead = await change.tables.holidays.ahead(ctx.person.id, change.now)
+async def _end_holiday(ctx: Context, reply: Replies) -> None:
+    async with ctx.transaction() as tx:
+        ahead = await tx.tables.holidays.ahead(ctx.person.id, tx.now)
         if not ahead:
             raise Refusal("You are not on holiday, and have none booked.", "holiday 7")
-        begun = [span for span in ahead if span.start <= change.now]
-        await holidays.end(change, ctx.person, begun or ahead[:1])
-    ctx.say(
+        begun = [span for span in ahead if span.start <= tx.now]
+        await holidays.end(tx, ctx.person, begun or ahead[:1])
+    reply.say(
         "Welcome back: your clocks are running."
         if begun
         else ("I have cancelled your holiday ", _dates(ahead[0]), ".")
     )
 
 
-async def _report_holidays(ctx: Context) -> None:
-    now = ctx.app.now()
+async def _report_holidays(ctx: Context, reply: Replies) -> None:
+    now = ctx.now()
     booked = await ctx.read.holidays.of(ctx.person.id, ctx.community.id)
     used = await ctx.read.holidays.used(ctx.person, ctx.community.id)
     left = booking.left_in(booking.year_of(now), booked, ctx.community.rules.holiday_days, used)
     remains = f"You have {in_words(left) if left >= MINUTE else 'no days'} of holiday left here this year. "
-    ctx.say(
+    reply.say(
         lines(
             *(("Booked: ", _dates(span), ".") for span in await ctx.read.holidays.ahead(ctx.person.id, now)),
             (remains * (not ctx.request.place.direct), Typed("holiday 7"), " takes a week."),

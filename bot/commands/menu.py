@@ -1,47 +1,48 @@
-"""Moving without typing: menus of piece, destination and detail, behind the Move button."""
+"""`menu`: the lists of piece, destination and detail behind the Move button."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from bot.chat.command_spec import Kind, Option
 from bot.chat.messages import Choice, Privacy
-from bot.commands.common import select_game
+from bot.commands.common.options import GAME
+from bot.commands.common.select_game import MOVING, select_game
 from bot.commands.common.show_board import draft_of, next_steps
+from bot.dispatch.arguments import Arguments, NumberOption, TextOption
 from bot.dispatch.context import Context
 from bot.dispatch.registry import Registry
+from bot.dispatch.replies import Replies
 from bot.games import text as game_text
+from bot.tasks import off_loop
 from club.game import Game
 from rules import Diagram, Move, Refusal, Square, Step
 
-features = Registry()
+registry = Registry()
 PAGE = 25
 Options = Sequence[Move | Step]
 
 
-@features.command(
-    "menu",
-    "Pick a move from lists",
-    select_game.GAME,
-    Option("piece", "The square of the piece that moves"),
-    Option("to", "Where it goes"),
-    Option("page", "Which part of a long list", Kind.NUMBER),
-    privacy=Privacy.SECRET,
-    hidden=True,
-)
-async def menu(ctx: Context) -> None:
-    game = (await select_game.pick_own_turn(ctx, select_game.MOVING)).game
+class MenuArgs(Arguments):
+    game = GAME
+    piece = TextOption("The square of the piece that moves")
+    to = TextOption("Where it goes")
+    page = NumberOption("Which part of a long list")
+
+
+@registry.command("menu", "Pick a move from lists", MenuArgs, privacy=Privacy.SECRET, hidden=True)
+async def menu(ctx: Context, args: MenuArgs, reply: Replies) -> None:
+    game = reply.about(await select_game(ctx, args.game, MOVING)).game
     if game.variant.stepped:
         draft = await draft_of(ctx, game)
-        lists = _Lists(game, draft.diagram, await next_steps(ctx, game, draft))
+        lists = _MoveMenus(game, draft.diagram, await next_steps(ctx, game, draft))
     else:
-        lists = await ctx.app.off_loop(lambda: _Lists(game, game.diagram(), game.position().legal_moves()))
-    piece, to = ctx.values.get("piece"), ctx.values.get("to")
-    prompt, items = await ctx.app.off_loop(lists.level, piece, to)
+        lists = await off_loop(lambda: _MoveMenus(game, game.diagram(), game.position().legal_moves()))
+    piece, to = args.piece, args.to
+    prompt, items = await off_loop(lists.level, piece, to)
     if not items:
         raise Refusal("No move fits that any more.", "step" if game.variant.stepped else "board")
     pages = range(1, (len(items) - 1) // PAGE + 2)
-    page = min(ctx.number("page") or 1, pages[-1])
+    page = min(args.page or 1, pages[-1])
     ways = [
         game_text.button(f"List {each}", f"{_line(piece, to)} page={each}", game)
         for each in pages
@@ -53,7 +54,7 @@ async def menu(ctx: Context) -> None:
         ways.append(game_text.button("Show the draft", "step", game))
     part = f" (list {page} of {len(pages)})" if len(pages) > 1 else ""
     shown = tuple(items[(page - 1) * PAGE : page * PAGE])
-    ctx.say(game_text.heading(game), f" · {prompt}{part}", menu=shown, choices=tuple(ways), replaces=True)
+    reply.say(game_text.heading(game), f" · {prompt}{part}", menu=shown, choices=tuple(ways), replaces=True)
 
 
 def _line(piece: str | None, to: str | None) -> str:
@@ -68,13 +69,13 @@ def _grouped(options: Options, key: Callable[[Move | Step], Square]) -> dict[Squ
 
 
 @dataclass(frozen=True, slots=True)
-class _Lists:
+class _MoveMenus:
     game: Game
     diagram: Diagram
     options: Options
 
     def level(self, piece: str | None, to: str | None) -> tuple[str, list[Choice]]:
-        """The question that comes after what has been picked so far, and its answers."""
+        """The next question, given the piece and the square picked so far, and the choices that answer it."""
         by_piece = _grouped(self.options, lambda option: option.origin)
         if piece is None:
             ranked = sorted(by_piece, key=lambda square: self._name(square))
@@ -114,5 +115,4 @@ class _Lists:
         return self._choice(label, f"{command} {option.coordinates}", option.words)
 
     def _choice(self, label: str, line: str, detail: str) -> Choice:
-        detail = detail if len(detail) <= 100 else detail[:99] + "…"
-        return Choice(label[:80], f"{line} game={self.game.id}", self.game.stage, detail=detail)
+        return Choice(label, f"{line} game={self.game.id}", self.game.stage, detail=detail)

@@ -1,114 +1,124 @@
-"""Taking a turn: `setup`, `move` and `step`."""
+"""`setup`, `move` and `step`: taking a turn."""
+
+from __future__ import annotations
 
 from collections.abc import Sequence
 
-from bot.chat.command_spec import Call, Option
+from bot.chat.command_spec import Call
 from bot.chat.completions import described
 from bot.chat.interfaces import Suggestion
 from bot.chat.limits import COMPUTER_MOVES, PICTURES
 from bot.chat.messages import Code, Privacy, lines
-from bot.commands.common import current_game, select_game, turn_draft
+from bot.commands.common import current_game, turn_draft
+from bot.commands.common.options import GAME
+from bot.commands.common.select_game import MOVING, SETTING_UP, select_game
 from bot.commands.common.show_board import after_line, draft_of, next_steps
 from bot.delivery.pictures import numbered
+from bot.dispatch.arguments import Arguments, TextOption, required
 from bot.dispatch.context import Context
 from bot.dispatch.registry import Registry
+from bot.dispatch.replies import Replies
 from bot.games import fair_play, turns
 from bot.games import text as game_text
 from bot.games.game_with_players import GameWithPlayers
+from bot.tasks import off_loop
 from club.game import Game
 from rules import Draft, Move, Position, Refusal, Step
 
-features = Registry()
+registry = Registry()
 
 
-@features.command(
-    "setup",
-    "Make the next set-up choice",
-    Option(
-        "choice",
-        "A facing, files, an arrangement, me or them, an army, or default",
-        required=True,
-        positional=True,
-        spaces=True,
-        suggested=True,
-    ),
-    select_game.GAME,
-    example="setup default",
-    topic="Starting",
-)
-async def setup(ctx: Context) -> None:
-    sitting = await select_game.pick_own_turn(ctx, select_game.SETTING_UP)
-    chosen = await ctx.app.off_loop(lambda: sitting.game.setup().answer(ctx.values["choice"]))
-    ctx.about = await turns.choose(ctx.app, ctx.change, sitting, chosen, ctx.request.sent_at)
-    await ctx.acknowledge("Your choice is made.")
-
-
-@features.command(
-    "move",
-    "Play a move",
-    Option(
-        "move",
-        "Such as e4, Nf3, e2e4 or archer e4",
-        required=True,
-        positional=True,
-        spaces=True,
-        suggested=True,
-    ),
-    select_game.GAME,
-    example="move e4",
-    more="In Combination Chess join the steps with commas. A turn with halves left over waits as a draft, "
-    "unless you finish it with “done”: move e4, done.",
-)
-async def move(ctx: Context) -> None:
-    sitting = await select_game.pick_own_turn(ctx, select_game.MOVING)
-    game, text = sitting.game, ctx.values["move"]
-    if game.variant.stepped and not ctx.confirmed:
-        return await _take_steps(ctx, sitting, text, may_end=True)
-    position, chosen, question = await ctx.app.off_loop(_read, game, text, ctx.confirmed)
-    if ctx.request.pressed and any(piece.color is game.turn for piece in chosen.removed):
-        question = question or "That removes pieces of your own. Do you mean it?"
-    await _offer_or_play(ctx, sitting, position, chosen, question)
-
-
-@features.command(
-    "step",
-    "Build a Combination Chess turn piece by piece, in private",
-    Option(
-        "step",
-        "A step such as e3, or undo, or done; leave it out to see your draft",
-        positional=True,
-        spaces=True,
-        suggested=True,
-    ),
-    select_game.GAME,
-    Option("draft", "The draft that a button belongs to", hidden=True),
-    privacy=Privacy.SECRET,
-    example="step e3",
-    more="Nothing is played until “step done”. “step undo” takes back the last step.",
-)
-async def step(ctx: Context) -> None:
-    sitting = await select_game.pick_own_turn(ctx, select_game.MOVING)
-    if not sitting.game.variant.stepped:
-        raise Refusal(f"A turn of {sitting.game.variant.name} is one move, not steps.", "move MOVE")
-    await _take_steps(ctx, sitting, ctx.values.get("step", ""), may_end=False)
-
-
-@features.completer("setup.choice")
-async def complete_choice(ctx: Context, typed: str) -> Sequence[Suggestion]:
-    question = (await select_game.pick_own_turn(ctx, select_game.SETTING_UP)).game.setup().question
+async def _complete_choice(ctx: Context, args: SetupArgs, typed: str) -> Sequence[Suggestion]:
+    question = (await select_game(ctx, args.game, SETTING_UP)).game.setup().question
     offered = [described(each.answer, each.label) for each in question.choices] if question else []
     return [each for each in offered if typed.lower() in each.label.lower()]
 
 
-@features.completer("move.move", "step.step")
-async def complete_move(ctx: Context, typed: str) -> Sequence[Suggestion]:
-    game = (await select_game.pick_own_turn(ctx, select_game.MOVING)).game
+class SetupArgs(Arguments):
+    choice = required(
+        TextOption(
+            "A facing, files, an arrangement, me or them, an army, or default",
+            positional=True,
+            spaces=True,
+            complete=_complete_choice,
+        )
+    )
+    game = GAME
+
+
+@registry.command(
+    "setup", "Make the next set-up choice", SetupArgs, example="setup default", topic="Starting"
+)
+async def setup(ctx: Context, args: SetupArgs, reply: Replies) -> None:
+    seated = reply.about(await select_game(ctx, args.game, SETTING_UP))
+    chosen = await off_loop(lambda: seated.game.setup().answer(args.choice))
+    saved = await turns.choose(ctx.store, ctx.clocks, seated, chosen, ctx.request.sent_at)
+    await reply.acknowledge("Your choice is made.", saved)
+
+
+async def _complete_move(ctx: Context, args: MoveArgs | StepArgs, typed: str) -> Sequence[Suggestion]:
+    game = (await select_game(ctx, args.game, MOVING)).game
     if not game.variant.stepped:
-        return await ctx.app.off_loop(lambda: _fitting(game.position().legal_moves(), typed, ""))
+        return await off_loop(lambda: _fitting(game.position().legal_moves(), typed, ""))
     draft, (earlier, _, last) = await draft_of(ctx, game), typed.rpartition(",")
     prefix = f"{earlier}," if earlier.strip() else ""
-    draft = await ctx.app.off_loop(draft.add, earlier) if prefix else draft
-    return _turn_words(draft, last, prefix) + _fitting(await next_steps(ctx, game, draft), last, prefix)
+    draft = await off_loop(draft.add, earlier) if prefix else draft
+    steps = await next_steps(ctx, game, draft)
+    return _turn_words(draft, last, prefix) + await off_loop(_fitting, steps, last, prefix)
+
+
+class MoveArgs(Arguments):
+    move = required(
+        TextOption(
+            "Such as e4, Nf3, e2e4 or archer e4", positional=True, spaces=True, complete=_complete_move
+        )
+    )
+    game = GAME
+
+
+@registry.command(
+    "move",
+    "Play a move",
+    MoveArgs,
+    example="move e4",
+    more="In Combination Chess join the steps with commas. A turn with halves left over waits as a draft, "
+    "unless you finish it with “done”: move e4, done.",
+)
+async def move(ctx: Context, args: MoveArgs, reply: Replies) -> None:
+    seated = reply.about(await select_game(ctx, args.game, MOVING))
+    game, text = seated.game, args.move
+    if game.variant.stepped and not ctx.confirmed:
+        return await _take_steps(ctx, reply, seated, text, may_end=True)
+    position, chosen, question = await off_loop(_read, game, text, ctx.confirmed)
+    if ctx.request.pressed and any(piece.color is game.turn for piece in chosen.removed):
+        question = question or "That removes pieces of your own. Do you mean it?"
+    await _preview_or_play(ctx, reply, seated, position, chosen, question)
+
+
+class StepArgs(Arguments):
+    step = TextOption(
+        "A step such as e3, or undo, or done; leave it out to see your draft",
+        positional=True,
+        spaces=True,
+        complete=_complete_move,
+    )
+    game = GAME
+    draft = TextOption("The draft that a button belongs to", hidden=True)
+
+
+@registry.command(
+    "step",
+    "Build a Combination Chess turn piece by piece, in private",
+    StepArgs,
+    privacy=Privacy.SECRET,
+    example="step e3",
+    more="Nothing is played until “step done”. “step undo” takes back the last step.",
+)
+async def step(ctx: Context, args: StepArgs, reply: Replies) -> None:
+    seated = reply.about(await select_game(ctx, args.game, MOVING))
+    if not seated.game.variant.stepped:
+        raise Refusal(f"A turn of {seated.game.variant.name} is one move, not steps.", "move MOVE")
+    await _take_steps(ctx, reply, seated, args.step or "", may_end=False, mark=args.draft)
 
 
 def _turn_words(draft: Draft, last: str, prefix: str) -> list[Suggestion]:
@@ -123,7 +133,7 @@ def _turn_words(draft: Draft, last: str, prefix: str) -> list[Suggestion]:
 
 
 def _fitting(moves: Sequence[Move | Step], typed: str, prefix: str) -> list[Suggestion]:
-    """The moves that begin as typed, exact case first, then those whose words hold it."""
+    """Completions: first the moves that begin as typed, then those described by the typed words."""
     typed = typed.strip()
     lower = typed.lower()
 
@@ -139,7 +149,7 @@ def _fitting(moves: Sequence[Move | Step], typed: str, prefix: str) -> list[Sugg
         )
 
     ranked = sorted((each for each in moves if rank(each) < 4), key=rank)
-    return [described(prefix + each.san, each.words) for each in ranked[:25]]
+    return [described(prefix + each.san, each.words) for each in ranked]
 
 
 def _read(game: Game, text: str, exact: bool) -> tuple[Position, Move, str | None]:
@@ -148,33 +158,47 @@ def _read(game: Game, text: str, exact: bool) -> tuple[Position, Move, str | Non
     return position, chosen, question
 
 
-async def _take_steps(ctx: Context, sitting: GameWithPlayers, text: str, *, may_end: bool) -> None:
-    if turn := await turn_draft.build(ctx, sitting, text, may_end=may_end):
-        await _offer_or_play(ctx, sitting, sitting.game.position(), turn, None)
-
-
-async def _offer_or_play(
-    ctx: Context, sitting: GameWithPlayers, position: Position, chosen: Move, question: str | None
+async def _take_steps(
+    ctx: Context,
+    reply: Replies,
+    seated: GameWithPlayers,
+    text: str,
+    *,
+    may_end: bool,
+    mark: str | None = None,
 ) -> None:
-    game = sitting.game
+    if turn := await turn_draft.build(ctx, reply, seated, text, may_end=may_end, mark=mark):
+        await _preview_or_play(ctx, reply, seated, seated.game.position(), turn, None)
+
+
+async def _preview_or_play(
+    ctx: Context,
+    reply: Replies,
+    seated: GameWithPlayers,
+    position: Position,
+    chosen: Move,
+    question: str | None,
+) -> None:
+    """Play a move, unless there is a `question` about it or the sender wants previews."""
+    game, picture = seated.game, None
     if ctx.confirmed or not (question or ctx.person.preferences.preview):
         if game.against_computer:
-            await fair_play.require_fair_move(ctx, game, chosen.after)
+            # The move may be a copy of a live opponent's, to which the computer would show an answer.
+            if game.terms.fen or game.ply >= fair_play.SHARED_PLIES:
+                await fair_play.require_no_live_game(ctx.read, ctx.person.id, ctx.community.id, chosen.after)
             ctx.spend(COMPUTER_MOVES)
-        ctx.about = await turns.play(ctx.app, ctx.change, sitting, position, chosen, ctx.request.sent_at)
-        return await ctx.acknowledge(f"You played {chosen.san}.")
-    written = await ctx.app.off_loop(numbered, position, chosen)
-    choices = await ctx.ask(f"play {written}", Call("move", {"move": chosen.coordinates}))
+        saved = await turns.play(ctx.store, ctx.clocks, seated, position, chosen, ctx.request.sent_at)
+        return await reply.acknowledge(f"You played {chosen.san}.", saved)
+    written = await off_loop(numbered, position, chosen)
+    choices = await reply.ask(f"play {written}", Call("move", {"move": chosen.coordinates}))
     asked = lines(
         question, ("Play ", Code(written), f" ({chosen.words})? It is not played until you confirm.")
     )
-    text = game_text.heading_for(sitting, ctx.person.id), " · ", asked
     if ctx.person.preferences.preview:
         ctx.spend(PICTURES)
         await current_game.note_board(ctx, game)
-        shown = await ctx.app.off_loop(
-            after_line, game_text.board_picture(sitting, ctx.person), [chosen], "Preview"
-        )
-        ctx.present(shown, text, privacy=Privacy.SECRET, choices=choices, replaces=True)
-    else:
-        ctx.say(text, choices=choices, replaces=True)
+        picture = await off_loop(after_line, game_text.board_picture(seated, ctx.person), [chosen], "Preview")
+    text = game_text.heading_for(seated, ctx.person.id), " · ", asked
+    reply.say(
+        text, picture=picture, privacy=Privacy.SECRET if picture else None, choices=choices, replaces=True
+    )

@@ -1,92 +1,105 @@
-"""A game to take away: `pgn` and `gif`."""
+"""`pgn` and `gif`: a game as a file."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import render
-from bot.chat.command_spec import Kind, Option
 from bot.chat.limits import FILES, PICTURES
 from bot.chat.messages import Bold, File, Privacy, Text, lines
-from bot.commands.common import select_game
-from bot.commands.common.render_options import MAX_RECORD, first_game, names_in, outcome_of, styled
+from bot.commands.common.options import GAME, GameArgs, complete_variant
+from bot.commands.common.render_options import MAX_RECORD, first_game, names_in, outcome_of
+from bot.commands.common.select_game import ANY_TO_WATCH, select_game
 from bot.delivery.pictures import gif_file, style_for
+from bot.dispatch.arguments import Arguments, FlagOption, TextOption
 from bot.dispatch.context import Context
 from bot.dispatch.registry import Registry
+from bot.dispatch.replies import Replies
 from bot.games import text as game_text
 from bot.games.export import event_tags, pgn_of, replayed, scenes_of
 from bot.games.game_with_players import GameWithPlayers
 from club.game import Ply
 from render import Style
-from rules import Refusal, Result, excerpt, find_variant
+from rules import Color, Refusal, Result, excerpt, find_variant
 from rules.records import GameRecord, numbered_length
 from rules.text import counted
 
-features = Registry()
+registry = Registry()
 _TOPIC = "Pictures"
 UPLOAD_MARGIN = 64 * 1024
 MAX_ANIMATED_PLIES = 600
 
 
-@features.command("pgn", "Get the game as a PGN file", select_game.GAME, privacy=Privacy.PUBLIC, topic=_TOPIC)
-async def pgn(ctx: Context) -> None:
-    sitting = await select_game.pick(ctx, select_game.ANY_TO_WATCH)
+@registry.command("pgn", "Get the game as a PGN file", GameArgs, privacy=Privacy.PUBLIC, topic=_TOPIC)
+async def pgn(ctx: Context, args: GameArgs, reply: Replies) -> None:
+    seated = reply.about(await select_game(ctx, args.game, ANY_TO_WATCH))
     ctx.spend(PICTURES)
-    game = sitting.game
+    game = seated.game
     async with ctx.costly() as costly:
         tags = {}
         if game.tournament is not None:
             event = (await ctx.read.tournaments.get(game.tournament)).event
             tags = event_tags(event, event.pairing_with_game(game.id))
-        text = await costly.run(pgn_of, sitting, await ctx.read.games.log(game.id), tags)
+        text = await costly.run(pgn_of, seated, await ctx.read.games.log(game.id), tags)
     file = File(f"{game.id}.pgn", text.encode(), "application/x-chess-pgn")
-    ctx.say(game_text.heading(game), ": ", game_text.pairing(sitting), ".", files=(file,))
+    reply.say(game_text.heading(game), ": ", game_text.pairing(seated), ".", files=(file,))
 
 
-@features.command(
+class GifArgs(Arguments):
+    game = GAME
+    flip = FlagOption("Black at the bottom")
+    moves = TextOption("The moves of any game, or a whole PGN", spaces=True, limit=MAX_RECORD, record=True)
+    variant = TextOption(
+        "With moves: the game, if the record does not say", spaces=True, complete=complete_variant
+    )
+    fen = TextOption("With moves: the position that they start from", spaces=True, limit=1000)
+
+
+@registry.command(
     "gif",
     "Get a game as an animation: one played here, or any from its moves",
-    select_game.GAME,
-    Option("flip", "Black at the bottom", Kind.FLAG),
-    Option("moves", "The moves of any game, or a whole PGN", spaces=True, limit=MAX_RECORD, record=True),
-    Option("variant", "With moves: the game, if the record does not say", spaces=True, suggested=True),
-    Option("fen", "With moves: the position that they start from", spaces=True, limit=1000),
+    GifArgs,
     privacy=Privacy.PUBLIC,
     example="gif moves=1. f3 e5 2. g4 Qh4#",
     more=f"From moves it animates the first game given, of up to {MAX_ANIMATED_PLIES // 2} moves.",
     topic=_TOPIC,
     anywhere=True,
 )
-async def gif(ctx: Context) -> None:
-    if "moves" in ctx.values:
-        return await _gif_of_record(ctx)
-    if stray := next((name for name in ("variant", "fen") if name in ctx.values), None):
+async def gif(ctx: Context, args: GifArgs, reply: Replies) -> None:
+    if args.moves:
+        return await _gif_of_record(ctx, args, reply, args.moves)
+    if stray := next((name for name in ("variant", "fen") if name in args.given), None):
         raise Refusal(
             f"{stray}= goes with moves=. Add the moves, or leave it out for a game played here.", "help gif"
         )
-    sitting = await select_game.pick(ctx, select_game.ANY_TO_WATCH)
+    seated = reply.about(await select_game(ctx, args.game, ANY_TO_WATCH))
     ctx.spend(FILES)
-    game = sitting.game
-    style = styled(style_for(ctx.person.preferences, game.color_of(ctx.person.id)), ctx.values)
+    game = seated.game
+    style = _style(ctx, args, game.color_of(ctx.person.id))
     async with ctx.costly() as costly:
         log = await ctx.read.games.log(game.id)
-        file = await costly.run(_animation, sitting, log, style, ctx.request.upload_limit - UPLOAD_MARGIN)
-    ctx.say(game_text.heading(game), ": ", game_text.pairing(sitting), ".", files=(file,))
+        file = await costly.run(_animation, seated, log, style, ctx.request.upload_limit - UPLOAD_MARGIN)
+    reply.say(game_text.heading(game), ": ", game_text.pairing(seated), ".", files=(file,))
 
 
-async def _gif_of_record(ctx: Context) -> None:
-    if "game" in ctx.values:
+async def _gif_of_record(ctx: Context, args: GifArgs, reply: Replies, moves: str) -> None:
+    if args.game:
         raise Refusal("Give game= or moves=, not both.")
     ctx.spend(FILES)
-    style = styled(style_for(ctx.person.preferences), ctx.values)
+    style = _style(ctx, args, None)
     async with ctx.costly() as costly:
         most_bytes = ctx.request.upload_limit - UPLOAD_MARGIN
-        file, text = await costly.run(_record_animation, dict(ctx.values), style, most_bytes)
-    ctx.say(text, files=(file,))
+        file, text = await costly.run(_record_animation, args, moves, style, most_bytes)
+    reply.say(text, files=(file,))
 
 
-def _record_animation(values: Mapping[str, str], style: Style, most_bytes: int) -> tuple[File, Text]:
-    variant = find_variant(values["variant"]) if "variant" in values else None
-    record = first_game(values["moves"], variant, values.get("fen"))
+def _style(ctx: Context, args: GifArgs, side: Color | None) -> Style:
+    style = style_for(ctx.person.preferences, side)
+    return style if args.flip is None else replace(style, flip=args.flip)
+
+
+def _record_animation(args: GifArgs, text: str, style: Style, most_bytes: int) -> tuple[File, Text]:
+    variant = find_variant(args.variant) if args.variant else None
+    record = first_game(text, variant, args.fen)
     start, moves, names, outcome = record.start, record.moves, names_in(record), outcome_of(record)
     length = counted(record.length, "move")
     if len(moves) > MAX_ANIMATED_PLIES:
@@ -108,15 +121,15 @@ def _end_of(record: GameRecord) -> str:
     return f"{record.result.winner.label} won" if record.result.winner else "Drawn"
 
 
-def _animation(sitting: GameWithPlayers, log: Sequence[Ply], style: Style, most_bytes: int) -> File:
-    game = sitting.game
+def _animation(seated: GameWithPlayers, log: Sequence[Ply], style: Style, most_bytes: int) -> File:
+    game = seated.game
     if log:
         start, moves = replayed(game, log)
-        scenes = scenes_of(start, moves, style, sitting.names, game.outcome)
+        scenes = scenes_of(start, moves, style, seated.names, game.outcome)
         length = numbered_length(start, moves)
     else:
-        scenes, length = [replace(game_text.board_picture(sitting, sitting.white).scene(), style=style)], 0
+        scenes, length = [replace(game_text.board_picture(seated, seated.white).scene(), style=style)], 0
     end = game_text.result_words(game.outcome) if game.outcome else f"{game.turn.label} to move"
     last = f" Last move: {log[-1].san}." if length else ""
-    alt = f"An animation of {sitting.title}, {counted(length, 'move')} long.{last} {end}."
+    alt = f"An animation of {seated.title}, {counted(length, 'move')} long.{last} {end}."
     return gif_file(game.id, render.gif(scenes, most_bytes), alt)

@@ -1,29 +1,34 @@
 """`rating` and `leaderboard`."""
 
-from bot.chat.command_spec import Kind, Option
 from bot.chat.messages import Bold, Privacy, Text, Typed, lines
 from bot.commands.common.options import variant_option
+from bot.dispatch.arguments import Arguments, PersonOption
 from bot.dispatch.context import Context
 from bot.dispatch.registry import Registry
+from bot.dispatch.replies import Replies
 from bot.games.game_with_players import name_of
 from club.rating import RatingRecord
 from rules import VARIANTS, Variant, find_variant
 
-features = Registry()
+registry = Registry()
 _TOPIC = "Ratings"
 _PROVISIONAL = "A ? marks a rating that is still provisional."
 ONE_GAME, EACH_GAME = 25, 5
 
 
-@features.command(
+class RatingArgs(Arguments):
+    player = PersonOption("Whose; leave it out for your own", positional=True)
+
+
+@registry.command(
     "rating",
     "Show someone's ratings in this community, with wins, draws and losses",
-    Option("player", "Whose; leave it out for your own", Kind.PERSON, positional=True),
+    RatingArgs,
     privacy=Privacy.PUBLIC,
     topic=_TOPIC,
 )
-async def rating(ctx: Context) -> None:
-    person = await ctx.person_named(ctx.values["player"]) if "player" in ctx.values else ctx.person
+async def rating(ctx: Context, args: RatingArgs, reply: Replies) -> None:
+    person = await ctx.person_named(args.player) if args.player else ctx.person
     everywhere = ctx.request.place.direct and person.id == ctx.person.id
     found = await ctx.read.ratings.of(person.id)
     records = [
@@ -32,29 +37,29 @@ async def rating(ctx: Context) -> None:
         if everywhere or community == ctx.community.id
     ]
     if not records:
-        return ctx.say(
+        return reply.say(
             name_of(person), " has finished no rated game here yet. ", Typed("play"), " starts one."
         )
     rows = ((Bold(find_variant(variant).name), ": ", _words(ctx, record)) for variant, record in records)
-    ctx.say(lines((name_of(person), "’s ratings:"), *rows, _PROVISIONAL))
+    reply.say(lines((name_of(person), "’s ratings:"), *rows, _PROVISIONAL))
 
 
-@features.command(
-    "leaderboard",
-    "Show this community's best players",
-    variant_option("One game, for a longer list"),
-    privacy=Privacy.PUBLIC,
-    topic=_TOPIC,
+class LeaderboardArgs(Arguments):
+    variant = variant_option("One game, for a longer list")
+
+
+@registry.command(
+    "leaderboard", "Show this community's best players", LeaderboardArgs, privacy=Privacy.PUBLIC, topic=_TOPIC
 )
-async def leaderboard(ctx: Context) -> None:
-    if "variant" in ctx.values:
-        boards = lines(await _board(ctx, find_variant(ctx.values["variant"]), ONE_GAME))
+async def leaderboard(ctx: Context, args: LeaderboardArgs, reply: Replies) -> None:
+    if args.variant:
+        boards = lines(await _board(ctx, find_variant(args.variant), ONE_GAME))
     else:
         boards = lines(*[await _board(ctx, variant, EACH_GAME) for variant in VARIANTS])
     if boards:
-        ctx.say(lines(boards, _PROVISIONAL))
+        reply.say(lines(boards, _PROVISIONAL))
     else:
-        ctx.say("No rated game has finished here yet. ", Typed("play"), " starts one.")
+        reply.say("No rated game has finished here yet. ", Typed("play"), " starts one.")
 
 
 async def _board(ctx: Context, variant: Variant, length: int) -> Text:
@@ -68,6 +73,4 @@ async def _board(ctx: Context, variant: Variant, length: int) -> Text:
 
 
 def _words(ctx: Context, record: RatingRecord) -> str:
-    return (
-        f"{record.rating_at(ctx.app.now())} ({record.wins} won, {record.draws} drawn, {record.losses} lost)"
-    )
+    return f"{record.rating_at(ctx.now())} ({record.wins} won, {record.draws} drawn, {record.losses} lost)"

@@ -1,120 +1,98 @@
 """`settings`: a person's preferences and, for admins, the community's."""
 
-from collections.abc import Mapping
-from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import TypeVar
 
 import render
-from bot.chat.command_spec import Kind, Option
 from bot.chat.messages import Bold, Code, Link, Place, Text, Typed, joined, lines
-from bot.commands.common.options import TIME, time_control
+from bot.commands.common.options import time_control, time_option
+from bot.dispatch.arguments import Argument, Arguments, FlagOption, NumberOption, TextOption
 from bot.dispatch.context import Context
 from bot.dispatch.registry import Registry
-from club.people import HouseRules
+from bot.dispatch.replies import Replies
+from club.people import HouseRules, Preferences
 from club.powers import Power
 from rules import Refusal
 
-features = Registry()
+registry = Registry()
+T = TypeVar("T")
 MAX_CHANNELS = 25
 
 
-class Setting(NamedTuple):
-    """An option, the field that it sets, and the value that each of its words stands for."""
-
-    option: Option
-    field: str
-    meanings: Mapping[str, object]
-
-    def word(self, settings: object) -> str:
-        return next(word for word, value in self.meanings.items() if value == getattr(settings, self.field))
-
-
-def _switch(name: str, help: str, field: str) -> Setting:
-    return Setting(Option(name, help, Kind.FLAG), field, {"yes": True, "no": False})
-
-
-def _choice(name: str, help: str, field: str, **meanings: object) -> Setting:
-    return Setting(Option(name, help, choices=tuple(meanings)), field, meanings)
-
-
-PERSONAL = (
-    _choice("theme", "The board's colours", "theme", **{name: name for name in render.THEMES}),
-    _choice("orientation", "Which side is at the bottom", "own_side_down", white=False, mine=True),
-    _switch("letters", "Letters on unfamiliar pieces", "letters"),
-    _switch("text", "List every board in words too, for a screen reader", "text_board"),
-    _switch("reminders", "A reminder before a correspondence deadline", "reminders"),
-    _choice(
-        "notices", "Where you are told that it is your turn", "direct_notices", channel=False, direct=True
-    ),
-    _switch("preview", "See and confirm each move before it is played", "preview"),
-    _switch(
-        "autoend",
-        "Combination Chess: a move with halves left over ends the turn at once",
-        "end_turns_at_once",
-    ),
-)
-COMMUNAL = (
-    _choice(
-        "organisers", "Admins: who may run tournaments", "admins_run_tournaments", anyone=False, admins=True
-    ),
-    _switch("threads", "Admins: a thread for each game", "threads"),
-)
-_TIME = replace(TIME, help="Admins: the default clock, such as 3d or none")
-_HOLIDAYS = Option("holidays", "Admins: days of holiday a year", Kind.NUMBER, bounds=(0, 365))
-_CHANNELS = Option(
-    "channels",
-    "Admins: answer in all, only here, or add or remove this one",
-    choices=("all", "here", "add", "remove"),
-)
-_FOR_ADMINS = (_TIME, _HOLIDAYS, _CHANNELS, *(each.option for each in COMMUNAL))
+class SettingsArgs(Arguments):
+    theme = TextOption("The board's colours", choices=render.THEMES)
+    orientation = TextOption("Which side is at the bottom", choices=("white", "mine"))
+    letters = FlagOption("Letters on unfamiliar pieces")
+    text = FlagOption("List every board in words too, for a screen reader")
+    reminders = FlagOption("A reminder before a correspondence deadline")
+    notices = TextOption("Where you are told that it is your turn", choices=("channel", "direct"))
+    preview = FlagOption("See and confirm each move before it is played")
+    autoend = FlagOption("Combination Chess: a move with halves left over ends the turn at once")
+    time = time_option("Admins: the default clock, such as 3d or none")
+    holidays = NumberOption("Admins: days of holiday a year", bounds=(0, 365))
+    channels = TextOption(
+        "Admins: answer in all, only here, or add or remove this one",
+        choices=("all", "here", "add", "remove"),
+    )
+    organisers = TextOption("Admins: who may run tournaments", choices=("anyone", "admins"))
+    threads = FlagOption("Admins: a thread for each game")
 
 
-@features.command(
+@registry.command(
     "settings",
     "See or change your preferences and, for an admin, the community's",
-    *(each.option for each in PERSONAL),
-    *_FOR_ADMINS,
+    SettingsArgs,
     example="settings orientation=mine",
     more="An admin has Manage Server on Discord, and on Matrix is a moderator or the room's creator.",
     topic="You",
 )
-async def settings(ctx: Context) -> None:
-    preferences, rules = replace(ctx.person.preferences, **_changes(ctx, PERSONAL)), ctx.community.rules
-    communal = any(option.name in ctx.values for option in _FOR_ADMINS)
+async def settings(ctx: Context, args: SettingsArgs, reply: Replies) -> None:
+    preferences, rules = _preferences(args, ctx.person.preferences), ctx.community.rules
+    communal = any(
+        each is not None for each in (args.time, args.holidays, args.channels, args.organisers, args.threads)
+    )
     if communal:
         if ctx.request.place.direct:
             raise Refusal("That is a community's setting. Change it in the server or the room itself.")
         await ctx.require(Power.CHANGE_SETTINGS)
-        rules = _house_rules(ctx)
-    if ctx.values:
-        async with ctx.change() as change:
-            await change.tables.people.set_preferences(ctx.person.id, preferences)
+        rules = _house_rules(args, rules, ctx.request.place.channel)
+    if args.given:
+        async with ctx.transaction() as tx:
+            await tx.tables.people.set_preferences(ctx.person.id, preferences)
             if communal:
-                await change.tables.communities.set_rules(ctx.community.id, rules)
-    ctx.say(
+                await tx.tables.communities.set_rules(ctx.community.id, rules)
+    reply.say(
         lines(
-            "Saved." if ctx.values else ("Change one as in ", Typed("settings orientation=mine"), "."),
-            Bold("Yours"),
-            *(_row(each.option, each.word(preferences)) for each in PERSONAL),
+            "Saved." if args.given else ("Change one as in ", Typed("settings orientation=mine"), "."),
+            _personal_rows(preferences),
             None if ctx.request.place.direct else _communal_rows(ctx.request.place, rules),
         )
     )
 
 
-def _changes(ctx: Context, settings: tuple[Setting, ...]) -> dict[str, Any]:
-    return {
-        each.field: each.meanings[word] for each in settings if (word := ctx.values.get(each.option.name))
-    }
+def _given_or(given: T | None, old: T) -> T:
+    return old if given is None else given
 
 
-def _house_rules(ctx: Context) -> HouseRules:
-    rules, days = ctx.community.rules, ctx.number("holidays")
-    return replace(
-        rules,
-        time=time_control(ctx, rules.time),
-        holiday_days=rules.holiday_days if days is None else days,
-        channels=_channels(rules.channels, ctx.values.get("channels"), ctx.request.place.channel),
-        **_changes(ctx, COMMUNAL),
+def _preferences(args: SettingsArgs, old: Preferences) -> Preferences:
+    return Preferences(
+        theme=args.theme or old.theme,
+        own_side_down=args.orientation == "mine" if args.orientation else old.own_side_down,
+        letters=_given_or(args.letters, old.letters),
+        text_board=_given_or(args.text, old.text_board),
+        reminders=_given_or(args.reminders, old.reminders),
+        direct_notices=args.notices == "direct" if args.notices else old.direct_notices,
+        preview=_given_or(args.preview, old.preview),
+        end_turns_at_once=_given_or(args.autoend, old.end_turns_at_once),
+    )
+
+
+def _house_rules(args: SettingsArgs, old: HouseRules, channel: str) -> HouseRules:
+    return HouseRules(
+        time=time_control(args.time, old.time),
+        holiday_days=_given_or(args.holidays, old.holiday_days),
+        channels=_channels(old.channels, args.channels, channel),
+        admins_run_tournaments=args.organisers == "admins" if args.organisers else old.admins_run_tournaments,
+        threads=_given_or(args.threads, old.threads),
     )
 
 
@@ -137,9 +115,25 @@ def _channels(channels: tuple[str, ...], word: str | None, here: str) -> tuple[s
     return {"all": (), "here": (here,), "add": (*others, here), "remove": others, None: channels}[word]
 
 
-def _row(option: Option, value: Text) -> Text:
+def _row(argument: Argument[T], value: Text | bool) -> Text:
+    option = argument.option
+    shown = ("yes" if value else "no") if isinstance(value, bool) else value
     others = f" ({' | '.join(option.choices)})" if option.choices else ""
-    return Code(option.name), " ", value, f" · {option.help.removeprefix('Admins: ')}{others}"
+    return Code(option.name), " ", shown, f" · {option.help.removeprefix('Admins: ')}{others}"
+
+
+def _personal_rows(preferences: Preferences) -> Text:
+    return lines(
+        Bold("Yours"),
+        _row(SettingsArgs.theme, preferences.theme),
+        _row(SettingsArgs.orientation, "mine" if preferences.own_side_down else "white"),
+        _row(SettingsArgs.letters, preferences.letters),
+        _row(SettingsArgs.text, preferences.text_board),
+        _row(SettingsArgs.reminders, preferences.reminders),
+        _row(SettingsArgs.notices, "direct" if preferences.direct_notices else "channel"),
+        _row(SettingsArgs.preview, preferences.preview),
+        _row(SettingsArgs.autoend, preferences.end_turns_at_once),
+    )
 
 
 def _communal_rows(here: Place, rules: HouseRules) -> Text:
@@ -148,8 +142,9 @@ def _communal_rows(here: Place, rules: HouseRules) -> Text:
     )
     return lines(
         Bold("The community's (for admins)"),
-        _row(_TIME, rules.time.words if rules.time else "none"),
-        _row(_HOLIDAYS, str(rules.holiday_days)),
-        _row(_CHANNELS, channels or "all"),
-        *(_row(each.option, each.word(rules)) for each in COMMUNAL),
+        _row(SettingsArgs.time, rules.time.words if rules.time else "none"),
+        _row(SettingsArgs.holidays, str(rules.holiday_days)),
+        _row(SettingsArgs.channels, channels or "all"),
+        _row(SettingsArgs.organisers, "admins" if rules.admins_run_tournaments else "anyone"),
+        _row(SettingsArgs.threads, rules.threads),
     )

@@ -1,65 +1,64 @@
-"""Drawing an announcement's pictures. A board is begun while its move is still on its way to the disk."""
-
-from __future__ import annotations
+"""Draws the pictures of announcements, and begins each as early as it safely can."""
 
 import asyncio
 import logging
-from typing import TYPE_CHECKING
+from collections.abc import Awaitable, Callable, Sequence
 
+from cachetools import FIFOCache
 from msgspec.structs import replace
 
-from bot.chat.messages import Message
+from bot.catalog import Catalog
+from bot.chat.messages import File, Message
+from bot.delivery.announcement import ANNOUNCEMENT_DECODER, Announcement
 from bot.delivery.pictures import BoardPicture, drawn
-from bot.runtime.transaction import ANNOUNCEMENT, Announcement
-from bot.tasks import stop
+from bot.tasks import off_loop, stop
 from storage.outbox import OutboxItem
 
-if TYPE_CHECKING:
-    from bot.runtime.app import App
+Drawing = Callable[[str], Awaitable[Sequence[File]]]
+"""Draws the files for the subject of an `Announcement.drawing`."""
 
-MAX_BEGUN = 32
-"""Beyond so many that wait for delivery or were never committed, the oldest is thrown away."""
+MAX_EARLY_BOARDS = 32
+"""Beyond this many undelivered boards the oldest is dropped, and is drawn again when it is needed."""
 
 log = logging.getLogger(__name__)
 
 
 class Attachments:
-    def __init__(self, app: App) -> None:
-        self._app = app
-        self._begun: dict[str, asyncio.Task[Message]] = {}
-        self._costly: dict[str, asyncio.Task[Message]] = {}
+    def __init__(self) -> None:
+        self.drawings: Catalog[Drawing] = Catalog()
+        self._boards: FIFOCache[str, asyncio.Task[Message]] = FIFOCache(MAX_EARLY_BOARDS)
+        self._others: dict[str, asyncio.Task[Message]] = {}
 
-    def begin(self, key: str, announcement: Announcement) -> None:
-        """Only for a board: any other drawing reads what is not committed yet."""
-        self._begun[key] = asyncio.create_task(self._draw(announcement))
-        if len(self._begun) > MAX_BEGUN:
-            self._begun.pop(next(iter(self._begun))).cancel()
+    def begin_board(self, key: str, announcement: Announcement) -> None:
+        """Draw a board while its transaction commits. A board needs nothing from the database."""
+        if len(self._boards) == MAX_EARLY_BOARDS:
+            self._boards.popitem()[1].cancel()
+        self._boards[key] = asyncio.create_task(self._draw(announcement))
 
-    def prepare(self, parcel: OutboxItem) -> asyncio.Task[Message] | None:
-        """Begin a committed announcement's costly drawing, if any, so that no board waits behind it."""
-        announcement = ANNOUNCEMENT.decode(parcel.body)
+    def begin_drawing(self, item: OutboxItem) -> asyncio.Task[Message] | None:
+        """Begin a committed item's slow drawing, if it has one, so that boards need not wait behind it."""
+        announcement = ANNOUNCEMENT_DECODER.decode(item.body)
         if announcement.drawing is None:
             return None
-        self._costly[parcel.key] = asyncio.create_task(self._draw(announcement))
-        return self._costly[parcel.key]
+        self._others[item.key] = asyncio.create_task(self._draw(announcement))
+        return self._others[item.key]
 
-    async def illustrated(self, key: str, announcement: Announcement) -> Message:
-        """The message with its picture."""
-        begun = self._begun.pop(key, None) or self._costly.pop(key, None)
+    async def attach(self, key: str, announcement: Announcement) -> Message:
+        """The announcement's message with its pictures."""
+        begun = self._boards.pop(key, None) or self._others.pop(key, None)
         return await (begun or self._draw(announcement))
 
     async def close(self) -> None:
-        await stop([*self._begun.values(), *self._costly.values()])
+        await stop([*self._boards.values(), *self._others.values()])
 
     async def _draw(self, announcement: Announcement) -> Message:
-        """A picture that cannot be drawn must not hold up the words."""
-        app, message = self._app, announcement.message
+        message = announcement.message
         try:
             if announcement.board:
-                return await app.off_loop(_with_board, message, announcement.board)
+                return await off_loop(_with_board, message, announcement.board)
             if announcement.drawing:
                 kind, subject = announcement.drawing
-                return replace(message, files=tuple(await app.features.drawings[kind](app, subject)))
+                return replace(message, files=tuple(await self.drawings[kind](subject)))
         except Exception:
             log.exception("A picture could not be drawn, so its message goes without it.")
         return message

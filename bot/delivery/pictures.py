@@ -1,4 +1,4 @@
-"""Pictures of games, described in stable text so that they can wait in the outbox."""
+"""Pictures of boards, and the files in which they are sent."""
 
 from typing import NamedTuple
 
@@ -15,6 +15,8 @@ MAX_ALT = 1000
 
 
 class BoardPicture(Struct, frozen=True, omit_defaults=True):
+    """A description of a game's board in stable text, which can be stored in the outbox."""
+
     name: str
     alt: str
     variant: str
@@ -26,7 +28,7 @@ class BoardPicture(Struct, frozen=True, omit_defaults=True):
     game: str = ""
     last: LastMove | None = None
     lost: str | None = None
-    """None until the set-up is done."""
+    """The letters of the removed pieces; None until the set-up is done."""
     banner: str = ""
     legend: tuple[tuple[str, str], ...] = ()
     """Rows of a heading and piece letters, capitals for White."""
@@ -52,11 +54,12 @@ class BoardPicture(Struct, frozen=True, omit_defaults=True):
 
 
 def numbered(position: Position, move: Move) -> str:
+    """A move with its number, such as `3… Nf6`."""
     return f"{position.move_number}{'.' if position.turn is Color.WHITE else '…'} {move.san}"
 
 
 def style_for(preferences: Preferences, side: Color | None = None) -> Style:
-    """How someone who plays `side`, or only watches, likes a board drawn."""
+    """The style for a person with these preferences who plays `side`, or who only watches."""
     return Style(preferences.theme, preferences.own_side_down and side is Color.BLACK, preferences.letters)
 
 
@@ -71,11 +74,11 @@ def gif_file(name: str, data: bytes, alt: str) -> File:
 
 
 def drawn(scene: Scene, name: str, alt: str, *, spoiler: bool = False) -> File:
-    """Slow: call it off the event loop."""
+    """The scene as a PNG file. Slow: call it off the event loop."""
     return png_file(name, render.png(scene), alt, spoiler=spoiler)
 
 
-class Shown(NamedTuple):
+class ReplyPicture(NamedTuple):
     """A picture for a reply, and its position in words and in characters."""
 
     file: File
@@ -83,6 +86,8 @@ class Shown(NamedTuple):
     characters: str
 
     @staticmethod
-    def of(scene: Scene, name: str, alt: str, spoiler: bool = False) -> "Shown":
-        """Slow, like `drawn`."""
-        return Shown(drawn(scene, name, alt, spoiler=spoiler), scene.diagram.describe(), scene.diagram.text())
+    def of(scene: Scene, name: str, alt: str, spoiler: bool = False) -> "ReplyPicture":
+        """Draw a scene. Slow: call it off the event loop."""
+        return ReplyPicture(
+            drawn(scene, name, alt, spoiler=spoiler), scene.diagram.describe(), scene.diagram.text()
+        )

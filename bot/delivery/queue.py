@@ -1,6 +1,6 @@
-"""Taking announcements from the outbox to the platforms: at least once, and in order for each game.
+"""Queues announcements for the platforms. Each is sent at least once, and a game's go in order.
 
-Each channel and each person has a lane of its own, so that a dead one delays no other.
+Each channel and each person has a separate queue, so that one that fails delays no other.
 """
 
 import asyncio
@@ -12,26 +12,26 @@ from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from bot.backoff import Backoff
 from bot.chat.interfaces import DeliveryError
 from bot.tasks import Tasks
+from bot.timings import Timings
 from storage.database import Database
 from storage.outbox import OutboxItem
 from storage.session import StorageError
 
 SENDS_AT_ONCE = 16
-"""Across the lanes of one platform, for bulk announcements and retries."""
+"""The most bulk announcements and retries that are sent to one platform at a time."""
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(slots=True)
-class _Attempt:
-    parcel: OutboxItem
+class _Queued:
+    item: OutboxItem
     failures: int = 0
     not_before: float = 0
     drawing: asyncio.Task[object] | None = None
-    """Costly pictures that are being drawn for it. Meanwhile other streams go ahead."""
+    """The task that draws its slow pictures. Other streams go ahead until it ends."""
 
     @property
     def due(self) -> float:
@@ -39,66 +39,66 @@ class _Attempt:
 
 
 @dataclass(slots=True)
-class _Lane:
-    waiting: list[_Attempt] = field(default_factory=list)
+class _AddressQueue:
+    waiting: list[_Queued] = field(default_factory=list)
     changed: asyncio.Event = field(default_factory=asyncio.Event)
 
-    def heads(self) -> list[_Attempt]:
-        """The first of each stream; streams with anything urgent in them come first."""
-        heads: dict[str, _Attempt] = {}
-        for attempt in self.waiting:
-            heads.setdefault(attempt.parcel.stream, attempt)
-        urgent = {attempt.parcel.stream for attempt in self.waiting if not attempt.parcel.bulk}
-        return sorted(heads.values(), key=lambda attempt: attempt.parcel.stream not in urgent)
+    def heads(self) -> list[_Queued]:
+        """The first item of each stream. Streams that hold only bulk items come last."""
+        heads: dict[str, _Queued] = {}
+        for queued in self.waiting:
+            heads.setdefault(queued.item.stream, queued)
+        urgent = {queued.item.stream for queued in self.waiting if not queued.item.bulk}
+        return sorted(heads.values(), key=lambda queued: queued.item.stream not in urgent)
 
 
 class DeliveryQueue:
     def __init__(
         self,
         db: Database,
-        retry: Backoff,
+        timings: Timings,
         send: Callable[[OutboxItem], Awaitable[None]],
         prepare: Callable[[OutboxItem], asyncio.Task[object] | None] | None = None,
     ) -> None:
-        """`prepare` begins whatever slow work a parcel needs before it can be sent."""
+        """`prepare` begins any slow work that an item needs before it can be sent."""
         self._db = db
-        self._retry = retry
+        self._retry = timings.delivery_retry
         self._prepare = prepare
         self._send = send
-        self._lanes: dict[tuple[int | None, int | None], _Lane] = {}
+        self._queues: dict[tuple[int | None, int | None], _AddressQueue] = {}
         self._open: set[str] = set()
         self._held: dict[str, list[OutboxItem]] = {}
         self._slots: dict[str, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(SENDS_AT_ONCE))
-        self._tasks = Tasks()
+        self._tasks = Tasks(timings.cancel_again)
 
     async def open(self, platform: str) -> None:
         """Begin delivering to a platform, starting with what is already stored."""
         if platform in self._open or platform in self._held:
             return
-        # What commits during the read may or may not be in it, so it is held and merged.
+        # Items that commit during this read may or may not be in its result, so they are held and merged.
         held = self._held[platform] = []
         try:
             stored = await self._db.read.outbox.pending(platform)
         finally:
             del self._held[platform]
         self._open.add(platform)
-        self.add({parcel.key: parcel for parcel in (*stored, *held)}.values())
+        self.add({item.key: item for item in (*stored, *held)}.values())
 
-    def add(self, parcels: Iterable[OutboxItem]) -> None:
-        """Take parcels that have just been committed."""
-        for parcel in parcels:
-            if parcel.platform in self._open:
-                self._enqueue(parcel)
-            elif parcel.platform in self._held:
-                self._held[parcel.platform].append(parcel)
+    def add(self, items: Iterable[OutboxItem]) -> None:
+        """Queue items that have just been committed."""
+        for item in items:
+            if item.platform in self._open:
+                self._enqueue(item)
+            elif item.platform in self._held:
+                self._held[item.platform].append(item)
 
     def hurry(self, platform: str) -> None:
-        """A platform is back: stop backing off."""
-        for lane in self._lanes.values():
-            for attempt in lane.waiting:
-                if attempt.parcel.platform == platform:
-                    attempt.not_before = 0
-                    lane.changed.set()
+        """Retry a platform's items at once, because it has come back."""
+        for queue in self._queues.values():
+            for queued in queue.waiting:
+                if queued.item.platform == platform:
+                    queued.not_before = 0
+                    queue.changed.set()
 
     async def idle(self) -> None:
         await self._tasks.idle()
@@ -106,47 +106,47 @@ class DeliveryQueue:
     async def close(self) -> None:
         await self._tasks.close()
 
-    def _enqueue(self, parcel: OutboxItem) -> None:
-        address = parcel.place, parcel.person
-        if address not in self._lanes:
-            self._lanes[address] = _Lane()
-            self._tasks.start(self._drive(address))
-        lane, drawing = self._lanes[address], self._prepare(parcel) if self._prepare else None
+    def _enqueue(self, item: OutboxItem) -> None:
+        address = item.place, item.person
+        if address not in self._queues:
+            self._queues[address] = _AddressQueue()
+            self._tasks.start(self._send_all(address))
+        queue, drawing = self._queues[address], self._prepare(item) if self._prepare else None
         if drawing:
-            drawing.add_done_callback(lambda _: lane.changed.set())
-        lane.waiting.append(_Attempt(parcel, drawing=drawing))
-        lane.changed.set()
+            drawing.add_done_callback(lambda _: queue.changed.set())
+        queue.waiting.append(_Queued(item, drawing=drawing))
+        queue.changed.set()
 
-    async def _drive(self, address: tuple[int | None, int | None]) -> None:
-        lane = self._lanes[address]
-        while lane.waiting:
-            heads, now = lane.heads(), time.monotonic()
-            if attempt := next((each for each in heads if each.due <= now), None):
-                if await self._try(attempt):
-                    lane.waiting.remove(attempt)
+    async def _send_all(self, address: tuple[int | None, int | None]) -> None:
+        queue = self._queues[address]
+        while queue.waiting:
+            heads, now = queue.heads(), time.monotonic()
+            if queued := next((each for each in heads if each.due <= now), None):
+                if await self._try(queued):
+                    queue.waiting.remove(queued)
                 continue
-            lane.changed.clear()
+            queue.changed.clear()
             with suppress(TimeoutError):
                 async with asyncio.timeout(min(self._retry.longest, *(each.due - now for each in heads))):
-                    await lane.changed.wait()
-        del self._lanes[address]
+                    await queue.changed.wait()
+        del self._queues[address]
 
-    async def _try(self, attempt: _Attempt) -> bool:
-        parcel = attempt.parcel
+    async def _try(self, queued: _Queued) -> bool:
+        item = queued.item
         try:
-            if parcel.bulk or attempt.failures:
-                async with self._slots[parcel.platform]:
-                    await self._send(parcel)
+            if item.bulk or queued.failures:
+                async with self._slots[item.platform]:
+                    await self._send(item)
             else:
-                await self._send(parcel)
+                await self._send(item)
         except Exception as error:
-            pause = self._retry.pause(attempt.failures)
+            pause = self._retry.pause(queued.failures)
             if isinstance(error, DeliveryError):
                 pause = max(pause, error.retry_after)
-            attempt.failures += 1
-            attempt.not_before = time.monotonic() + pause
+            queued.failures += 1
+            queued.not_before = time.monotonic() + pause
             trace = not isinstance(error, DeliveryError | StorageError)
             note = "%s: a message about %s will be tried again in %.0f s: %s"
-            log.warning(note, parcel.platform, parcel.stream, pause, error, exc_info=trace)
+            log.warning(note, item.platform, item.stream, pause, error, exc_info=trace)
             return False
         return True

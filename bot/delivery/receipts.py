@@ -1,16 +1,15 @@
-"""Noting that announcements were delivered. Receipts are written in batches, to spare the disk."""
+"""Records which messages were delivered. Receipts are written in batches, to save commits."""
 
 import asyncio
 import logging
 from dataclasses import dataclass
 
+from bot.backoff import Backoff
 from bot.chat.messages import Choice, GameBrief
 from bot.tasks import Tasks
 from storage.database import Database
 from storage.outbox import OutboxItem, PostedAnswer
 from storage.session import StorageError
-
-BATCH_SECONDS = 0.25
 
 log = logging.getLogger(__name__)
 
@@ -19,8 +18,8 @@ log = logging.getLogger(__name__)
 class Receipt:
     platform: str
     at: float
-    parcel: OutboxItem | None = None
-    """None for a reply, which was never stored."""
+    item: OutboxItem | None = None
+    """None for a reply, since replies do not go through the outbox."""
     message_id: str | None = None
     game: GameBrief | None = None
     starts_clock: bool = False
@@ -38,8 +37,9 @@ class Receipt:
 
 
 class Receipts:
-    def __init__(self, db: Database) -> None:
+    def __init__(self, db: Database, backoff: Backoff) -> None:
         self._db = db
+        self._backoff = backoff
         self._waiting: list[Receipt] = []
         self._writing = asyncio.Lock()
         self._tasks = Tasks()
@@ -55,20 +55,20 @@ class Receipts:
         return next((post.game for post in posts), None)
 
     async def answer(self, platform: str, message_id: str, yes: bool) -> PostedAnswer | None:
-        """What a yes or a no to a message runs, whether or not its receipt is written yet."""
+        """The command that a yes or a no to a message stands for, even if its receipt is not written yet."""
         waiting = (answer for receipt in self._waiting for answer in receipt.answers)
         found = next((each for each in waiting if each[:3] == (platform, message_id, yes)), None)
         return found or await self._db.read.answers.get(platform, message_id, yes)
 
     def clock_starts(self) -> dict[tuple[str, int], float]:
-        """By game and stage, when boards were delivered whose receipts are not written yet.
+        """The delivery times of boards whose receipts are not written yet, by game and stage.
 
-        Ask before reading the games: a receipt that leaves this list is in the database by then.
+        Call it before reading the games: a receipt that has left this list is in the database by then.
         """
         return {(r.game.id, r.game.stage): r.at for r in self._waiting if r.game and r.starts_clock}
 
     async def write(self) -> None:
-        """Store what is waiting. If that fails it stays waiting; at worst a message is sent twice."""
+        """Store the waiting receipts. If that fails they go on waiting; at worst a message is sent twice."""
         async with self._writing:
             batch = self._waiting[:]
             if not batch:
@@ -85,18 +85,18 @@ class Receipts:
         await self.write()
 
     async def _write_soon(self) -> None:
-        pause = BATCH_SECONDS
+        failures = 0
         while self._waiting:
-            await asyncio.sleep(pause)
+            await asyncio.sleep(self._backoff.pause(failures))
             first = self._waiting[:1]
             await self.write()
-            pause = min(60, pause * 4) if first == self._waiting[:1] else BATCH_SECONDS
+            failures = failures + 1 if first == self._waiting[:1] else 0
 
     async def _store(self, batch: list[Receipt]) -> None:
         shown = [(each, each.game) for each in batch if each.game]
         posts = [(r.platform, r.message_id, g.id, g.stage) for r, g in shown if r.message_id]
         async with self._db.write() as tables:
-            await tables.outbox.remove([each.parcel for each in batch if each.parcel])
+            await tables.outbox.remove([each.item for each in batch if each.item])
             await tables.outbox.note_posts(posts)
             await tables.answers.add([answer for each in batch for answer in each.answers])
             await tables.games.start_clocks([(g.id, g.stage, r.at) for r, g in shown if r.starts_clock])

@@ -1,36 +1,34 @@
-"""Sending one announcement, and what is tried when a platform will not take it.
+"""Sends one announcement, and tries other ways when a platform refuses it.
 
-The order is the same on every platform: the whole message, its plain text, a direct message. If none of those
-is taken, the message is given up, so that the game's later messages can go.
+The order is the same on every platform: the whole message, its plain text, a direct message. If all are
+refused, the message is given up, so that the game's later messages can go.
 """
 
 from __future__ import annotations
 
 import asyncio
 import logging
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from bot.chat.interfaces import DeliveryError
+from bot.chat.interfaces import Adapter, DeliveryError
 from bot.chat.messages import Message, Place, User, plain_text, redirected
-from bot.delivery.receipts import Receipt
-from bot.runtime.transaction import ANNOUNCEMENT, AT_ONCE, Announcement
-from club.clock import elapsed
+from bot.delivery.announcement import ANNOUNCEMENT_DECODER, Announcement
+from bot.delivery.attachments import Attachments
+from bot.delivery.receipts import Receipt, Receipts
+from club.clock import Span, elapsed
 from club.durations import DAY, MINUTE
+from storage.database import Database
 from storage.outbox import OutboxItem
 
-if TYPE_CHECKING:
-    from bot.runtime.app import App
-
-SEND_SECONDS = 900
-"""A last resort: under a homeserver's rate limit, a healthy send can queue for minutes."""
 OTHER_WAYS_AFTER = 2 * MINUTE
 GIVE_UP_AFTER = DAY
-"""Both are for a fault that may pass, and count only the time during which the platform is up."""
+"""Both apply to a fault that may be temporary, and count only the time during which the platform is up."""
 MOST_DIRECT_COPIES = 2
-"""News for more people than that is not sent to each of them."""
+"""A message for more people than this is not sent to them one by one."""
 UNREACHED_TIMER = "unreached"
 
 log = logging.getLogger(__name__)
@@ -42,17 +40,20 @@ class _Sent(NamedTuple):
 
 
 class _Attempt:
-    """One try at delivering a message. Unless `persistent`, a fault that may pass ends it."""
+    """One try at delivering a message. Unless it is `persistent`, a temporary fault ends the try."""
 
-    def __init__(self, app: App, parcel: OutboxItem, message: Message, *, persistent: bool) -> None:
-        self._adapter = app.adapters[parcel.platform]
-        self._parcel = parcel
+    def __init__(
+        self, adapter: Adapter, item: OutboxItem, message: Message, timeout: float, *, persistent: bool
+    ) -> None:
+        self._adapter = adapter
+        self._timeout = timeout
+        self._item = item
         self._message = message
         self._persistent = persistent
         self.errors: list[DeliveryError] = []
 
     async def deliver(self, places: Sequence[Place], people: Sequence[User]) -> _Sent | None:
-        """To the first of the places that takes it, or else to each of the people."""
+        """Post in the first of the places that takes the message. If none does, send it to each person."""
         for place in places:
             if sent := await self._post(place, self._message):
                 return sent
@@ -70,57 +71,71 @@ class _Attempt:
         return None if plain == message else await self._send(to, plain)
 
     async def _send(self, to: Place | User, message: Message) -> _Sent | None:
-        parcel = self._parcel
+        item = self._item
         try:
-            async with asyncio.timeout(SEND_SECONDS):
-                return _Sent(to, await self._adapter.send(to, message, parcel.key))
+            async with asyncio.timeout(self._timeout):
+                return _Sent(to, await self._adapter.send(to, message, item.key))
         except DeliveryError as failure:
             error = failure
         except TimeoutError:
-            error = DeliveryError(f"no answer in {SEND_SECONDS} s")
+            error = DeliveryError(f"no answer in {self._timeout:.0f} s")
         except Exception:
-            log.exception("%s: sending a message about %s failed.", parcel.platform, parcel.stream)
+            log.exception("%s: sending a message about %s failed.", item.platform, item.stream)
             error = DeliveryError("something went wrong in the bot")
         self.errors.append(error)
         # Under a rate limit, other ways would only add to the load.
         if error.passing and (error.retry_after or not self._persistent):
             raise error
-        log.warning("%s: a message about %s was not taken: %s", parcel.platform, parcel.stream, error)
+        log.warning("%s: a message about %s was not taken: %s", item.platform, item.stream, error)
         return None
 
 
+@dataclass(slots=True)
 class Sender:
-    def __init__(self, app: App) -> None:
-        self._app = app
-        self._failing_since: dict[str, float] = {}
+    db: Database
+    adapters: Mapping[str, Adapter]
+    attachments: Attachments
+    receipts: Receipts
+    now: Callable[[], float]
+    outages: Callable[[str, int | None, float], Awaitable[list[Span]]]
+    """The outages of a platform and a community since a time."""
+    wake_timers: Callable[[str], None]
+    timeout: float
+    _failing_since: dict[str, float] = field(default_factory=dict)
 
-    async def send(self, parcel: OutboxItem) -> None:
-        """Deliver a parcel, or give it up. Raises if it should be tried again."""
-        app, announcement = self._app, ANNOUNCEMENT.decode(parcel.body)
-        places = await self._places(parcel, announcement)
-        failing_for = await self._failing_for(parcel, places)
-        message = await app.easel.illustrated(parcel.key, announcement)
-        attempt = _Attempt(app, parcel, message, persistent=failing_for >= OTHER_WAYS_AFTER)
-        people = await self._people(parcel, announcement)
+    async def send(self, item: OutboxItem) -> None:
+        """Deliver an item, or give it up. Raises if it should be tried again."""
+        announcement = ANNOUNCEMENT_DECODER.decode(item.body)
+        places = await self._places(item, announcement)
+        failing_for = await self._failing_for(item, places)
+        message = await self.attachments.attach(item.key, announcement)
+        attempt = _Attempt(
+            self.adapters[item.platform],
+            item,
+            message,
+            self.timeout,
+            persistent=failing_for >= OTHER_WAYS_AFTER,
+        )
+        people = await self._people(item, announcement)
         try:
             sent = await attempt.deliver(places, people)
             if sent is None and (passing := [error for error in attempt.errors if error.passing]):
                 raise passing[0]
         except DeliveryError as error:
-            self._failing_since.setdefault(parcel.key, app.now())
+            self._failing_since.setdefault(item.key, self.now())
             if failing_for < GIVE_UP_AFTER:
                 if failing_for >= OTHER_WAYS_AFTER:
-                    await self._note_unreached(parcel, message, error, given_up=False)
+                    await self._note_unreached(item, message, error, given_up=False)
                 raise
             sent = None
-        self._failing_since.pop(parcel.key, None)
+        self._failing_since.pop(item.key, None)
         if sent:
             await self._note_thread(announcement, places, sent)
-            app.receipts.add(
+            self.receipts.add(
                 Receipt(
-                    parcel.platform,
-                    app.now(),
-                    parcel,
+                    item.platform,
+                    self.now(),
+                    item,
                     sent.message_id,
                     message.game,
                     announcement.starts_clock,
@@ -128,40 +143,39 @@ class Sender:
                 )
             )
         elif announcement.starts_clock and people:
-            await self._note_unreached(parcel, message, attempt.errors[0], given_up=True)
+            await self._note_unreached(item, message, attempt.errors[0], given_up=True)
         else:
-            app.receipts.add(Receipt(parcel.platform, app.now(), parcel))
+            self.receipts.add(Receipt(item.platform, self.now(), item))
         if sent is None and attempt.errors:
-            log.warning("%s: a message about %s was given up.", parcel.platform, parcel.stream)
+            log.warning("%s: a message about %s was given up.", item.platform, item.stream)
 
-    async def _places(self, parcel: OutboxItem, announcement: Announcement) -> list[Place]:
-        """The thread that the bot opened for the game, then where the game began.
+    async def _places(self, item: OutboxItem, announcement: Announcement) -> list[Place]:
+        """Where to try, in order: the thread that the bot opened for the game, then where the game began.
 
-        Any other thread may be private, so nothing goes from there to its channel.
+        If the game began in a thread, its channel is not tried, since that thread may be private.
         """
-        if parcel.place is None:
+        if item.place is None:
             return []
         game = announcement.message.game
-        # The message at which a thread starts belongs outside it, also when it is sent again.
+        # The message that opens a game's thread goes to the channel, even when it is sent a second time.
         in_thread = game.id if game and not announcement.opens_thread else None
-        address, own_thread = await self._app.db.read.communities.home(parcel.place, in_thread)
+        address, own_thread = await self.db.read.communities.home(item.place, in_thread)
         home = Place(*address)
         return [replace(home, thread=own_thread), home] if own_thread else [home]
 
-    async def _people(self, parcel: OutboxItem, announcement: Announcement) -> Sequence[User]:
-        if parcel.person is not None:
-            person = await self._app.db.read.people.get(parcel.person)
+    async def _people(self, item: OutboxItem, announcement: Announcement) -> Sequence[User]:
+        if item.person is not None:
+            person = await self.db.read.people.get(item.person)
             return [User(person.platform, person.account, person.name)] if person.account else []
         people = announcement.readers or announcement.message.notify
         return people if len(people) <= MOST_DIRECT_COPIES else []
 
-    async def _failing_for(self, parcel: OutboxItem, places: Sequence[Place]) -> float:
-        if (since := self._failing_since.get(parcel.key)) is None:
+    async def _failing_for(self, item: OutboxItem, places: Sequence[Place]) -> float:
+        if (since := self._failing_since.get(item.key)) is None:
             return 0
-        app = self._app
-        found = await app.db.read.communities.find(parcel.platform, places[0].community) if places else None
-        outages = await app.uptime.outages(parcel.platform, found.id if found else None, since)
-        return elapsed(since, app.now(), outages)
+        found = await self.db.read.communities.find(item.platform, places[0].community) if places else None
+        outages = await self.outages(item.platform, found.id if found else None, since)
+        return elapsed(since, self.now(), outages)
 
     async def _note_thread(self, announcement: Announcement, places: Sequence[Place], sent: _Sent) -> None:
         """Open the game's thread, or forget one that takes no more messages."""
@@ -169,18 +183,19 @@ class Sender:
         if game is None or not isinstance(sent.to, Place):
             return
         if announcement.opens_thread:
-            adapter = self._app.adapters[sent.to.platform]
+            adapter = self.adapters[sent.to.platform]
             thread = await adapter.open_thread(sent.to, sent.message_id, announcement.opens_thread)
         if thread or sent.to != places[0]:
-            async with self._app.db.write() as tables:
+            async with self.db.write() as tables:
                 await tables.games.set_thread(game.id, thread)
 
     async def _note_unreached(
-        self, parcel: OutboxItem, message: Message, error: DeliveryError, *, given_up: bool
+        self, item: OutboxItem, message: Message, error: DeliveryError, *, given_up: bool
     ) -> None:
-        """The timer then sees whether the player has had the board in some other way."""
-        async with self._app.change() as change:
+        """Store why a game's message was not delivered, and set the timer that tells the opponent."""
+        async with self.db.write() as tables:
             if given_up:
-                await change.tables.outbox.remove([parcel])
-            if message.game and await change.tables.unreached.note(message.game.id, error.explained):
-                await change.set_timer(UNREACHED_TIMER, message.game.id, parcel.platform, AT_ONCE)
+                await tables.outbox.remove([item])
+            if message.game and await tables.unreached.note(message.game.id, error.explained):
+                await tables.timers.set(UNREACHED_TIMER, message.game.id, item.platform, 0)
+        self.wake_timers(item.platform)

@@ -1,68 +1,71 @@
-"""What a module adds to the bot: commands, completions, timers, drawings and things to forget."""
+"""The table of commands: each one's description, its arguments and its handler."""
 
 from __future__ import annotations
 
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
-from bot.chat.command_spec import Command, Option
+from bot.catalog import Catalog
+from bot.chat.command_spec import Command
 from bot.chat.interfaces import Suggestion
-from bot.chat.messages import File
+from bot.chat.messages import Privacy
+from bot.dispatch.arguments import Arguments
 from bot.dispatch.context import Context
-from bot.runtime.app import App
-from bot.runtime.transaction import Transaction
-from club.people import Person
+from bot.dispatch.replies import Replies
+from storage.pending import PendingQuestion
 
-Handler = Callable[[Context], Awaitable[None]]
-Completer = Callable[[Context, str], Awaitable[Sequence[Suggestion]]]
-Job = Callable[[App, str], Awaitable[None]]
-Drawing = Callable[[App, str], Awaitable[Sequence[File]]]
-Eraser = Callable[[Transaction, Person], Awaitable[None]]
-F = TypeVar("F")
+MAX_TYPED = 200
+"""A completer sees only this many characters of its option."""
 
-
-def _entering(table: dict[str, Any], *keys: str) -> Callable[[F], F]:
-    def enter(function: F) -> F:
-        table.update(dict.fromkeys(keys, function))
-        return function
-
-    return enter
+A = TypeVar("A", bound=Arguments)
+Handler = Callable[[Context, A, Replies], Awaitable[PendingQuestion | None]]
+"""A handler that returns a question has said yes to it, and the question's own command is run next."""
 
 
 class Registry:
+    """Each module of commands has one. `bot.commands` joins them."""
+
     def __init__(self, included: Iterable[Registry] = ()) -> None:
-        self.commands: dict[str, Command] = {}
-        self.handlers: dict[str, Handler] = {}
-        self.completers: dict[str, Completer] = {}
-        self.timers: dict[str, Job] = {}
-        self.drawings: dict[str, Drawing] = {}
-        self.erasers: list[Eraser] = []
+        self.commands: Catalog[Command] = Catalog()
+        self.handlers: dict[str, tuple[type[Arguments], Handler[Any]]] = {}
         for other in included:
-            self.commands |= other.commands
-            self.handlers |= other.handlers
-            self.completers |= other.completers
-            self.timers |= other.timers
-            self.drawings |= other.drawings
-            self.erasers += other.erasers
+            self.commands.update(other.commands)
+            self.handlers.update(other.handlers)
 
-    def command(self, name: str, help: str, *options: Option, **more: Any) -> Callable[[Handler], Handler]:
-        """Declare a command; `more` are the other fields of `Command`."""
-        self.commands[name] = Command(name, help, options, **more)
-        return _entering(self.handlers, name)
+    def command(
+        self,
+        name: str,
+        help: str,
+        arguments: type[A],
+        *,
+        privacy: Privacy = Privacy.QUIET,
+        example: str = "",
+        more: str = "",
+        topic: str = "Playing",
+        hidden: bool = False,
+        anywhere: bool = False,
+        admins_only: bool = False,
+    ) -> Callable[[Handler[A]], Handler[A]]:
+        """A decorator for a command's handler. The keywords are as in `Command`."""
 
-    def completer(self, *options: str) -> Callable[[Completer], Completer]:
-        """Complete an option, named as `game` for every command or as `move.move` for one."""
-        return _entering(self.completers, *options)
+        def register(handler: Handler[A]) -> Handler[A]:
+            options = tuple(each.option for each in arguments.declared())
+            self.commands[name] = Command(
+                name, help, options, privacy, example, more, topic, hidden, anywhere, admins_only
+            )
+            self.handlers[name] = arguments, handler
+            return handler
 
-    def timer(self, *kinds: str) -> Callable[[Job], Job]:
-        """Run with the timer's subject when it is due. It may run again, so it must look before it acts."""
-        return _entering(self.timers, *kinds)
+        return register
 
-    def drawing(self, kind: str) -> Callable[[Drawing], Drawing]:
-        """Draw the files of an `Announcement.drawing` at delivery."""
-        return _entering(self.drawings, kind)
+    async def run(self, ctx: Context, reply: Replies) -> PendingQuestion | None:
+        arguments, handler = self.handlers[ctx.call.name]
+        return await handler(ctx, arguments(ctx.call.values), reply)
 
-    def eraser(self, erase: Eraser) -> Eraser:
-        """Run inside the transaction in which a person is forgotten."""
-        self.erasers.append(erase)
-        return erase
+    async def complete(self, ctx: Context, option: str) -> Sequence[Suggestion]:
+        arguments, _ = self.handlers[ctx.call.name]
+        for each in arguments.declared():
+            if each.option.name == option and each.complete:
+                typed = ctx.call.values.get(option, "").strip()[:MAX_TYPED]
+                return await each.complete(ctx, arguments(ctx.call.values), typed)
+        return ()

@@ -1,1 +1,1 @@
-"""Games in the chat: finding the one that is meant, changing it, and telling its players."""
+"""Services that start, change and end games, and tell their players. None of them knows about requests."""

@@ -1,9 +1,11 @@
 """In a tournament, a point on time goes only to a player who has been seen since the game began."""
 
+from random import Random
+
 from bot.games import lifecycle
-from bot.games.game_with_players import GameWithPlayers, name_of, seat
-from bot.runtime.app import App
-from bot.runtime.transaction import Transaction
+from bot.games.clocks import Clocks
+from bot.games.game_with_players import GameWithPlayers, name_of, with_players
+from bot.runtime.transaction import Store, Transaction
 from club import game as games
 from club.challenge import new_code
 from club.game import Game
@@ -11,22 +13,22 @@ from storage.database import Tables
 from storage.pending import PendingQuestion
 
 COMMAND = "claim"
-"""What a yes to the bot's question runs."""
+"""The command that runs when a player answers the question whether they are there."""
 
 
-async def note(app: App, person: int, tournament: int) -> bool:
-    """They have given a command about an event or one of its games. Says whether that won them a point.
+async def note(store: Store, clocks: Clocks, person: int, tournament: int) -> bool:
+    """Note that a person has sent a command about an event or its games. Returns whether that won a point.
 
-    Call it before the command acts, so that it does not count for the games that the command leads to.
+    Call it before the command acts, so that it does not count for games that the command itself starts.
     """
-    unseen = await app.db.read.unseen.games(person, tournament)
+    unseen = await store.read.unseen.games(person, tournament)
     if not unseen:
         return False
-    async with app.change() as change:
-        waiting = await asked_in(change.tables, person, tournament)
-        await change.tables.unseen.see(person, unseen)
+    async with store.transaction() as tx:
+        waiting = await asked_in(tx.tables, person, tournament)
+        await tx.tables.unseen.see(person, unseen)
         for game in waiting:
-            await settle(app, change, await seat(change.tables, game), seen=True)
+            await settle(clocks, tx, await with_players(tx.tables, game), seen=True)
     return bool(waiting)
 
 
@@ -37,27 +39,28 @@ async def asked_in(tables: Tables, person: int, tournament: int | None = None) -
 
 
 async def opponent_is_unseen(tables: Tables, game: Game) -> bool:
-    """Of the player to act."""
+    """Whether the opponent of the player to act has sent no command since this tournament game began."""
     opponent = game.player(game.turn.other)
     return game.tournament is not None and game.id in await tables.unseen.games(opponent, game.tournament)
 
 
-async def ask(app: App, change: Transaction, game: Game) -> None:
-    """Let `confirm` answer the question that goes out with the game's last board."""
+async def ask(rng: Random, tx: Transaction, game: Game) -> None:
+    """Store the question whether the absent player is there, so that `confirm` can answer it."""
     assert game.unseen is not None
     about, values = f"take the point in {game.id}", {"game": game.id}
     where = game.unseen, game.community
-    await change.tables.questions.ask(
-        PendingQuestion(new_code(app.rng, 3), *where, about, COMMAND, values, change.now, game.id, game.stage)
+    await tx.tables.questions.ask(
+        PendingQuestion(new_code(rng, 3), *where, about, COMMAND, values, tx.now, game.id, game.stage)
     )
 
 
-async def settle(app: App, change: Transaction, sitting: GameWithPlayers, *, seen: bool) -> None:
-    game, asked = sitting.game, sitting.person(sitting.game.turn.other)
+async def settle(clocks: Clocks, tx: Transaction, seated: GameWithPlayers, *, seen: bool) -> None:
+    """End the wait for an absent player: they win if they are `seen`, and otherwise nobody does."""
+    game, asked = seated.game, seated.person(seated.game.turn.other)
     news = (
         " is here, and takes the point."
         if seen
         else " has not answered, so both players have missed the game."
     )
-    over = sitting.with_game(games.settled(game, change.now, seen=seen))
-    await lifecycle.advance(app, change, over, name_of(asked), news, actor=asked.id if seen else None)
+    over = seated.with_game(games.settled(game, tx.now, seen=seen))
+    await lifecycle.advance(clocks, tx, over, name_of(asked), news, actor=asked.id if seen else None)

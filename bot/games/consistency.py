@@ -1,4 +1,4 @@
-"""Whether a stored game is what its move log says."""
+"""Checks that a stored game agrees with its move log."""
 
 from collections.abc import Sequence
 

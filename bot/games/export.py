@@ -1,4 +1,4 @@
-"""A stored game as a record: PGN, or an animation. All of this is slow; call it off the event loop."""
+"""Turns a stored game into PGN, or into the scenes of an animation. Slow: call these off the event loop."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -14,7 +14,7 @@ from rules.records import write_pgn
 
 
 def replayed(game: Game, log: Sequence[Ply]) -> tuple[Position, list[Move]]:
-    """The start and the moves. Without a log, the start is the default one."""
+    """A game's start position and moves. Without a log, the start is the variant's default."""
     if not log:
         return game.variant.position(), []
     start = position = game.variant.position(log[0].fen)
@@ -25,8 +25,8 @@ def replayed(game: Game, log: Sequence[Ply]) -> tuple[Position, list[Move]]:
     return start, moves
 
 
-def pgn_of(sitting: GameWithPlayers, log: Sequence[Ply], more_tags: Mapping[str, str] | None = None) -> str:
-    game, (white, black) = sitting.game, sitting.names
+def pgn_of(seated: GameWithPlayers, log: Sequence[Ply], more_tags: Mapping[str, str] | None = None) -> str:
+    game, (white, black) = seated.game, seated.names
     rated = game.rating_changes if game.outcome else game.terms.rated
     tags = {
         "Event": f"{'Rated' if rated else 'Casual'} game",
@@ -54,7 +54,7 @@ def pgn_of(sitting: GameWithPlayers, log: Sequence[Ply], more_tags: Mapping[str,
 
 
 def event_tags(event: Tournament, pairing: Pairing | None) -> dict[str, str]:
-    """Without a pairing, for a game that a correction has taken out of the event."""
+    """The PGN tags of a tournament game. `pairing` is None if a correction has taken it out of the event."""
     if pairing is None:
         return {"Event": event.name}
     tags = {"Event": event.name, "Round": f"{pairing.round}{'.2' * pairing.replay}"}

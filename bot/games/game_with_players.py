@@ -1,4 +1,4 @@
-"""A game together with the people who sit at it."""
+"""A game together with its two players, under the names that they have in its community."""
 
 from __future__ import annotations
 
@@ -21,6 +21,7 @@ def name_of(person: Person) -> Name:
 
 
 def reachable(person: Person) -> bool:
+    """Whether messages can be sent to this person: they are not the computer, and not forgotten."""
     return person.account is not None and person.id != COMPUTER
 
 
@@ -48,7 +49,7 @@ class GameWithPlayers:
 
     @property
     def names(self) -> tuple[str, str]:
-        """For pictures and records, where the computer shows its level."""
+        """The names for pictures and records. The computer's includes its level."""
         level = f" (level {self.game.terms.level})"
         white, black = (each.name + level * (each.id == COMPUTER) for each in (self.white, self.black))
         return white, black
@@ -74,7 +75,7 @@ class GameWithPlayers:
         )
 
 
-async def seat_all(tables: Tables, games: Sequence[Game]) -> list[GameWithPlayers]:
+async def all_with_players(tables: Tables, games: Sequence[Game]) -> list[GameWithPlayers]:
     players: dict[int, set[int]] = {}
     for game in games:
         players.setdefault(game.community, set()).update((game.white, game.black))
@@ -85,5 +86,5 @@ async def seat_all(tables: Tables, games: Sequence[Game]) -> list[GameWithPlayer
     ]
 
 
-async def seat(tables: Tables, game: Game) -> GameWithPlayers:
-    return (await seat_all(tables, [game]))[0]
+async def with_players(tables: Tables, game: Game) -> GameWithPlayers:
+    return (await all_with_players(tables, [game]))[0]

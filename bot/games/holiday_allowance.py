@@ -11,7 +11,7 @@ from storage.database import Tables
 
 
 async def book(tables: Tables, person: Person, community: int, holiday: Span) -> None:
-    """Or refuse, if that community's allowance does not cover it."""
+    """Book a holiday in a community, or refuse if its allowance does not cover that."""
     days = (await tables.communities.get(community)).rules.holiday_days
     booked, used = (
         await tables.holidays.of(person.id, community),
@@ -21,19 +21,19 @@ async def book(tables: Tables, person: Person, community: int, holiday: Span) ->
     await tables.holidays.add(person.id, community, holiday)
 
 
-async def extend(change: Transaction, person: Person, community: int) -> None:
+async def extend(tx: Transaction, person: Person, community: int) -> None:
     """Have the holidays that a person has booked elsewhere cover this community too, as far as it allows."""
-    for holiday in await change.tables.holidays.ahead(person.id, change.now):
+    for holiday in await tx.tables.holidays.ahead(person.id, tx.now):
         with suppress(Refusal):
-            await book(change.tables, person, community, holiday)
+            await book(tx.tables, person, community, holiday)
 
 
-async def keep_used(change: Transaction, person: Person) -> None:
-    """Note what someone who is being forgotten has taken this year."""
-    tables, year = change.tables, holidays.year_of(change.now)
+async def keep_used(tx: Transaction, person: Person) -> None:
+    """Store how much holiday someone has used this year, so that `forget` does not renew the allowance."""
+    tables, year = tx.tables, holidays.year_of(tx.now)
     for community in await tables.holidays.communities(person.id):
         taken = [
-            Span(start, min(end, change.now)) for start, end in await tables.holidays.of(person.id, community)
+            Span(start, min(end, tx.now)) for start, end in await tables.holidays.of(person.id, community)
         ]
         if seconds := holidays.taken_in(year, taken):
             await tables.holidays.add_used(person, community, year, seconds)

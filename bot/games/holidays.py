@@ -1,43 +1,39 @@
-"""What a holiday does to a person's games."""
+"""Ends holidays, and tells opponents when a holiday begins or ends."""
 
 from collections.abc import Collection, Sequence
 
 from bot.chat.messages import Text
 from bot.games import lifecycle
 from bot.games.clocks import CLOCK_TIMER
-from bot.games.game_with_players import GameWithPlayers, name_of, seat_all
+from bot.games.game_with_players import GameWithPlayers, all_with_players, name_of
 from bot.runtime.transaction import AT_ONCE, Transaction
 from club.clock import Span
 from club.people import Person
 
 
-async def end_by_moving(change: Transaction, sitting: GameWithPlayers) -> None:
-    """End the present holidays of the player to act. `sitting` is from before the move."""
-    game, mover = sitting.game, sitting.waiting_for
+async def end_by_moving(tx: Transaction, seated: GameWithPlayers) -> None:
+    """End the current holidays of a player who has just moved. `seated` is the game before the move."""
+    game, mover = seated.game, seated.waiting_for
     if not (game.correspondence and game.between_people) or mover is None:
         return
-    ahead = await change.tables.holidays.ahead(mover.id, change.now)
-    await end(change, mover, [span for span in ahead if span.start <= change.now])
+    ahead = await tx.tables.holidays.ahead(mover.id, tx.now)
+    await end(tx, mover, [span for span in ahead if span.start <= tx.now])
 
 
-async def end(change: Transaction, person: Person, holidays: Sequence[Span]) -> None:
+async def end(tx: Transaction, person: Person, holidays: Sequence[Span]) -> None:
     for holiday in holidays:
-        communities = await change.tables.holidays.end(person.id, holiday, change.now)
-        news = " is back from holiday." if holiday.start <= change.now else " has called off a holiday."
-        await tell_opponents(change, person, communities, news)
+        communities = await tx.tables.holidays.end(person.id, holiday, tx.now)
+        news = " is back from holiday." if holiday.start <= tx.now else " has called off a holiday."
+        await tell_opponents(tx, person, communities, news)
 
 
-async def tell_opponents(
-    change: Transaction, person: Person, communities: Collection[int], *news: Text
-) -> None:
-    """Announce a change of plans in each game that it touches, and have their deadlines looked at again."""
-    going = await change.tables.games.going(person.id)
+async def tell_opponents(tx: Transaction, person: Person, communities: Collection[int], *news: Text) -> None:
+    """Announce news of a holiday in each game that it affects, and have those deadlines checked again."""
+    going = await tx.tables.games.going(person.id)
     touched = [game for game in going if game.pauses_for_holidays and game.community in communities]
-    for sitting in await seat_all(change.tables, touched):
-        game = sitting.game
-        await change.set_timer(CLOCK_TIMER, game.id, game.platform, AT_ONCE)
+    for seated in await all_with_players(tx.tables, touched):
+        game = seated.game
+        await tx.set_timer(CLOCK_TIMER, game.id, game.platform, AT_ONCE)
         if not game.solo:
-            opponent = sitting.opponent_of(person.id)
-            await lifecycle.tell(
-                change, sitting, name_of(sitting.opponent_of(opponent.id)), news, to=opponent
-            )
+            opponent = seated.opponent_of(person.id)
+            await lifecycle.tell(tx, seated, name_of(seated.opponent_of(opponent.id)), news, to=opponent)

@@ -1,94 +1,96 @@
-"""The one way in which a game starts, moves on and ends: saved, rated, timed and announced together."""
+"""Starts, advances and ends games. Each step saves, rates, sets timers and announces in one transaction."""
 
 from collections.abc import Sequence
+from random import Random
 
 from msgspec import structs
 
 from bot.chat.messages import Choice, Message, Text, lines, parts
-from bot.games import clocks, holiday_allowance, ratings
+from bot.delivery.announcement import Announcement
+from bot.games import holiday_allowance, ratings
 from bot.games import text as game_text
-from bot.games.game_with_players import GameWithPlayers, reachable, seat, user_of
-from bot.runtime.app import App
-from bot.runtime.transaction import AT_ONCE, Announcement, Transaction
+from bot.games.clocks import PROGRESS_TIMER, Clocks, set_turn_timer
+from bot.games.game_with_players import GameWithPlayers, reachable, user_of, with_players
+from bot.runtime.transaction import AT_ONCE, Store, Transaction
+from bot.tasks import off_loop
 from club import game as games
 from club.challenge import Terms, new_code
 from club.game import Game, Ply, Status
 from club.people import Person
 from rules import Outcome, Position
+from storage.database import Tables
+from storage.session import Conflict
 
-TOURNAMENT_NEWS = "tournament-news"
-"""The timer that falls due, with the tournament's id as its subject, when one of its games ends."""
 
-
-async def free_code(app: App, change: Transaction) -> str:
+async def free_code(tables: Tables, rng: Random) -> str:
+    """A code that no game or challenge has."""
     attempt = 0
-    while await change.tables.games.code_taken(code := new_code(app.rng, attempt)):
+    while await tables.games.code_taken(code := new_code(rng, attempt)):
         attempt += 1
     return code
 
 
-async def start(
-    app: App,
-    change: Transaction,
+async def prepare(
+    store: Store,
     terms: Terms,
     players: tuple[int, int],
-    *,
-    place: int,
+    platform: str,
     community: int,
-    code: str | None = None,
+    code: str,
     tournament: int | None = None,
+) -> Game:
+    """A new game for `start`, with White first in `players`. It can be slow: call it before the transaction."""
+    seed = store.rng.getrandbits(32)
+    blank = Game(code, platform, community, 0, *players, terms, store.now(), seed, tournament)
+    return await off_loop(games.begin, blank)
+
+
+async def start(
+    clocks: Clocks,
+    tx: Transaction,
+    game: Game,
+    place: int,
+    *,
     occasion: Text = None,
     actor: int | None = None,
 ) -> GameWithPlayers:
-    """Start a game between White and Black. A tournament's first boards are bulk announcements."""
-    tables = change.tables
-    home, address = await tables.communities.get(community), await tables.communities.address(place)
-    code = code or await free_code(app, change)
-    blank = Game(
-        code,
-        home.platform,
-        community,
-        place,
-        *players,
-        terms,
-        change.now,
-        app.rng.getrandbits(32),
-        tournament,
-    )
-    game = await app.off_loop(games.begin, blank)
+    """Store a game from `prepare`, and announce its first board in `place`."""
+    tables, game = tx.tables, games.placed(game, place, tx.now)
+    if await tables.games.code_taken(game.id):
+        raise Conflict
     await tables.games.add(game)
     if game.status is not Status.SETUP:
-        await log_start(change, game)
-    await clocks.arm(change, game)
-    sitting = await seat(tables, game)
-    if tournament is not None:
+        await log_start(tx, game)
+    await set_turn_timer(tx, game)
+    seated = await with_players(tables, game)
+    if game.tournament is not None:
         await tables.unseen.add(game)
-    for player in (sitting.white, sitting.black) if game.between_people else ():
-        await holiday_allowance.extend(change, player, community)
+    for player in (seated.white, seated.black) if game.between_people else ():
+        await holiday_allowance.extend(tx, player, game.community)
         if player.focus:  # Their next move may well be meant for the new board.
             await tables.people.set_focus(player.id, None)
     news = lines(
-        (game_text.heading(game), ": ", game_text.pairing(sitting), "."),
+        (game_text.heading(game), ": ", game_text.pairing(seated), "."),
         occasion,
-        f"Terms: {game_text.terms_words(terms)}.",
+        f"Terms: {game_text.terms_words(game.terms)}.",
     )
     lesson = game_text.first_lesson(game) if game.status is not Status.OVER else None
-    threaded = home.rules.threads and not (address.direct or address.thread)
-    thread = sitting.title[:100] if threaded else None
+    home, address = await tables.communities.get(game.community), await tables.communities.address(place)
+    thread = seated.title if home.rules.threads and not (address.direct or address.thread) else None
     await _announce_board(
-        app, change, sitting, news, actor, lesson, thread=thread, bulk=tournament is not None
+        clocks, tx, seated, news, actor, lesson, thread=thread, bulk=game.tournament is not None
     )
-    return sitting
+    return seated
 
 
-async def log_start(change: Transaction, game: Game) -> None:
-    await change.tables.games.add_ply(game.id, Ply(0, game.fen, game.position().key, change.now))
+async def log_start(tx: Transaction, game: Game) -> None:
+    await tx.tables.games.add_ply(game.id, Ply(0, game.fen, game.position().key, tx.now))
 
 
 async def advance(
-    app: App,
-    change: Transaction,
-    sitting: GameWithPlayers,
+    clocks: Clocks,
+    tx: Transaction,
+    seated: GameWithPlayers,
     *news: Text,
     actor: int | None = None,
     last_move: str = "",
@@ -98,44 +100,45 @@ async def advance(
 ) -> GameWithPlayers:
     """Save a game that has reached a new stage, and show its board.
 
-    `actor` is who brought that about. `last_move` and the `position` after it are given for a move only.
+    `actor` is the person who caused this, who is not notified. For a move, give `last_move` in words and the
+    `position` after it.
     """
-    game = sitting.game
+    game = seated.game
     if game.status is Status.OVER and game.unseen is None:
-        game = await _concluded(change, game)
-    sitting = sitting.with_game(await change.tables.games.save(game))
-    await clocks.arm(change, game)
+        game = await _concluded(tx, game)
+    seated = seated.with_game(await tx.tables.games.save(game))
+    await set_turn_timer(tx, game)
     text = game_text.heading(game), " · ", news
     await _announce_board(
-        app, change, sitting, text, actor, footer, last_move=last_move, position=position, bulk=bulk
+        clocks, tx, seated, text, actor, footer, last_move=last_move, position=position, bulk=bulk
     )
-    return sitting
+    return seated
 
 
-async def show_again(app: App, change: Transaction, sitting: GameWithPlayers) -> None:
+async def show_again(clocks: Clocks, tx: Transaction, seated: GameWithPlayers) -> None:
     """Announce the present board once more, when it could not be delivered."""
-    game = sitting.game
+    game = seated.game
     news = (
         game_text.heading(game),
         ": ",
-        game_text.pairing(sitting),
+        game_text.pairing(seated),
         ". I could not deliver this board before.",
     )
     lesson = None if game.both_moved or game.outcome else game_text.first_lesson(game)
-    await _announce_board(app, change, sitting, news, None, lesson)
+    await _announce_board(clocks, tx, seated, news, None, lesson)
 
 
 async def rule(
-    app: App, change: Transaction, game: Game, outcome: Outcome, *news: Text, bulk: bool = False
+    clocks: Clocks, tx: Transaction, game: Game, outcome: Outcome, *news: Text, bulk: bool = False
 ) -> GameWithPlayers:
     """End a game with a given outcome, or correct that of a finished one, ratings included."""
-    ruled = await seat(change.tables, games.ruled(game, outcome, change.now))
-    return await advance(app, change, ruled, *news, bulk=bulk)
+    ruled = await with_players(tx.tables, games.ruled(game, outcome, tx.now))
+    return await advance(clocks, tx, ruled, *news, bulk=bulk)
 
 
 async def tell(
-    change: Transaction,
-    sitting: GameWithPlayers,
+    tx: Transaction,
+    seated: GameWithPlayers,
     *text: Text,
     to: Person | None = None,
     choices: Sequence[Choice] = (),
@@ -145,28 +148,29 @@ async def tell(
 ) -> None:
     """Announce something without a board.
 
-    What is `personal` goes only where `to` takes their notices. With `own_stream` it does not wait for the
-    game's earlier messages.
+    A `personal` message is left out of the channel if `to` prefers direct messages. With `own_stream`, it
+    does not wait behind the game's earlier messages.
     """
-    body = parts(game_text.heading(sitting.game), " · ", text)
-    announcement = Announcement(Message(body, choices=tuple(choices), game=sitting.brief, extra=extra))
-    stream = f"{sitting.game.id} notice" if own_stream else None
-    await _send(change, sitting.game, announcement, [to] if to else [], personal=personal, stream=stream)
+    body = parts(game_text.heading(seated.game), " · ", text)
+    announcement = Announcement(Message(body, choices=tuple(choices), game=seated.brief, extra=extra))
+    stream = f"{seated.game.id} notice" if own_stream else None
+    await _send(tx, seated.game, announcement, [to] if to else [], personal=personal, stream=stream)
 
 
-async def _concluded(change: Transaction, game: Game) -> Game:
-    tables = change.tables
+async def _concluded(tx: Transaction, game: Game) -> Game:
+    """Clear up after a finished game, tell its tournament, and rate it."""
+    tables = tx.tables
     await tables.drafts.clear(game.id)
     if game.tournament is not None:
-        await change.set_timer(TOURNAMENT_NEWS, str(game.tournament), game.platform, AT_ONCE)
+        await tx.set_timer(PROGRESS_TIMER, str(game.tournament), game.platform, AT_ONCE)
         await tables.unseen.clear(game)
     return await ratings.rate(tables, game)
 
 
 async def _announce_board(
-    app: App,
-    change: Transaction,
-    sitting: GameWithPlayers,
+    clocks: Clocks,
+    tx: Transaction,
+    seated: GameWithPlayers,
     news: Text,
     actor: int | None,
     footer: Text,
@@ -176,22 +180,22 @@ async def _announce_board(
     thread: str | None = None,
     bulk: bool = False,
 ) -> None:
-    """Show the board to whoever must act next or, at the end, to those who do not know yet."""
-    game, waiting = sitting.game, sitting.waiting_for
-    concerned = [waiting] if waiting else [sitting.white, sitting.black]
+    """Announce the board. It notifies the player who must act next or, at the end, both but the actor."""
+    game, waiting = seated.game, seated.waiting_for
+    concerned = [waiting] if waiting else [seated.white, seated.black]
     readers = [each for each in concerned if each.id != actor and game.between_people]
-    viewer = next(filter(reachable, (*readers, *concerned, sitting.white, sitting.black)), sitting.white)
-    board = game_text.board_picture(sitting, viewer, last_move)
-    in_words = sitting.white.preferences.text_board or sitting.black.preferences.text_board
+    viewer = next(filter(reachable, (*readers, *concerned, seated.white, seated.black)), seated.white)
+    board = game_text.board_picture(seated, viewer, last_move)
+    in_words = seated.white.preferences.text_board or seated.black.preferences.text_board
     text = lines(
         news,
-        game_text.state(sitting, change.now, await clocks.pauses(app, game) if game.clock else [], position),
+        game_text.state(seated, tx.now, await clocks.pauses(game) if game.clock else [], position),
         footer,
         game.diagram().describe() if in_words else None,
     )
     buttons = game_text.board_buttons(game, board.flip)
     routine = position is not None and not in_words and game_text.is_routine(game, position)
-    message = Message(text, choices=buttons, routine=routine, game=sitting.brief)
+    message = Message(text, choices=buttons, routine=routine, game=seated.brief)
     announcement = Announcement(
         message,
         board,
@@ -199,11 +203,11 @@ async def _announce_board(
         readers=tuple(dict.fromkeys(map(user_of, filter(reachable, concerned)))),
         starts_clock=bool(waiting or game.unseen),
     )
-    await _send(change, game, announcement, readers, bulk=bulk)
+    await _send(tx, game, announcement, readers, bulk=bulk)
 
 
 async def _send(
-    change: Transaction,
+    tx: Transaction,
     game: Game,
     announcement: Announcement,
     readers: Sequence[Person],
@@ -212,7 +216,7 @@ async def _send(
     personal: bool = False,
     stream: str | None = None,
 ) -> None:
-    """Post in the game's place, and notify each reader there or, if they prefer, directly."""
+    """Post in the game's place, and notify each reader there or, if they prefer, by direct message."""
 
     def notifying(people: Sequence[Person]) -> Announcement:
         message = structs.replace(announcement.message, notify=tuple(map(user_of, people)))
@@ -220,13 +224,13 @@ async def _send(
 
     readers, stream = list(filter(reachable, readers)), stream or game.id
     apart = [each for each in readers if each.preferences.direct_notices]
-    if apart and (await change.tables.communities.address(game.place)).direct:
+    if apart and (await tx.tables.communities.address(game.place)).direct:
         apart = []
     if not (personal and apart):
         here = notifying([each for each in readers if each not in apart])
         served = set(map(user_of, apart))
         here = structs.replace(here, readers=tuple(each for each in here.readers if each not in served))
-        await change.announce(here, platform=game.platform, stream=stream, place=game.place, bulk=bulk)
+        await tx.announce(here, platform=game.platform, stream=stream, place=game.place, bulk=bulk)
     for reader in apart:
         copy = structs.replace(notifying([reader]), opens_thread=None, readers=())
-        await change.announce(copy, platform=game.platform, stream=stream, person=reader.id, bulk=bulk)
+        await tx.announce(copy, platform=game.platform, stream=stream, person=reader.id, bulk=bulk)

@@ -1,16 +1,18 @@
-"""Asking a player for their yes to a result that their opponent has entered."""
+"""Proposed results. An admin or organiser who enters their own game's result needs their opponent's yes."""
 
 from collections.abc import Sequence
+from random import Random
 
 from msgspec.structs import replace
 
 from bot.chat.messages import Choice, Message, Text, YesNo, lines, parts
-from bot.dispatch.context import Context
+from bot.delivery.announcement import Announcement
 from bot.games import lifecycle
-from bot.games.game_with_players import name_of, reachable, seat, user_of
-from bot.runtime.transaction import Announcement, Transaction
+from bot.games.game_with_players import name_of, reachable, user_of, with_players
+from bot.runtime.transaction import Store, Transaction
 from club.challenge import new_code
 from club.people import Person
+from club.powers import Actor
 from club.proposals import Proposal, ProposalAnswer
 from club.tournament.values import Pairing, Verdict
 from rules import Refusal
@@ -19,24 +21,32 @@ from storage.session import Conflict
 
 
 async def propose(
-    ctx: Context, change: Transaction, pairing: Pairing, verdict: Verdict, place: int, tournament: int | None
+    tx: Transaction,
+    rng: Random,
+    actor: Actor,
+    pairing: Pairing,
+    verdict: Verdict,
+    community: int,
+    place: int,
+    tournament: int | None = None,
 ) -> None:
-    tables, me = change.tables, ctx.person
-    opponent = await tables.people.get(
-        pairing.opponent(me.id), ctx.about.game.community if ctx.about else ctx.community.id
-    )
+    """Store the result that `actor` has entered for their own game, and ask their opponent to accept it."""
+    tables = tx.tables
+    me, opponent = [
+        await tables.people.get(each, community) for each in (actor.person, pairing.opponent(actor.person))
+    ]
     if not reachable(opponent):
         raise Refusal("That is your own game, and your opponent has left. Ask an admin who is not playing.")
     game = await tables.games.get(pairing.game) if pairing.game else None
     proposal = Proposal(
-        code=new_code(ctx.app.rng, 3),
-        community=ctx.community.id,
+        code=new_code(rng, 3),
+        community=community,
         place=place,
         proposer=me.id,
-        by_admin=ctx.request.admin,
+        by_admin=actor.admin,
         pairing=pairing,
         verdict=verdict,
-        made_at=change.now,
+        made_at=tx.now,
         stage=game.stage if game else None,
         tournament=tournament,
         needs_code=bool(game and (game.offers or game.declined)),
@@ -56,24 +66,26 @@ async def propose(
     )
     repeated = earlier is not None and earlier.stage == proposal.stage
     pinged = not (repeated or await tables.people.blocks(opponent.id, me.id))
-    await _tell(change, proposal, text, to=opponent if pinged else None, choices=choices)
+    await _tell(tx, proposal, text, to=opponent if pinged else None, choices=choices)
 
 
-async def open_of(ctx: Context) -> list[Proposal]:
-    """Those that the sender has made or been sent, and that can still be answered."""
-    found = await ctx.read.proposals.of(ctx.person.id)
-    return [each for each in found if await stands(ctx.read, each, ctx.app.now())]
+async def open_of(store: Store, person: int) -> list[Proposal]:
+    """The proposals that a person has made or been sent, and that can still be answered."""
+    return [
+        each for each in await store.read.proposals.of(person) if await stands(store.read, each, store.now())
+    ]
 
 
-async def open_here(ctx: Context, code: str) -> Proposal | None:
-    """The one with this code, if it is of the sender's community and can still be answered."""
-    proposal = await ctx.read.proposals.coded(code)
-    if proposal is None or proposal.community != ctx.community.id:
+async def open_here(store: Store, community: int, code: str) -> Proposal | None:
+    """The community's proposal with this code, if it can still be answered."""
+    proposal = await store.read.proposals.coded(code)
+    if proposal is None or proposal.community != community:
         return None
-    return proposal if await stands(ctx.read, proposal, ctx.app.now()) else None
+    return proposal if await stands(store.read, proposal, store.now()) else None
 
 
 async def stands(tables: Tables, proposal: Proposal, now: float) -> bool:
+    """Whether a proposal is still open, and its game has not changed since it was made."""
     if not proposal.is_open(now):
         return False
     if proposal.pairing.game:
@@ -83,28 +95,28 @@ async def stands(tables: Tables, proposal: Proposal, now: float) -> bool:
     return proposal.pairing in (await tables.tournaments.get(proposal.tournament)).event.pairings
 
 
-async def take(change: Transaction, proposal: Proposal) -> None:
-    """Use up a proposal that is being accepted."""
-    if not await stands(change.tables, proposal, change.now):
+async def take(tx: Transaction, proposal: Proposal) -> None:
+    """Remove a proposal that is being answered, or raise Conflict if it no longer stands."""
+    if not await stands(tx.tables, proposal, tx.now):
         raise Conflict
-    await change.tables.proposals.remove(proposal)
+    await tx.tables.proposals.remove(proposal)
 
 
-async def close(ctx: Context, proposal: Proposal, answer: ProposalAnswer) -> None:
-    async with ctx.change() as change:
-        await take(change, proposal)
-        await change.tables.proposals.put(replace(proposal, answer=answer))
+async def close(store: Store, proposal: Proposal, person: int, answer: ProposalAnswer) -> None:
+    """`person` declines or withdraws a proposal."""
+    async with store.transaction() as tx:
+        await take(tx, proposal)
+        await tx.tables.proposals.put(replace(proposal, answer=answer))
         declined = answer is ProposalAnswer.DECLINED
-        news = (
-            f" {'declines' if declined else 'withdraws'} the result {await words(change.tables, proposal)}."
+        news = f" {'declines' if declined else 'withdraws'} the result {await words(tx.tables, proposal)}."
+        people = await tx.tables.people.many((person, proposal.proposer), proposal.community)
+        await _tell(
+            tx, proposal, name_of(people[person]), news, to=people[proposal.proposer] if declined else None
         )
-        proposer = await change.tables.people.get(proposal.proposer, proposal.community)
-        await _tell(change, proposal, name_of(ctx.person), news, to=proposer if declined else None)
-    await ctx.acknowledge(f"{answer.capitalize()}.", proposal.place)
 
 
 async def words(tables: Tables, proposal: Proposal) -> str:
-    """Such as “1–0, a win for ann over bob, in round 2 of Cup”."""
+    """The result in words, such as “1–0, a win for ann over bob, in round 2 of Cup”."""
     pairing, verdict = proposal.pairing, proposal.verdict
     white, black = [(await tables.people.get(person, proposal.community)).name for person in pairing.players]
     names = {pairing.white: white, pairing.black: black}
@@ -121,15 +133,15 @@ async def words(tables: Tables, proposal: Proposal) -> str:
 
 
 async def _tell(
-    change: Transaction, proposal: Proposal, *text: Text, to: Person | None, choices: Sequence[Choice] = ()
+    tx: Transaction, proposal: Proposal, *text: Text, to: Person | None, choices: Sequence[Choice] = ()
 ) -> None:
-    """Where the game is played or, if the bot has not started it, where its event is held."""
-    tables, extra = change.tables, {"proposal": proposal.code} if choices else None
+    """Announce in the game's place or, if the pairing has no game, where its event is held."""
+    tables, extra = tx.tables, {"proposal": proposal.code} if choices else None
     if game := proposal.pairing.game and await tables.games.get(proposal.pairing.game):
         return await lifecycle.tell(
-            change, await seat(tables, game), text, to=to, choices=choices, extra=extra
+            tx, await with_players(tables, game), text, to=to, choices=choices, extra=extra
         )
     message = Message(parts(text), notify=(user_of(to),) if to else (), choices=tuple(choices), extra=extra)
     platform = (await tables.communities.get(proposal.community)).platform
     stream = f"tournament {proposal.tournament}"
-    await change.announce(Announcement(message), platform=platform, stream=stream, place=proposal.place)
+    await tx.announce(Announcement(message), platform=platform, stream=stream, place=proposal.place)

@@ -9,7 +9,7 @@ from storage.database import Tables
 
 
 async def rate(tables: Tables, game: Game) -> Game:
-    """The game with the changes that its result makes. They are stored in the ratings."""
+    """Update the stored ratings for a game's result, and return the game with its rating changes."""
     if game.rating_changes is None and not (game.between_people and game.both_moved):
         return game
     if not await tables.ratings.take_place(game):
@@ -25,7 +25,7 @@ async def rate(tables: Tables, game: Game) -> Game:
 
 
 async def _correct(tables: Tables, game: Game) -> RatingChanges | None:
-    """Leave every rating as if this result had stood all along, those of later opponents too."""
+    """Recompute ratings as if this result had always stood, including those of later opponents."""
     players, old = (game.white, game.black), game.rating_changes
     if (old[0].score if old else None) == game.rated_score:
         return old

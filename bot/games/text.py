@@ -1,4 +1,4 @@
-"""The words and buttons that go with a board."""
+"""The text and the buttons that go with a game's board."""
 
 import math
 from collections.abc import Sequence
@@ -63,22 +63,22 @@ def heading(game: Game) -> Text:
     return Bold(game.variant.name), " ", Code(game.id)
 
 
-def heading_for(sitting: GameWithPlayers, reader: int) -> Text:
-    """With the reader's opponent, by whom a player knows a game better than by its id."""
-    game = sitting.game
+def heading_for(seated: GameWithPlayers, reader: int) -> Text:
+    """The heading with the reader's opponent, since players know a game by that and not by its id."""
+    game = seated.game
     if game.color_of(reader) is None:
         return heading(game)
-    return heading(game), ", solo" if game.solo else f" against {sitting.opponent_of(reader).name}"
+    return heading(game), ", solo" if game.solo else f" against {seated.opponent_of(reader).name}"
 
 
-def pairing(sitting: GameWithPlayers) -> Text:
-    if sitting.game.solo:
-        return sitting.name(Color.WHITE), " plays both sides"
-    return sitting.name(Color.WHITE), " (White) against ", sitting.name(Color.BLACK), " (Black)"
+def pairing(seated: GameWithPlayers) -> Text:
+    if seated.game.solo:
+        return seated.name(Color.WHITE), " plays both sides"
+    return seated.name(Color.WHITE), " (White) against ", seated.name(Color.BLACK), " (Black)"
 
 
 def time_left(game: Game, now: float, pauses: Sequence[Span]) -> Text:
-    """What the player to act has left, in their terms. An undelivered board's clock is taken to start now."""
+    """The time that the player to act has left. If the board is undelivered, as if the clock started now."""
     if game.clock is None or game.waiting_for in (None, COMPUTER):
         return None
     clock = game.clock
@@ -95,15 +95,15 @@ def time_left(game: Game, now: float, pauses: Sequence[Span]) -> Text:
 
 
 def state(
-    sitting: GameWithPlayers, now: float, pauses: Sequence[Span], position: Position | None = None
+    seated: GameWithPlayers, now: float, pauses: Sequence[Span], position: Position | None = None
 ) -> tuple[Part, ...]:
     """The result, or who must do what by when. Give the game's `position` if it is at hand."""
-    game = sitting.game
+    game = seated.game
     if game.answer_within is not None:
-        return _roll_call(sitting, after(now, game.answer_within - game.spent(now, pauses), pauses))
+        return _are_you_there(seated, after(now, game.answer_within - game.spent(now, pauses), pauses))
     if game.outcome:
-        return _ending(sitting, game.outcome)
-    who = sitting.name(game.turn), f" ({game.turn.label})"
+        return _ending(seated, game.outcome)
+    who = seated.name(game.turn), f" ({game.turn.label})"
     clock = time_left(game, now, pauses)
     if game.status is Status.SETUP and game.waiting_for == COMPUTER:
         return parts(who, " to choose.")
@@ -115,7 +115,7 @@ def state(
         (Bold("Check! ") if position.in_check else None, who, " to move", clock and (": ", clock), "."),
         ("Either player may claim a draw ", _DRAWN[claim.ending], ": ", Typed("draw")) if claim else None,
         *(
-            (sitting.name(color), "’s offer of a draw stands.")
+            (seated.name(color), "’s offer of a draw stands.")
             for offer, color in game.offers
             if offer is Offer.DRAW
         ),
@@ -123,16 +123,16 @@ def state(
 
 
 def is_routine(game: Game, position: Position) -> bool:
-    """Whether `state` says no more than whose move it is, and by when."""
+    """Whether `state` would say only whose move it is, and by when."""
     return game.status is Status.PLAYING and not (game.offers or position.claim(game.repetitions))
 
 
-def unreached(sitting: GameWithPlayers, reason: str) -> Text:
-    """For a game whose board has not reached the player to act."""
-    game = sitting.game
+def unreached(seated: GameWithPlayers, reason: str) -> Text:
+    """The notice that the board has not reached the player to act."""
+    game = seated.game
     held = "Their clock stands still" if game.clock else "The game waits"
     return lines(
-        ("I cannot get the board to ", sitting.name(game.turn), f": {reason}"),
+        ("I cannot get the board to ", seated.name(game.turn), f": {reason}"),
         (f"{held} until they have it, or until ", Moment(game.clock_starts), " at the latest."),
         ("I keep trying. If you can reach them, tell them to ask me for ", Typed("next"), "."),
     )
@@ -153,28 +153,28 @@ def _option(option: SetupOption) -> Text:
     return Code(option.answer), f" · {label}{option.detail}"
 
 
-def _roll_call(sitting: GameWithPlayers, deadline: float) -> tuple[Part, ...]:
+def _are_you_there(seated: GameWithPlayers, deadline: float) -> tuple[Part, ...]:
     by = (" by ", Moment(deadline)) if deadline < math.inf else None
     return parts(
         (
-            sitting.name(sitting.game.turn.other),
+            seated.name(seated.game.turn.other),
             ", are you there? I have not seen you since this game began. ",
         ),
         ("Answer", by, ", and the point is yours. Otherwise neither of you scores."),
     )
 
 
-def _ending(sitting: GameWithPlayers, outcome: Outcome) -> tuple[Part, ...]:
-    game, winner = sitting.game, outcome.result.winner
+def _ending(seated: GameWithPlayers, outcome: Outcome) -> tuple[Part, ...]:
+    game, winner = seated.game, outcome.result.winner
     changes = zip(Color, game.rating_changes or (), strict=False)
     ratings = joined(
-        ", ", ((sitting.name(c), f" {each.after} ({round(each.points):+})") for c, each in changes)
+        ", ", ((seated.name(c), f" {each.after} ({round(each.points):+})") for c, each in changes)
     )
     unplayed = game.terms.rated and outcome.result is not Result.NONE and not (ratings or game.both_moved)
     return lines(
         (
             Bold(result_words(outcome)),
-            (winner and not game.solo and (" (", sitting.name(winner), ")")) or None,
+            (winner and not game.solo and (" (", seated.name(winner), ")")) or None,
             ".",
         ),
         ratings and ("Ratings: ", ratings, "."),
@@ -183,6 +183,7 @@ def _ending(sitting: GameWithPlayers, outcome: Outcome) -> tuple[Part, ...]:
 
 
 def first_lesson(game: Game) -> Text:
+    """How to move, for a game's first messages."""
     variant = game.variant
     return lines(
         ("After the set-up, move with ", Typed("move MOVE"), ".")
@@ -208,14 +209,17 @@ def button(
     typed: str = "",
     answer: YesNo | None = None,
 ) -> Choice:
-    """A button that acts on one game, and unless told otherwise only at this stage."""
+    """A button for a command on one game. If `pinned`, it works only until the position changes."""
     return Choice(
         label, f"{command} game={game.id}", game.stage if pinned else None, typed, tone, answer=answer
     )
 
 
 def offer_buttons(game: Game, offer: Offer, asked: int | None = None) -> tuple[Choice, ...]:
-    """Under a board nobody is `asked`, since a thumbs-up there may only praise the move."""
+    """Accept and Decline. The person `asked` may also answer with a yes, a no or a thumb.
+
+    Under a board nobody is asked, since a thumbs-up there may only praise the move.
+    """
     yes, no = (YesNo(True, asked), YesNo(False, asked)) if asked else (None, None)
     return (
         button(
@@ -258,9 +262,9 @@ def board_buttons(game: Game, flipped: bool) -> tuple[Choice, ...]:
     return button("Move", "menu", game, tone="main"), flip, *draw
 
 
-def board_picture(sitting: GameWithPlayers, viewer: Person, last_move: str = "") -> BoardPicture:
+def board_picture(seated: GameWithPlayers, viewer: Person, last_move: str = "") -> BoardPicture:
     """The game as it stands, drawn the way `viewer` likes it. `last_move` is that move in words."""
-    game = sitting.game
+    game = seated.game
     style = style_for(viewer.preferences, game.color_of(viewer.id))
     question = game.setup().question if game.status is Status.SETUP else None
     now = (
@@ -270,7 +274,7 @@ def board_picture(sitting: GameWithPlayers, viewer: Person, last_move: str = "")
     )
     if game.unseen is not None:
         now = f"{game.turn.label} ran out of time"
-    alt = parts(f"{sitting.title}.", last_move and f"Last move: {last_move}.", f"{now}.")
+    alt = parts(f"{seated.title}.", last_move and f"Last move: {last_move}.", f"{now}.")
     previews = [each for each in question.choices if each.preview] if question else []
     return BoardPicture(
         name=f"{game.id}-{game.ply}",
@@ -278,7 +282,7 @@ def board_picture(sitting: GameWithPlayers, viewer: Person, last_move: str = "")
         game=game.id,
         variant=game.terms.variant_id,
         fen=game.fen,
-        names=sitting.names,
+        names=seated.names,
         theme=style.theme,
         flip=style.flip,
         letters=style.letters,

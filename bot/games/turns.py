@@ -1,97 +1,116 @@
-"""Taking a turn, by a person or by the computer: a move, or a set-up choice."""
+"""What a player, or the computer, does in a game: a move, a set-up choice, or something that ends it."""
 
-from collections.abc import Callable
-from contextlib import AbstractAsyncContextManager
-
-from bot.chat.messages import Code
+from bot.chat.messages import Code, Text
 from bot.delivery.pictures import numbered
-from bot.games import attendance, clocks, holidays, lifecycle
+from bot.games import attendance, holidays, lifecycle
 from bot.games import text as game_text
-from bot.games.game_with_players import GameWithPlayers
-from bot.runtime.app import App
-from bot.runtime.transaction import Transaction
+from bot.games.clocks import Clocks
+from bot.games.game_with_players import GameWithPlayers, name_of
+from bot.runtime.transaction import Store, Transaction
+from bot.tasks import off_loop
 from club import game as games
-from club.game import Status
-from rules import Move, Position, Refusal, Setup
-
-Opener = Callable[[], AbstractAsyncContextManager[Transaction]]
+from club.game import Game, Status
+from rules import Color, Move, Position, Refusal, Setup
 
 
-async def flag(app: App, change: Transaction, sitting: GameWithPlayers) -> GameWithPlayers:
-    game = sitting.game
-    unseen = await attendance.opponent_is_unseen(change.tables, game)
-    over = games.timed_out_unseen(game, change.now) if unseen else games.timed_out(game, change.now)
+async def flag(store: Store, clocks: Clocks, tx: Transaction, seated: GameWithPlayers) -> GameWithPlayers:
+    """End a game whose player to act has run out of time."""
+    game = seated.game
+    unseen = await attendance.opponent_is_unseen(tx.tables, game)
+    over = games.timed_out_unseen(game, tx.now) if unseen else games.timed_out(game, tx.now)
     if unseen:
-        await attendance.ask(app, change, over)
+        await attendance.ask(store.rng, tx, over)
     return await lifecycle.advance(
-        app, change, sitting.with_game(over), sitting.name(game.turn), " ran out of time."
+        clocks, tx, seated.with_game(over), seated.name(game.turn), " ran out of time."
     )
 
 
-async def time_spent(app: App, opener: Opener, sitting: GameWithPlayers, sent_at: float) -> float:
-    """What this turn had cost when the request was sent. If that was too much, the game ends here."""
-    game = sitting.game
+async def time_spent(store: Store, clocks: Clocks, seated: GameWithPlayers, sent_at: float) -> float:
+    """The time that this turn had used when the request was sent. If too much, end the game and refuse."""
+    game = seated.game
     if game.clock is None:
         return 0
-    pauses, at = await clocks.pauses(app, game), min(sent_at, app.now())
-    deadline = clocks.flag_time(app, sitting, pauses)
+    pauses, at = await clocks.pauses(game), min(sent_at, store.now())
+    deadline = clocks.flag_time(seated, pauses)
     if deadline is not None and at >= deadline:
-        async with opener() as change:
-            await flag(app, change, sitting)
+        async with store.transaction() as tx:
+            await flag(store, clocks, tx, seated)
         raise Refusal("Your time had run out before you sent that, so the game is over.", "rematch")
     return game.spent(at, pauses)
 
 
 async def play(
-    app: App, opener: Opener, sitting: GameWithPlayers, position: Position, move: Move, sent_at: float
+    store: Store, clocks: Clocks, seated: GameWithPlayers, position: Position, move: Move, sent_at: float
 ) -> GameWithPlayers:
-    game = sitting.game
-    spent = await time_spent(app, opener, sitting, sent_at)
+    """Play a legal move of the game's `position`, and return the saved game."""
+    game = seated.game
+    spent = await time_spent(store, clocks, seated, sent_at)
     after, repetitions = move.after, 1
     if after.halfmove_clock > 1:
-        repetitions += await app.db.read.games.occurrences(
+        repetitions += await store.read.games.occurrences(
             game.id, after.key, game.ply + 1 - after.halfmove_clock
         )
-    # Writing the move and finding the end are searches; in a stepped game they can take a while.
+    # In a stepped game, writing the move and testing for mate are searches that can take a while.
     if game.variant.stepped:
-        moved, ply = await app.off_loop(games.moved, game, move, repetitions, spent, app.now())
+        moved, ply = await off_loop(games.moved, game, move, repetitions, spent, store.now())
     else:
-        moved, ply = games.moved(game, move, repetitions, spent, app.now())
+        moved, ply = games.moved(game, move, repetitions, spent, store.now())
     written = numbered(position, move)
-    news = sitting.name(game.turn), " played ", Code(written), f": {move.words}."
-    async with opener() as change:
+    news = seated.name(game.turn), " played ", Code(written), f": {move.words}."
+    async with store.transaction() as tx:
         saved = await lifecycle.advance(
-            app,
-            change,
-            sitting.with_game(moved),
+            clocks,
+            tx,
+            seated.with_game(moved),
             news,
             actor=game.waiting_for,
             last_move=f"{written}, {move.words}",
             position=after,
         )
-        await change.tables.games.add_ply(game.id, ply)
-        await holidays.end_by_moving(change, sitting)
+        await tx.tables.games.add_ply(game.id, ply)
+        await holidays.end_by_moving(tx, seated)
     return saved
 
 
 async def choose(
-    app: App, opener: Opener, sitting: GameWithPlayers, setup: Setup, sent_at: float
+    store: Store, clocks: Clocks, seated: GameWithPlayers, setup: Setup, sent_at: float
 ) -> GameWithPlayers:
-    """Take the answer that led to `setup`."""
-    game = sitting.game
-    spent = await time_spent(app, opener, sitting, sent_at)
-    chosen = await app.off_loop(games.answered, game, setup, spent, app.now())
+    """Save the set-up choice that led to `setup`."""
+    game = seated.game
+    spent = await time_spent(store, clocks, seated, sent_at)
+    chosen = await off_loop(games.answered, game, setup, spent, store.now())
     ready = chosen.status is not Status.SETUP
-    async with opener() as change:
+    async with store.transaction() as tx:
         saved = await lifecycle.advance(
-            app,
-            change,
-            sitting.with_game(chosen),
+            clocks,
+            tx,
+            seated.with_game(chosen),
             setup.said,
             actor=game.waiting_for,
             footer=game_text.first_lesson(chosen) if ready else None,
         )
         if ready:
-            await lifecycle.log_start(change, chosen)
-        await holidays.end_by_moving(change, sitting)
+            await lifecycle.log_start(tx, chosen)
+        await holidays.end_by_moving(tx, seated)
     return saved
+
+
+async def conclude(
+    store: Store,
+    clocks: Clocks,
+    seated: GameWithPlayers,
+    after: Game,
+    color: Color,
+    sent_at: float,
+    *news: Text,
+) -> GameWithPlayers:
+    """Save and announce a player's resignation, claim or agreement, unless their time had run out first."""
+    player = seated.person(color)
+    if seated.game.waiting_for == player.id:
+        await time_spent(store, clocks, seated, sent_at)
+    async with store.transaction() as tx:
+        if after.ply < seated.game.ply:
+            await tx.tables.games.cut_log(after.id, after.ply)
+        return await lifecycle.advance(
+            clocks, tx, seated.with_game(after), name_of(player), news, actor=player.id
+        )

@@ -1,17 +1,20 @@
-"""The bot as its adapters see it: `platform.Host`, served by the app."""
+"""The bot as its adapters see it: the implementation of `Host` and `TerminalHost`."""
 
 import asyncio
 import logging
 from collections.abc import Collection, Sequence
 
 from bot.chat.command_spec import Command
-from bot.chat.interfaces import Request, Suggestion
+from bot.chat.interfaces import LastShown, Request, Suggestion
 from bot.chat.messages import Message, User
+from bot.commands import REGISTRY
 from bot.commands.help import introduction
 from bot.delivery.receipts import Receipt
 from bot.dispatch.dispatcher import Dispatcher
-from bot.games import date_change
-from bot.games.clocks import CLOCK_TIMER
+from bot.games.awaited import awaited_name
+from bot.games.clocks import CLOCK_TIMER, Clocks
+from bot.games.date_change import DateChange
+from bot.hosting.jobs import register_jobs
 from bot.runtime.app import App
 from bot.runtime.transaction import AT_ONCE
 from club import proposals
@@ -21,7 +24,7 @@ from storage.session import StorageError
 
 EVENTS_KEPT = 30 * DAY
 POSTS_KEPT = 90 * DAY
-"""After its game has ended, for so long a reply to a board still finds that game."""
+"""For this long after a game has ended, a reply to one of its boards still finds the game."""
 
 log = logging.getLogger(__name__)
 
@@ -29,15 +32,18 @@ log = logging.getLogger(__name__)
 class Bot:
     def __init__(self, app: App) -> None:
         self.app = app
-        self._dispatcher = Dispatcher(app)
-        self._tidied_at: dict[str, float] = {}
+        self.clocks = Clocks(app.store.read, app.receipts, app.uptime, app.adapters)
+        self._dispatcher = Dispatcher(app, self.clocks, REGISTRY)
+        register_jobs(app, self.clocks)
+        self.date = DateChange(app.store, self.clocks, app.now, app.limiter)
+        self._pruned_at: dict[str, float] = {}
         self._failing = False
         self._unavailable: dict[str, frozenset[str]] = {}
-        """What each platform has last said of its communities, until that is stored."""
+        """The unavailable communities that each platform has reported, until they are stored."""
 
     @property
     def commands(self) -> Sequence[Command]:
-        return tuple(self.app.features.commands.values())
+        return tuple(REGISTRY.commands.values())
 
     def now(self) -> float:
         return self.app.now()
@@ -62,14 +68,14 @@ class Bot:
         app = self.app
         returning = app.uptime.horizon(platform) is None
         try:
-            await date_change.check(app)
+            await self.date.check()
             at = min(at, app.now())
             await app.delivery.open(platform)
             await self._store_unavailable(platform)
             await app.uptime.caught_up(platform, at)
-            await self._tidy(platform, at)
+            await self._prune(platform, at)
         except StorageError as error:
-            # Moves cannot be saved either, so this time must cost nobody.
+            # Moves cannot be saved either, so no clock may run.
             app.uptime.went_down(platform)
             if not self._failing:
                 log.error("Clocks are stopped until the database can be written. %s", error)
@@ -110,7 +116,7 @@ class Bot:
             log.error("%s: could not store its %s. %s", platform, key.split()[0], error)
 
     async def knows(self, user: User) -> bool:
-        return await self.app.db.read.people.find(user.platform, user.id) is not None
+        return await self.name_of(user.platform, user.id) is not None
 
     async def plays_in(self, user: User, community: str) -> bool:
         tables = self.app.db.read
@@ -122,35 +128,49 @@ class Bot:
         return any(game.community == home.id for game in going)
 
     async def community_moved(self, platform: str, old: str, new: str) -> None:
-        """A platform tells of this only once, so it waits until the database can be written."""
+        """A platform reports this only once, so it is retried until the database can be written."""
         while True:
             try:
                 async with self.app.db.write() as tables:
                     await tables.communities.move(platform, old, new)
             except StorageError as error:
                 log.error("%s: could not move the games of %s, and will try again. %s", platform, old, error)
-                await asyncio.sleep(self.app.timings.write_retry)
+                await asyncio.sleep(self.app.mode.timings.write_retry)
             else:
                 return
+
+    async def settle(self, platform: str) -> bool:
+        await self.app.settle()
+        return self.app.uptime.horizon(platform) is not None
+
+    async def next_due(self, platform: str, until: float) -> float | None:
+        return await self.app.timers.next_due(platform, until)
+
+    async def name_of(self, platform: str, account: str) -> str | None:
+        person = await self.app.db.read.people.find(platform, account)
+        return person.name if person else None
+
+    async def awaited(self, platform: str, command: str, shown: LastShown) -> str | None:
+        return await awaited_name(self.app.db.read, platform, command, shown)
 
     async def _store_unavailable(self, platform: str) -> None:
         if platform not in self._unavailable:
             return
-        async with self.app.change() as change:
-            tables, addresses = change.tables, self._unavailable.get(platform)
+        async with self.app.store.transaction() as tx:
+            tables, addresses = tx.tables, self._unavailable.get(platform)
             if addresses is None:
                 return
             found = [await tables.communities.find(platform, address) for address in addresses]
             ids = {community.id for community in found if community}
             for back in await self.app.uptime.set_unavailable(tables, platform, ids):
                 await tables.timers.hasten_games(CLOCK_TIMER, back, AT_ONCE)
-                change.woken.add(platform)
+                tx.woken.add(platform)
         if self._unavailable.get(platform) is addresses:
             del self._unavailable[platform]
 
-    async def _tidy(self, platform: str, at: float) -> None:
-        """At each start and once a day, when the platform has sent all that it might repeat."""
-        if abs(at - self._tidied_at.get(platform, 0)) < DAY:
+    async def _prune(self, platform: str, at: float) -> None:
+        """Delete old rows, at each start and once a day. By then the platform has sent any repeats."""
+        if abs(at - self._pruned_at.get(platform, 0)) < DAY:
             return
         async with self.app.db.write() as tables:
             await tables.events.prune(platform, at - EVENTS_KEPT)
@@ -159,4 +179,4 @@ class Bot:
             await tables.proposals.prune(at - proposals.LIFETIME)
             # A year late, so that one start with the date ahead renews nobody's allowance.
             await tables.holidays.prune_used(year_of(at) - 1)
-        self._tidied_at[platform] = at
+        self._pruned_at[platform] = at

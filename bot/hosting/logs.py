@@ -1,4 +1,4 @@
-"""The log: to standard error, with secrets blotted out wherever they turn up."""
+"""Sets up logging to standard error, with every secret replaced by `[secret]`."""
 
 import logging
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Starting and stopping the whole bot."""
+"""Starts and stops the whole bot."""
 
 import asyncio
 import gc
@@ -11,12 +11,10 @@ from pathlib import Path
 from typing import cast
 
 from bot.chat.interfaces import Adapter, Finding, Host, PlatformError
-from bot.commands import FEATURES
 from bot.config import Config
-from bot.games import date_change
 from bot.hosting.host import Bot
 from bot.runtime.app import App, RunMode
-from bot.tasks import stop
+from bot.tasks import off_loop, stop
 from rules import VARIANTS, Variant
 from storage.database import open_database, require_not_emptied
 from storage.session import StorageError
@@ -25,14 +23,15 @@ log = logging.getLogger(__name__)
 
 
 @asynccontextmanager
-async def open_bot(path: Path, clock: Callable[[], float], manner: RunMode) -> AsyncIterator[Bot]:
+async def open_bot(path: Path, clock: Callable[[], float], mode: RunMode) -> AsyncIterator[Bot]:
     """The bot on a database, with no adapter yet: add them to `bot.app.adapters`."""
     require_not_emptied(path, Config(db=path).matrix_store)
     async with open_database(path) as db:
-        app = App(db, FEATURES, clock, manner)
+        app = App(db, clock, mode)
         try:
-            await date_change.check_at_start(app)
-            yield Bot(app)
+            bot = Bot(app)
+            await bot.date.check_at_start()
+            yield bot
         finally:
             try:
                 await app.close()
@@ -40,10 +39,10 @@ async def open_bot(path: Path, clock: Callable[[], float], manner: RunMode) -> A
                 log.error("Could not note the time of stopping. %s", error)
 
 
-async def prepare(app: App) -> None:
-    """Do the work of first use now, so that neither a player nor the event loop waits for it later."""
+async def warm_up() -> None:
+    """Build each game's tables now, so that neither a player nor the event loop waits for them later."""
     for variant in VARIANTS:
-        await app.off_loop(_exercise, variant)
+        await off_loop(_exercise, variant)
     # A full collection stops every thread, and would spend most of its time on these lasting objects.
     gc.freeze()
 
@@ -62,7 +61,7 @@ async def platform_findings(config: Config) -> AsyncIterator[Finding]:
 
 
 def adapters_for(config: Config, host: Host) -> list[Adapter]:
-    """One for each configured platform. Their libraries are large, so each is imported only if needed."""
+    """An adapter for each configured platform. Each large library is imported only if it is needed."""
     adapters: list[Adapter] = []
     if config.discord_token:
         from bot.adapters.discord import DiscordAdapter
@@ -79,7 +78,7 @@ def adapters_for(config: Config, host: Host) -> list[Adapter]:
 class Service:
     bot: Bot
     platforms: dict[str, asyncio.Task[str]]
-    """Each ends only if its platform cannot be served, with the reason."""
+    """The task that serves each platform. It ends only if that fails, and returns the reason."""
 
 
 @asynccontextmanager
@@ -90,11 +89,11 @@ async def serving(
     steady_clock: bool = False,
 ) -> AsyncIterator[Service]:
     """Serve every configured platform until the block ends. One that fails does not stop another."""
-    manner = RunMode(steady_clock=steady_clock, workers=config.workers, seed=seed, timings=config.timings)
+    mode = RunMode(steady_clock=steady_clock, workers=config.workers, seed=seed, timings=config.timings)
     async with AsyncExitStack() as stack:
-        bot = await stack.enter_async_context(open_bot(config.db, clock or time.time, manner))
-        bot.app.adapters = {adapter.platform: adapter for adapter in adapters_for(config, bot)}
-        await prepare(bot.app)
+        bot = await stack.enter_async_context(open_bot(config.db, clock or time.time, mode))
+        bot.app.adapters |= {adapter.platform: adapter for adapter in adapters_for(config, bot)}
+        await warm_up()
         tasks = {name: asyncio.create_task(_serve(bot, each)) for name, each in bot.app.adapters.items()}
         stack.push_async_callback(_stop, bot, list(tasks.values()))
         yield Service(bot, tasks)
@@ -117,4 +116,4 @@ async def _serve(bot: Bot, adapter: Adapter) -> str:
 
 async def _stop(bot: Bot, tasks: list[asyncio.Task[str]]) -> None:
     await bot.app.stop_delivering()
-    await stop(tasks)
+    await stop(tasks, bot.app.mode.timings.cancel_again)

@@ -1,14 +1,10 @@
-"""The services that commands and timers share."""
-
-from __future__ import annotations
+"""Builds the parts of a running bot, connects them, and closes them again."""
 
 import asyncio
-import random
 from collections.abc import AsyncIterator, Callable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeVar
+from random import Random
 
 from bot.chat.interfaces import Adapter
 from bot.chat.limits import Limiter
@@ -16,80 +12,62 @@ from bot.delivery.attachments import Attachments
 from bot.delivery.queue import DeliveryQueue
 from bot.delivery.receipts import Receipts
 from bot.delivery.sender import Sender
-from bot.runtime.timers import Timers
-from bot.runtime.transaction import Transaction
+from bot.runtime.timers import TimerRunner
+from bot.runtime.transaction import Store, Transaction
 from bot.runtime.uptime import Uptime
 from bot.runtime.wall_clock import WallClock
-from bot.runtime.workers import CostlyWork, Turns
+from bot.runtime.workers import CostlyWork, PersonLocks
 from bot.timings import Timings
 from engine.pool import Pool
 from storage.database import Database
-from storage.time import Timer
 
-if TYPE_CHECKING:
-    from bot.dispatch.registry import Registry
-
-T = TypeVar("T")
 ENGINE_QUEUE = 64
 
 
 @dataclass(frozen=True, slots=True)
 class RunMode:
-    """How one run of the bot differs from a hosted one."""
+    """How this run differs from a hosted bot."""
 
     terminal: bool = False
-    """One keyboard: no limits, timers in order, boards as text too."""
+    """One keyboard: no rate limits, timers run one at a time, and boards are shown as text too."""
     scripted: bool = False
-    """What asks first, such as `resign`, needs no `confirm`."""
+    """Commands that would ask first, such as `resign`, need no `confirm`."""
     steady_clock: bool = False
+    """A jump of the clock counts as time during which the bot was up, and not as an outage."""
     workers: int = 1
     seed: int | None = None
     timings: Timings = Timings()
 
 
 class App:
-    def __init__(self, db: Database, features: Registry, now: Callable[[], float], manner: RunMode) -> None:
+    def __init__(self, db: Database, clock: Callable[[], float], mode: RunMode) -> None:
+        timings = mode.timings
         self.db = db
-        self.timings = manner.timings
-        self.features = features
-        self.now = WallClock(now)
-        self.terminal = manner.terminal
-        self.scripted = manner.scripted
-        self.rng = random.Random(manner.seed)
+        self.mode = mode
+        self.now = WallClock(clock)
+        self.store = Store(db.read, self._transaction, self.now, Random(mode.seed))
         self.adapters: dict[str, Adapter] = {}
-        self.limiter = Limiter(self.now, enabled=not manner.terminal)
-        self.uptime = Uptime(db, self.now, steady=manner.steady_clock)
-        self.receipts = Receipts(db)
-        self.easel = Attachments(self)
-        self.delivery = DeliveryQueue(
+        self.limiter = Limiter(self.now, enabled=not mode.terminal)
+        self.uptime = Uptime(db, self.now, steady=mode.steady_clock)
+        self.timers = TimerRunner(db, self.uptime, timings.timer_retry, in_order=mode.terminal)
+        self.receipts = Receipts(db, timings.receipts)
+        self.attachments = Attachments()
+        sender = Sender(
             db,
-            self.timings.delivery_retry,
-            Sender(self).send,
-            None if manner.terminal else self.easel.prepare,
+            self.adapters,
+            self.attachments,
+            self.receipts,
+            self.now,
+            self.uptime.outages,
+            self.timers.wake,
+            timings.send_timeout,
         )
-        self.timers = Timers(db, self.uptime, self._run_timer)
-        self.timers.in_order = manner.terminal
-        self.engine = Pool(manner.workers, ENGINE_QUEUE)
-        self.costly = CostlyWork(in_process=manner.terminal)
-        self.picture_turns = Turns()
-        self._threads = ThreadPoolExecutor(2, "oddboard")
-
-    @asynccontextmanager
-    async def change(self) -> AsyncIterator[Transaction]:
-        """A short transaction. Do slow work before it."""
-        async with self.db.write() as tables:
-            change = Transaction(tables, self.now())
-            yield change
-            # Only the commit is left. Begun any sooner, drawing would make each statement wait for the GIL.
-            for key, announcement in change.urgent_boards.items():
-                self.easel.begin(key, announcement)
-        self.delivery.add(change.parcels)
-        for platform in change.woken:
-            self.timers.wake(platform)
-
-    async def off_loop(self, work: Callable[..., T], *arguments: object) -> T:
-        """Run rules or drawing in a thread that moves use too. What may take seconds goes to `costly`."""
-        return await asyncio.get_running_loop().run_in_executor(self._threads, work, *arguments)
+        self.delivery = DeliveryQueue(
+            db, timings, sender.send, None if mode.terminal else self.attachments.begin_drawing
+        )
+        self.engine = Pool(mode.workers, ENGINE_QUEUE)
+        self.costly = CostlyWork(in_process=mode.terminal)
+        self.picture_locks = PersonLocks()
 
     async def settle(self) -> None:
         """Wait until due timers have run and everything is delivered."""
@@ -100,10 +78,10 @@ class App:
         await self.receipts.write()
 
     async def stop_delivering(self) -> None:
-        """Call it while the adapters can still send."""
+        """Give the announcements under way a moment to go out. Call it while the adapters can still send."""
         await self.timers.close()
         try:
-            async with asyncio.timeout(self.timings.delivery_at_stop):
+            async with asyncio.timeout(self.mode.timings.delivery_at_stop):
                 await self.delivery.idle()
         except TimeoutError:
             await self.delivery.close()
@@ -111,12 +89,20 @@ class App:
     async def close(self) -> None:
         await self.timers.close()
         await self.delivery.close()
-        await self.easel.close()
+        await self.attachments.close()
         await self.engine.close()
         await self.receipts.close()
         self.costly.close()
-        self._threads.shutdown(wait=False, cancel_futures=True)
         await self.uptime.close()
 
-    async def _run_timer(self, timer: Timer) -> None:
-        await self.features.timers[timer.kind](self, timer.subject)
+    @asynccontextmanager
+    async def _transaction(self) -> AsyncIterator[Transaction]:
+        async with self.db.write() as tables:
+            tx = Transaction(tables, self.now())
+            yield tx
+            # Only the commit is left. Begun any sooner, drawing would make each statement wait for the GIL.
+            for key, announcement in tx.urgent_boards.items():
+                self.attachments.begin_board(key, announcement)
+        self.delivery.add(tx.items)
+        for platform in tx.woken:
+            self.timers.wake(platform)

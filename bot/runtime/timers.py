@@ -1,9 +1,10 @@
-"""Running stored timers as they fall due: flags, reminders, the computer's moves, tournament rounds."""
+"""Runs stored timers when they are due: losses on time, reminders, the computer's moves, rounds."""
 
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 
+from bot.catalog import Catalog
 from bot.chat.interfaces import DeliveryError
 from bot.runtime.uptime import Uptime
 from bot.tasks import Tasks
@@ -13,31 +14,36 @@ from storage.session import Conflict, StorageError
 from storage.time import Timer
 
 BATCH = 64
-RETRY_AFTER = 15
+
+Job = Callable[[str], Awaitable[None]]
+"""Gets its timer's subject. It may run late or more than once, so it must check what is still to do."""
 
 log = logging.getLogger(__name__)
 
 
-class Timers:
+class TimerRunner:
     """Each wake-up is one indexed query for what is due; games that are not due are never read."""
 
-    def __init__(self, db: Database, uptime: Uptime, run: Callable[[Timer], Awaitable[None]]) -> None:
+    def __init__(self, db: Database, uptime: Uptime, retry_after: float, *, in_order: bool = False) -> None:
+        """With `in_order`, timers run one at a time, so that a run can be repeated exactly."""
+        self.jobs: Catalog[Job] = Catalog()
+        """By the kind of timer."""
         self._db = db
         self._uptime = uptime
-        self._run = run
+        self._retry_after = retry_after
+        self._in_order = in_order
         self._tasks = Tasks()
-        self._resting = Tasks()
+        self._retries = Tasks()
         self._busy: set[tuple[str, str]] = set()
         self._scanning: set[str] = set()
         self._woken: set[str] = set()
-        self.in_order = False
-        """Run one timer at a time, so that a run can be repeated exactly."""
 
     @property
     def busy(self) -> bool:
         return bool(self._tasks)
 
     def wake(self, platform: str) -> None:
+        """Look for a platform's due timers, and run them."""
         self._woken.add(platform)
         if platform not in self._scanning:
             self._scanning.add(platform)
@@ -52,11 +58,11 @@ class Timers:
         await self._tasks.idle()
 
     async def close(self) -> None:
-        await self._resting.close()
+        await self._retries.close()
         await self._tasks.close()
 
     async def _due(self, platform: str, until: float) -> list[Timer]:
-        """A timer that ends during the read may still be in it. Its end wakes another scan."""
+        """The due timers that are not running. One that ends during the read is left to the next scan."""
         busy = set(self._busy)
         timers = await self._db.read.timers.due(platform, until, BATCH + len(busy))
         busy |= self._busy
@@ -71,7 +77,7 @@ class Timers:
                     continue
                 for timer in await self._due(platform, horizon):
                     self._busy.add((timer.kind, timer.subject))
-                    if self.in_order:
+                    if self._in_order:
                         await self._fire(platform, timer)
                     else:
                         self._tasks.start(self._fire(platform, timer))
@@ -80,7 +86,7 @@ class Timers:
 
     async def _fire(self, platform: str, timer: Timer) -> None:
         try:
-            await self._run(timer)
+            await self.jobs[timer.kind](timer.subject)
             async with self._db.write() as tables:
                 await tables.timers.finish(timer)
         except Conflict:
@@ -90,12 +96,12 @@ class Timers:
             log.error(
                 "The %s timer of %s will run again: %s", timer.kind, timer.subject, error, exc_info=trace
             )
-            self._resting.start(self._rest(platform, timer))
+            self._retries.start(self._retry_later(platform, timer))
             return
         self._release(platform, timer)
 
-    async def _rest(self, platform: str, timer: Timer) -> None:
-        await asyncio.sleep(RETRY_AFTER)
+    async def _retry_later(self, platform: str, timer: Timer) -> None:
+        await asyncio.sleep(self._retry_after)
         self._release(platform, timer)
 
     def _release(self, platform: str, timer: Timer) -> None:

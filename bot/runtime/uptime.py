@@ -1,4 +1,4 @@
-"""When each platform was served, so that no clock runs while it was not."""
+"""Records when each platform was down, so that no clock runs during that time."""
 
 import math
 from collections import Counter
@@ -8,7 +8,7 @@ from club.clock import LONGEST_WAIT, Span
 from storage.database import Database, Tables
 
 HEARTBEAT = 15
-"""How often the time is stored. After a crash, up to this much more counts as outage."""
+"""How often the bot stores that it is up. After a crash, up to this much more counts as outage."""
 SILENCE = 120
 """A platform that says nothing for this long was down, or the machine was asleep."""
 
@@ -25,13 +25,14 @@ class Uptime:
         self._stored: dict[str, float] = {}
         self._last_outage_end: dict[str, float] = {}
         self._last_community_end = 0.0
-        """With the one above, it spares most moves a query."""
+        """These two tell `outages` when there is nothing to read, which saves most moves a query."""
 
     def horizon(self, platform: str) -> float | None:
         """The time up to which every request has been handled; None while the platform is down."""
         return self._heard[platform] if self._is_up(platform, self._now()) else None
 
     async def caught_up(self, platform: str, at: float) -> None:
+        """Note that the platform is up at this time. If it was down, store the outage that has ended."""
         falls = self._falls[platform]
         last = await self.last_heard(platform)
         returning = not self._is_up(platform, at)
@@ -65,12 +66,16 @@ class Uptime:
         self._up.discard(platform)
 
     def cut_at(self, at: float) -> None:
-        """The date has been set back to this time."""
+        """Forget all later times, because the machine's date has been set back to this one."""
         for moments in (self._heard, self._stored, self._last_outage_end):
             moments.update({platform: min(moment, at) for platform, moment in moments.items()})
 
     async def outages(self, platform: str, community: int | None, since: float) -> list[Span]:
-        """The open outage is read first: one that ends meanwhile is then listed twice, and never missed."""
+        """The outages since a time, with one that still lasts.
+
+        That one is read first. If it ends during the query it is listed twice, which is harmless, and is
+        never missed.
+        """
         last = await self.last_heard(platform) if self.horizon(platform) is None else None
         stored = max(self._last_outage_end.get(platform, math.inf), self._last_community_end) > since
         spans = await self._db.read.outages.since(platform, community, since) if stored else []
@@ -86,4 +91,5 @@ class Uptime:
         return platform in self._up and at - self._heard[platform] <= self._silence
 
     async def last_heard(self, platform: str) -> float | None:
+        """When the platform was last known to be up, in this run or an earlier one."""
         return self._heard.get(platform) or await self._db.read.outages.heartbeat(platform)

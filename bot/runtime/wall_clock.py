@@ -1,4 +1,4 @@
-"""The machine's date and time, which can be set back."""
+"""The bot's time, which never runs backward although the machine's date can be set back."""
 
 import math
 import threading
@@ -6,8 +6,10 @@ from collections.abc import Callable
 
 
 class WallClock:
-    """It never runs backward. If the machine's date is set back, it goes on from where it was, `ahead` of the
-    machine, until all that is stored has been moved to the new date and `follow` is called.
+    """Call it for the time.
+
+    If the machine's date is set back, it goes on from where it was, `ahead` of the machine. Once the stored
+    times have been moved to the new date, `follow` brings it back.
     """
 
     def __init__(self, machine: Callable[[], float]) -> None:
@@ -24,12 +26,12 @@ class WallClock:
             return self._latest
 
     def has_reached(self, at: float) -> None:
-        """An earlier run has seen this time."""
+        """Give no time before this one, which an earlier run has stored."""
         with self._lock:
             self._latest = max(self._latest, at)
 
     def follow(self, by: float) -> None:
-        """Go back by so much towards the machine's date."""
+        """Step back by this many seconds, towards the machine's date."""
         with self._lock:
             self.ahead -= by
             self._latest -= by

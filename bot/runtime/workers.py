@@ -1,7 +1,7 @@
-"""Work that can take seconds, such as a crosstable or an animation. It never delays a move.
+"""Worker processes for what can take seconds, such as a crosstable or an animation.
 
-It runs in other processes, since a busy thread would hold Python's lock against every step of a move. Each
-person has one job under way at most, so people take turns. The same job gives its earlier result again.
+A busy thread would hold the GIL and so slow every move. Each person has at most one job under way, so people
+take turns. Results are cached by the job's inputs.
 """
 
 from __future__ import annotations
@@ -25,18 +25,18 @@ from cachetools import LRUCache
 from rules import Refusal
 
 T = TypeVar("T")
-Arguments = TypeVarTuple("Arguments")
+Inputs = TypeVarTuple("Inputs")
 
 WORKERS = 2
-"""So that one person's jobs always leave a worker free."""
+"""Two, so that one person's job always leaves a worker free."""
 NICENESS = 10
 IDLE_SECONDS = 300
 MAX_WAITING = 20
 CACHE_BYTES = 24 * 2**20
 
 
-class Turns:
-    """Lets each person do one thing at a time, in the order asked."""
+class PersonLocks:
+    """A lock for each person, so that their requests run one at a time and in order."""
 
     def __init__(self, most_waiting: int | None = None) -> None:
         self._most_waiting = most_waiting
@@ -61,22 +61,22 @@ class Turns:
 
 class CostlyWork:
     def __init__(self, *, in_process: bool) -> None:
-        """`in_process` is for one keyboard, where nobody else can be waiting."""
-        self.turns = Turns(MAX_WAITING)
+        """`in_process` uses a thread instead, which is enough for the terminal, where nobody else waits."""
+        self.locks = PersonLocks(MAX_WAITING)
         self._in_process = in_process
         self._results: LRUCache[bytes, bytes] = LRUCache(CACHE_BYTES, getsizeof=len)
-        self._places = asyncio.Semaphore(WORKERS)
+        self._slots = asyncio.Semaphore(WORKERS)
         self._running = 0
         self._workers: Executor | None = None
-        self._lifeline: tuple[Connection, ...] = ()
+        self._exit_pipe: tuple[Connection, ...] = ()
         self._idle: asyncio.TimerHandle | None = None
 
-    async def run(self, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
-        """`work` is a module's function, and its result depends on its arguments alone."""
+    async def run(self, work: Callable[[*Inputs], T], *arguments: *Inputs) -> T:
+        """Run `work`, which must be a module-level function whose result depends only on its arguments."""
         job = pickle.dumps((work, arguments))
         key = hashlib.sha256(job).digest()
         if (result := self._results.get(key)) is None:
-            async with self._places:
+            async with self._slots:
                 result = self._results.get(key) or await self._do(job)
             if len(result) <= CACHE_BYTES:
                 self._results[key] = result
@@ -91,9 +91,9 @@ class CostlyWork:
             self._idle.cancel()
         if self._workers:
             self._workers.shutdown(wait=False, cancel_futures=True)
-        for end in self._lifeline:
+        for end in self._exit_pipe:
             end.close()
-        self._workers, self._lifeline = None, ()
+        self._workers, self._exit_pipe = None, ()
 
     async def _do(self, job: bytes) -> bytes:
         loop = asyncio.get_running_loop()
@@ -115,21 +115,21 @@ class CostlyWork:
     def _start(self) -> Executor:
         if self._in_process:
             return ThreadPoolExecutor(1, "oddboard-costly")
-        self._lifeline = theirs, _ = multiprocessing.Pipe(duplex=False)
+        self._exit_pipe = theirs, _ = multiprocessing.Pipe(duplex=False)
         return ProcessPoolExecutor(WORKERS, multiprocessing.get_context("spawn"), _prepare_worker, (theirs,))
 
 
-def _prepare_worker(lifeline: Connection) -> None:
+def _prepare_worker(exit_pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the bot to handle.
     if hasattr(os, "nice"):
         os.nice(NICENESS)
-    threading.Thread(target=_end_with, args=(lifeline,), daemon=True).start()
+    threading.Thread(target=_exit_when_closed, args=(exit_pipe,), daemon=True).start()
 
 
-def _end_with(lifeline: Connection) -> None:
-    """The pipe closes however the bot ends, even by SIGKILL."""
+def _exit_when_closed(exit_pipe: Connection) -> None:
+    """End this worker when the bot ends. The pipe closes even if the bot is killed with SIGKILL."""
     with suppress(EOFError, OSError):
-        lifeline.recv_bytes()
+        exit_pipe.recv_bytes()
     os._exit(0)
 
 

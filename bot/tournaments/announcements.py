@@ -1,9 +1,9 @@
-"""What an event announces and logs when it moves on by itself: the difference between two of its states."""
+"""What to announce and log when the scheduler has moved an event from one state to the next."""
 
 from collections.abc import Iterator, Sequence
 
 from bot.chat.messages import Moment, Text, lines
-from bot.runtime.transaction import Announcement
+from bot.delivery.announcement import Announcement
 from bot.tournaments import text as event_text
 from bot.tournaments.event_with_players import EventWithPlayers
 from club.tournament import dates, knockout, progress
@@ -26,9 +26,9 @@ class EventNews:
     """Slow for a large event: keep it off the event loop."""
 
     def __init__(
-        self, before: Tournament, hall: EventWithPlayers, begun: Sequence[Pairing], now: float
+        self, before: Tournament, roster: EventWithPlayers, begun: Sequence[Pairing], now: float
     ) -> None:
-        self._before, self._hall, self._after, self._begun = before, hall, hall.event, begun
+        self._before, self._roster, self._after, self._begun = before, roster, roster.event, begun
         forfeited = {_key(pairing) for pairing in self._after.pairings if pairing.forfeited}
         forfeited -= {_key(pairing) for pairing in before.pairings if pairing.verdict}
         self._forfeits = [pairing for pairing in self._after.pairings if _key(pairing) in forfeited]
@@ -36,29 +36,31 @@ class EventNews:
         self._started = before.started is None and self._after.started is not None
         self._postponed = (before.closes, before.starts) != (self._after.closes, self._after.starts)
         self._round = next((pairing.round for pairing in begun if not pairing.floating), None)
-        self.headlines = [*self._appointments(), *self._pairings(), *self._endings()]
-        """What goes out ahead of the new games' boards."""
+        self.headlines = [*self._dates_and_absences(), *self._pairings(), *self._endings()]
+        """The announcements to post before the new games' boards."""
         self.tables = self._bracket() if self._after.format is Format.KNOCKOUT else self._standings()
-        """What can wait for the boards."""
-        self.deeds = list(self._deeds(now))
+        """The standings or the bracket, to post after those boards."""
+        self.log_entries = list(self._log_entries(now))
 
     def _bracket(self) -> Announcement | None:
-        """Shown each time that the last tie of a round becomes known, but not for a lone final."""
+        """The bracket is posted whenever all the ties of a round are known, unless the final is the only
+        round.
+        """
         rounds = knockout.bracket(self._after)
         opened = (rounds[pairing.round - 1] for pairing in self._begun if not pairing.replay)
         if len(rounds) > 1 and any(all(tie.ready for tie in ties) for ties in opened):
-            return self._hall.with_tables(self._hall.notice("The bracket:", offers=["standings"]))
+            return self._roster.with_tables(self._roster.notice("The bracket:", offers=["standings"]))
         return None
 
     def _standings(self) -> Announcement | None:
         if self._round is None or self._round == 1:
             return None
-        hall, done = self._hall, self._round - 1
-        leaders = event_text.ranking(hall, standings(self._after.after_round(done))[:LEADERS])
-        notice = hall.notice(lines(f"At the top after round {done}:", leaders), offers=["standings"])
-        return hall.with_tables(notice, done)
+        roster, done = self._roster, self._round - 1
+        leaders = event_text.ranking(roster, standings(self._after.after_round(done))[:LEADERS])
+        notice = roster.notice(lines(f"At the top after round {done}:", leaders), offers=["standings"])
+        return roster.with_tables(notice, done)
 
-    def _deeds(self, now: float) -> Iterator[LogEntry]:
+    def _log_entries(self, now: float) -> Iterator[LogEntry]:
         before, after = self._before, self._after
         if self._postponed:
             yield LogEntry(now, "dates moved", detail="An outage")
@@ -83,51 +85,51 @@ class EventNews:
             return ()
         return tuple(person for section in winners(self._after) for person in section)
 
-    def _appointments(self) -> Iterator[Announcement]:
-        before, after, hall = self._before, self._after, self._hall
+    def _dates_and_absences(self) -> Iterator[Announcement]:
+        before, after, roster = self._before, self._after, self._roster
         if self._postponed and after.stage is EventStage.ENTRIES:
-            yield hall.notice(
+            yield roster.notice(
                 "I was out of service for a while, so the dates have moved. ", event_text.entry_terms(after)
             )
         if self._started:
             cut = f"Nobody meets twice, so this field cannot play the {before.rounds} rounds asked for."
             fewer = before.rounds not in (None, after.rounds)
-            yield hall.notice(opening(after, lines(event_text.prospects(after), cut if fewer else None)))
+            yield roster.notice(opening(after, lines(event_text.prospects(after), cut if fewer else None)))
         elif after.stage is EventStage.CANCELLED and not before.over:
-            yield hall.notice(f"Cancelled: it was due to start, and has fewer than {MIN_PLAYERS} players.")
+            yield roster.notice(f"Cancelled: it was due to start, and has fewer than {MIN_PLAYERS} players.")
         elif after.entries_closed and not before.entries_closed:
             yield self._closing()
         elif before.held_until and not after.held_until and not after.over:
-            yield hall.notice(f"The hold has lapsed after {progress.HOLD_DAYS} days.")
+            yield roster.notice(f"The hold has lapsed after {progress.HOLD_DAYS} days.")
         if self._absentees:
-            text = "Withdrawn after missing two games in a row: ", hall.listed(self._absentees), "."
-            yield hall.notice(text, to=self._absentees)
+            text = "Withdrawn after missing two games in a row: ", roster.listed(self._absentees), "."
+            yield roster.notice(text, to=self._absentees)
 
     def _closing(self) -> Announcement:
-        event, hall = self._after, self._hall
+        event, roster = self._after, self._roster
         closed = f"Entries have closed, with {counted(len(event.entrants), 'player')}."
         if event.starts or event.organiser is None:
-            return hall.notice(closed, " It starts on ", Moment(dates.latest_start(event)), ".")
-        call = hall.name(event.organiser), " can start it now."
-        return hall.notice(closed, " ", call, to=[event.organiser], offers=["start"])
+            return roster.notice(closed, " It starts on ", Moment(dates.latest_start(event)), ".")
+        call = roster.name(event.organiser), " can start it now."
+        return roster.notice(closed, " ", call, to=[event.organiser], offers=["start"])
 
     def _pairings(self) -> Iterator[Announcement]:
-        """One message for them all. It pings nobody, since each board calls its own player."""
-        hall = self._hall
+        """One message with all new pairings. It notifies nobody, since each game's board does that."""
+        roster = self._roster
         if not self._forfeits and self._round is None and len(self._begun) < 2:
             return
-        rows = [(pairing, event_text.board(hall, pairing)) for pairing in (*self._forfeits, *self._begun)]
+        rows = [(pairing, event_text.board(roster, pairing)) for pairing in (*self._forfeits, *self._begun)]
         rows.sort(key=lambda row: 0 if row[0].floating else row[0].round)
         opens_round = not any(p.game and p.round == self._round for p in self._before.pairings)
         text = lines(
             "Pairings, White first:" if self._begun else "Decided without play:",
             event_text.by_occasion(self._after, rows),
-            event_text.sitting_out(hall, self._round) if self._round and opens_round else None,
+            event_text.sitting_out(roster, self._round) if self._round and opens_round else None,
         )
-        yield hall.notice(text, offers=["pairings"])
+        yield roster.notice(text, offers=["pairings"])
 
     def _endings(self) -> Iterator[Announcement]:
-        before, after, hall = self._before, self._after, self._hall
+        before, after, roster = self._before, self._after, self._roster
         if after.stage is EventStage.FINISHED and not before.over:
             early = (
                 f"It ends in round {after.last_round}, since those who are left in it cannot be paired again."
@@ -135,15 +137,15 @@ class EventNews:
             text = lines(
                 "Finished.",
                 early if after.cut_short else None,
-                event_text.victors(hall, range(after.sections)),
+                event_text.victors(roster, range(after.sections)),
                 after.description,
-                event_text.ranking(hall, standings(after)[:LEADERS]) if after.sections == 1 else None,
+                event_text.ranking(roster, standings(after)[:LEADERS]) if after.sections == 1 else None,
             )
-            yield hall.with_tables(hall.notice(text, to=self._winners(), offers=["standings", "export"]))
+            yield roster.with_tables(roster.notice(text, to=self._winners(), offers=["standings", "export"]))
         elif sections := [each for each in after.finished_sections if each not in before.finished_sections]:
             won = [person for section in sections for person in winners(after)[section]]
-            yield hall.with_tables(
-                hall.notice(event_text.victors(hall, sections), to=won, offers=["standings"])
+            yield roster.with_tables(
+                roster.notice(event_text.victors(roster, sections), to=won, offers=["standings"])
             )
 
 

@@ -1,4 +1,4 @@
-"""An event together with the people in it."""
+"""A tournament together with its players and its organiser, and the messages that are posted for it."""
 
 from __future__ import annotations
 
@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from bot.chat.messages import Bold, Choice, Message, Name, Text, Typed, joined, parts
+from bot.delivery.announcement import Announcement
 from bot.games.game_with_players import name_of, reachable, user_of
-from bot.runtime.transaction import Announcement, Transaction
+from bot.runtime.transaction import Transaction
 from club.people import Person
 from club.tournament.values import Names, Tournament
 from storage.database import Tables
@@ -20,8 +21,8 @@ TABLES_DRAWING = "tournament-tables"
 MAX_PINGS = 10
 
 
-def handle(stored: StoredEvent) -> str:
-    """What to type for an event: its name where that reads back safely, else its number."""
+def typed_name(stored: StoredEvent) -> str:
+    """What to type for an event: its name if the parser will read that back correctly, else its number."""
     name = stored.event.name
     if stored.event.over or not re.fullmatch(r"\w[\w -]*", name):
         return f"#{stored.id}"
@@ -36,7 +37,7 @@ class EventWithPlayers:
 
     @staticmethod
     async def of(tables: Tables, stored: StoredEvent, event: Tournament | None = None) -> EventWithPlayers:
-        """For the stored event, or for a later state of it."""
+        """Load the people of a stored event, or of `event`, a later state of it."""
         event = event or stored.event
         people = await tables.people.many([*event.people, *filter(None, [event.organiser])], stored.community)
         community = await tables.communities.get(stored.community)
@@ -61,14 +62,14 @@ class EventWithPlayers:
         return joined(", ", map(self.name, people))
 
     def typed(self, verb: str, rest: str = "") -> Typed:
-        return Typed(f"tournament {verb} {handle(self.stored)} {rest}".strip())
+        return Typed(f"tournament {verb} {typed_name(self.stored)} {rest}".strip())
 
     def choice(self, verb: str, tone: str = "plain") -> Choice:
         line = f"tournament {verb} #{self.stored.id}"
         return Choice(verb.capitalize(), line, typed=self.typed(verb).line, tone=tone)
 
     def notice(self, *text: Text, to: Iterable[int] = (), offers: Iterable[str] = ()) -> Announcement:
-        """News of the event, which pings `to` and offers some of its commands."""
+        """An announcement that notifies the people `to`, with a button for each command in `offers`."""
         readers = [self.people[person] for person in to if reachable(self.people[person])]
         message = Message(
             parts(self.title, " · ", text),
@@ -78,12 +79,10 @@ class EventWithPlayers:
         return Announcement(message)
 
     def with_tables(self, notice: Announcement, after_round: int = 0) -> Announcement:
-        """With the crosstable or bracket, as it stands at delivery unless a round is given."""
+        """Add the crosstable or bracket: after the given round, or else as it stands at delivery."""
         return replace(notice, drawing=(TABLES_DRAWING, f"{self.stored.id} {after_round}"))
 
-    async def post(self, change: Transaction, notice: Announcement, *, bulk: bool = False) -> None:
-        # Bulk has a stream of its own, so that it never holds up later news.
+    async def post(self, tx: Transaction, notice: Announcement, *, bulk: bool = False) -> None:
+        # Bulk messages have their own stream, so that they never delay later news.
         stream = f"tournament {self.stored.id}{' tables' * bulk}"
-        await change.announce(
-            notice, platform=self.platform, stream=stream, place=self.stored.place, bulk=bulk
-        )
+        await tx.announce(notice, platform=self.platform, stream=stream, place=self.stored.place, bulk=bulk)

@@ -1,4 +1,4 @@
-"""How an event, its pairings and its standings are put into words."""
+"""The text about an event, its pairings and its standings."""
 
 from collections.abc import Sequence
 
@@ -51,7 +51,7 @@ def entry_terms(event: Tournament) -> Text:
 
 
 def prospects(event: Tournament) -> Text:
-    """What an event that has just started will ask of its players."""
+    """The size of an event that has just started: its rounds, its games and its longest duration."""
     assert event.terms.time
     ahead, players = workload(event), len(event.entrants)
     if event.format is Format.CHAMPIONSHIP:
@@ -85,7 +85,7 @@ def _rounds(event: Tournament) -> int:
 
 
 def occasion(event: Tournament, pairing: Pairing) -> str:
-    """The part of the event that a game belongs to."""
+    """The round or section that a game belongs to."""
     if event.format is Format.CHAMPIONSHIP:
         entrant = event.entrant(pairing.white)
         assert entrant
@@ -95,11 +95,12 @@ def occasion(event: Tournament, pairing: Pairing) -> str:
     )
 
 
-def stakes(hall: EventWithPlayers, pairing: Pairing) -> Text:
+def stakes(roster: EventWithPlayers, pairing: Pairing) -> Text:
+    """For a replay in a knockout, who goes through if it is drawn too."""
     if not pairing.replay:
         return None
-    higher = min(pairing.players, key=hall.event.numbers.__getitem__)
-    return " If this game is drawn too, ", hall.name(higher), " goes through as the higher seed."
+    higher = min(pairing.players, key=roster.event.numbers.__getitem__)
+    return " If this game is drawn too, ", roster.name(higher), " goes through as the higher seed."
 
 
 def state(event: Tournament) -> str:
@@ -116,24 +117,24 @@ def state(event: Tournament) -> str:
     return round_name(event, max(1, event.current_round)) + held
 
 
-def hold(hall: EventWithPlayers) -> Text:
-    until = hall.event.held_until
+def hold(roster: EventWithPlayers) -> Text:
+    until = roster.event.held_until
     if until is None:
         return None
-    return "No new game starts until ", hall.typed("resume"), ", or ", Moment(until), " at the latest."
+    return "No new game starts until ", roster.typed("resume"), ", or ", Moment(until), " at the latest."
 
 
-def awaiting_start(hall: EventWithPlayers) -> Text:
-    event = hall.event
+def awaiting_start(roster: EventWithPlayers) -> Text:
+    event = roster.event
     latest = ("Failing that, it starts by itself on ", Moment(dates.latest_start(event)), ".")
-    return lines(joined(" ", (entry_terms(event), None if event.starts else latest)), hold(hall))
+    return lines(joined(" ", (entry_terms(event), None if event.starts else latest)), hold(roster))
 
 
-def board(hall: EventWithPlayers, pairing: Pairing) -> Text:
+def board(roster: EventWithPlayers, pairing: Pairing) -> Text:
     """One pairing, White first."""
     return (
         (Code(pairing.game), " ") if pairing.game else None,
-        (hall.name(pairing.white), " – ", hall.name(pairing.black)),
+        (roster.name(pairing.white), " – ", roster.name(pairing.black)),
         f": {pairing.verdict.label}" if pairing.verdict else None,
     )
 
@@ -146,9 +147,9 @@ def by_occasion(event: Tournament, rows: Sequence[tuple[Pairing, Text]]) -> Text
     return lines(*(lines(Bold(heading), *group) for heading, group in groups.items()))
 
 
-def sitting_out(hall: EventWithPlayers, number: int) -> Text:
-    """Who has no game in a round."""
-    event = hall.event
+def sitting_out(roster: EventWithPlayers, number: int) -> Text:
+    """The line that names the players who have no game in a round."""
+    event = roster.event
     if event.format is Format.SWISS:
         people, what = [bye.person for bye in event.byes if bye.round == number], "Bye, for a point: "
     elif event.format is Format.KNOCKOUT:
@@ -159,29 +160,29 @@ def sitting_out(hall: EventWithPlayers, number: int) -> Text:
         free = {p for pairing in fixed for p in pairing.players}
         free -= {p for pairing in fixed if pairing.round == number for p in pairing.players}
         people, what = [person for person in event.active if person in free], "Resting: "
-    return (what, hall.listed(people), ".") if people else None
+    return (what, roster.listed(people), ".") if people else None
 
 
-def ranking(hall: EventWithPlayers, rows: Sequence[Standing]) -> Text:
-    event, listed = hall.event, []
+def ranking(roster: EventWithPlayers, rows: Sequence[Standing]) -> Text:
+    event, listed = roster.event, []
     alive = knockout.still_in(event) if event.format is Format.KNOCKOUT and not event.over else None
     for index, row in enumerate(rows):
         if event.sections > 1 and (index == 0 or rows[index - 1].entrant.section != row.entrant.section):
             listed.append(lines(Bold(section_name(row.entrant.section))))
         out = alive is not None and row.person not in alive
         note = " (withdrawn)" if row.entrant.withdrawn else " (out)" * out
-        listed.append((f"{row.rank}. ", hall.name(row.person), f": {points_text(row.points)}{note}"))
+        listed.append((f"{row.rank}. ", roster.name(row.person), f": {points_text(row.points)}{note}"))
     return lines(*listed)
 
 
-def victors(hall: EventWithPlayers, sections: Sequence[int]) -> Text:
-    event, found = hall.event, winners(hall.event)
+def victors(roster: EventWithPlayers, sections: Sequence[int]) -> Text:
+    event, found = roster.event, winners(roster.event)
 
     def verdict(section: int) -> Text:
         what = section_name(section) if event.sections > 1 else "the tournament"
         if not found[section]:
             return f"Nobody wins {what}: no player who turned up and scored is left in it."
-        return hall.listed(
+        return roster.listed(
             found[section]
         ), f" {'wins' if len(found[section]) == 1 else 'share first place in'} {what}!"
 

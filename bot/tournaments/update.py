@@ -1,19 +1,16 @@
-"""The one way in which an event is changed: brought up to date, logged, saved, and its games kept in step."""
+"""Changes a stored event: records new results, logs the change, saves it, and updates its games to match."""
 
 from __future__ import annotations
 
 from collections.abc import AsyncIterator, Collection, Iterable, Iterator
 from contextlib import asynccontextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from bot.chat.command_spec import Call
-from bot.chat.messages import Bold, Text
-from bot.dispatch.context import Context
+from bot.chat.messages import Text
 from bot.games import lifecycle
-from bot.games.clocks import SCHEDULE_TIMER
+from bot.games.clocks import PROGRESS_TIMER, SCHEDULE_TIMER, Clocks
 from bot.games.text import result_words
-from bot.runtime.app import App
-from bot.runtime.transaction import AT_ONCE, Transaction
+from bot.runtime.transaction import AT_ONCE, Store, Transaction
 from bot.tournaments.event_with_players import EventWithPlayers
 from club.game import Game
 from club.tournament import progress, results
@@ -32,13 +29,16 @@ async def ratings_of(tables: Tables, stored: StoredEvent, people: Iterable[int])
     return {person: round((await tables.ratings.get(*key, person)).rating.value) for person in people}
 
 
-class Amendment:
-    """An event on its way to its next stored version."""
+class EventUpdate:
+    """The next version of an event, while it is being worked out."""
 
-    def __init__(self, tables: Tables, stored: StoredEvent, ended: Iterable[Game]) -> None:
+    def __init__(
+        self, tables: Tables, stored: StoredEvent, platform: str, ended: Iterable[Game] = ()
+    ) -> None:
+        self.platform = platform
         self._tables = tables
         self.stored = stored
-        self._deeds: list[LogEntry] = []
+        self._log_entries: list[LogEntry] = []
         self.spared: Collection[str] = ()
         """Games that go on although the event has stopped."""
         verdicts = {}
@@ -50,48 +50,49 @@ class Amendment:
         self.event = self._as_played = results.record(stored.event, verdicts)
 
     @staticmethod
-    async def begin(tables: Tables, tournament: int) -> Amendment:
-        """It starts out with the results of the games that have ended since the last version."""
+    async def begin(tables: Tables, tournament: int) -> EventUpdate:
+        """Read an event, and record the results of the games that have ended since it was last saved."""
         stored = await tables.tournaments.get(tournament)
         ended = await tables.tournaments.ended_games(p.game for p in stored.event.in_play if p.game)
-        return Amendment(tables, stored, await games_named(tables, ended))
+        platform = (await tables.communities.get(stored.community)).platform
+        return EventUpdate(tables, stored, platform, await games_named(tables, ended))
 
-    def log(self, *deeds: LogEntry) -> None:
-        self._deeds += deeds
+    def log(self, *log_entries: LogEntry) -> None:
+        self._log_entries += log_entries
 
-    async def hall(self) -> EventWithPlayers:
+    async def roster(self) -> EventWithPlayers:
         return await EventWithPlayers.of(self._tables, self.stored, self.event)
 
-    async def save(self, change: Transaction, platform: str) -> None:
-        await change.tables.tournaments.save(self.stored, self.event)
-        await change.tables.tournaments.note(self.stored.id, self._deeds)
+    async def save(self, tx: Transaction) -> None:
+        await tx.tables.tournaments.save(self.stored, self.event)
+        await tx.tables.tournaments.note(self.stored.id, self._log_entries)
         if (wake := progress.next_wake(self.event)) is None:
-            await change.tables.timers.clear(SCHEDULE_TIMER, str(self.stored.id))
+            await tx.tables.timers.clear(SCHEDULE_TIMER, str(self.stored.id))
         else:
-            await change.set_timer(SCHEDULE_TIMER, str(self.stored.id), platform, wake)
+            await tx.set_timer(SCHEDULE_TIMER, str(self.stored.id), self.platform, wake)
 
-    async def hand_over(self, change: Transaction, platform: str) -> None:
-        """Save, and have the director see what follows."""
+    async def finish(self, tx: Transaction) -> None:
+        """Save the event, and wake the scheduler to start whatever follows from the change."""
         for pairing, verdict in self._overruled():
             if pairing.in_play:
                 how = verdict.label if verdict else "Stopped"
-                self.log(LogEntry(change.now, GAME_ENDED, None, pairing.players, pairing.game, how))
-        await self.save(change, platform)
+                self.log(LogEntry(tx.now, GAME_ENDED, None, pairing.players, pairing.game, how))
+        await self.save(tx)
         if self.event.stage is EventStage.RUNNING:
-            await change.set_timer(lifecycle.TOURNAMENT_NEWS, str(self.stored.id), platform, AT_ONCE)
+            await tx.set_timer(PROGRESS_TIMER, str(self.stored.id), self.platform, AT_ONCE)
 
-    async def align_games(self, app: App, change: Transaction, why: Text, ending: Ending) -> None:
-        """End or correct the games that this amendment has decided, and stop those that it has dropped."""
+    async def end_games(self, clocks: Clocks, tx: Transaction, why: Text, ending: Ending) -> None:
+        """End or correct the games that this update has decided, and stop those that it has dropped."""
         for pairing, verdict in self._overruled():
-            (game,) = await games_named(change.tables, [pairing.game])
+            (game,) = await games_named(tx.tables, [pairing.game])
             outcome = Outcome(verdict.result, ending) if verdict else Outcome(Result.NONE, Ending.ABORTED)
             terms = replace(
                 game.terms, rated=self.event.terms.rated and verdict is not None and verdict.played
             )
-            await lifecycle.rule(app, change, replace(game, terms=terms), outcome, why, bulk=verdict is None)
+            await lifecycle.rule(clocks, tx, replace(game, terms=terms), outcome, why, bulk=verdict is None)
 
     def _overruled(self) -> Iterator[tuple[Pairing, Verdict | None]]:
-        """Each game whose result does not come from its board, and that result; None if it is dropped."""
+        """The games whose results this update has set, each with that result, or None if it is dropped."""
         verdicts = {pairing.game: pairing.verdict for pairing in self.event.pairings}
         going = {*self.spared, *(pairing.game for pairing in self.event.in_play)}
         for pairing in self._as_played.in_play:
@@ -102,20 +103,20 @@ class Amendment:
                 yield pairing, verdicts[pairing.game]
 
 
-class Act:
-    """What one command does to an event, inside its transaction."""
+@dataclass(frozen=True, slots=True)
+class CommandUpdate:
+    """An `EventUpdate` that one person makes by a command, together with its transaction."""
 
-    def __init__(self, ctx: Context, change: Transaction, amendment: Amendment) -> None:
-        self._ctx = ctx
-        self._amendment = amendment
-        self.change = change
-        self.now = change.now
+    tx: Transaction
+    clocks: Clocks
+    by: int
+    pending: EventUpdate
 
     @property
     def event(self) -> Tournament:
-        return self._amendment.event
+        return self.pending.event
 
-    def do(
+    def apply(
         self,
         action: str,
         event: Tournament,
@@ -123,36 +124,26 @@ class Act:
         game: str | None = None,
         detail: str = "",
     ) -> None:
-        """Take the event's new state, and log what led to it."""
-        self._amendment.event = event
-        self._amendment.log(LogEntry(self.now, action, self._ctx.person.id, tuple(people), game, detail))
+        """Take `event` as the new state, and log the action that led to it."""
+        self.pending.event = event
+        self.pending.log(LogEntry(self.tx.now, action, self.by, tuple(people), game, detail))
 
-    def spare(self, games: Collection[str]) -> None:
-        self._amendment.spared = games
+    async def roster(self) -> EventWithPlayers:
+        return await self.pending.roster()
 
-    async def hall(self) -> EventWithPlayers:
-        return await self._amendment.hall()
-
-    async def announce(self, *text: Text, to: Iterable[int] = (), offers: Iterable[str] = ()) -> None:
-        """Tell the channel in which the event is held."""
-        hall = await self.hall()
-        await hall.post(self.change, hall.notice(text, to=to, offers=offers))
+    async def announce(self, *text: Text, to: Iterable[int] = ()) -> None:
+        """Post in the channel where the event is held, and notify the people `to`."""
+        roster = await self.roster()
+        await roster.post(self.tx, roster.notice(text, to=to))
 
     async def end_games(self, *why: Text, ending: Ending = Ending.ADJUDICATION) -> None:
-        await self._amendment.align_games(self._ctx.app, self.change, why, ending)
+        await self.pending.end_games(self.clocks, self.tx, why, ending)
 
 
 @asynccontextmanager
-async def amending(ctx: Context, stored: StoredEvent) -> AsyncIterator[Act]:
-    """The event is read again inside the transaction, so that commands sent at once never conflict."""
-    async with ctx.change() as change:
-        amendment = await Amendment.begin(change.tables, stored.id)
-        yield Act(ctx, change, amendment)
-        await amendment.hand_over(change, ctx.community.platform)
-
-
-async def ask_first(ctx: Context, stored: StoredEvent, verb: str, question: Text, **values: str) -> None:
-    """The yes goes by the event's number, since its name may mean another by then."""
-    name = stored.event.name
-    choices = await ctx.ask(f"{verb} {name}", Call(ctx.call.name, {"name": f"#{stored.id}", **values}))
-    ctx.say(Bold(name), " · ", question, choices=choices)
+async def updating(store: Store, clocks: Clocks, tournament: int, by: int) -> AsyncIterator[CommandUpdate]:
+    """Change an event in one transaction. It is read inside that, so two commands at once never conflict."""
+    async with store.transaction() as tx:
+        update = await EventUpdate.begin(tx.tables, tournament)
+        yield CommandUpdate(tx, clocks, by, update)
+        await update.finish(tx)

@@ -1,4 +1,4 @@
-"""When entries close and when an event starts: as people type it, and as outages move it."""
+"""An event's closing and starting dates: reading them, and moving them after an outage."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from msgspec.structs import replace
 
 from club.clock import Span
-from club.durations import DAY, moment_in_words, read_duration, read_moment
+from club.durations import DAY, moment_in_words, read_date, read_duration, read_moment
 from club.tournament.values import EventStage, Tournament
 from rules import Refusal
 from rules.errors import excerpt
@@ -17,18 +17,17 @@ from rules.errors import excerpt
 FURTHEST = 2 * 365 * DAY
 UNSTARTED_DAYS = 60
 """How long after entries close, or else after its creation, an event waits for its organiser."""
-_DAYS_AHEAD = {"today": 0, "tomorrow": 1}
 _DAY_AND_TIME = re.compile(r"(.*?)(?:(?:^|,? (?:at )?)([0-9]{1,2})(:[0-9]{2}.*))?")
 _FORMS = "Write a date (2027-01-31), a date and time (2027-01-31T18:00Z), a time (18:00) or a wait (3d)."
 
 
 def latest_start(event: Tournament) -> float:
-    """When it starts by itself."""
+    """When the event starts if its organiser does not start it first."""
     return event.starts or (event.closes or event.created) + UNSTARTED_DAYS * DAY
 
 
 def postponed(event: Tournament, outages: Sequence[Span]) -> Tournament:
-    """A date that falls inside an outage moves by its length, which gives back the time that was lost."""
+    """The event with each date that fell inside an outage moved later by the length of that outage."""
     if event.stage is not EventStage.ENTRIES:
         return event
 
@@ -64,14 +63,10 @@ def _read(text: str, now: float) -> float | None:
         return now + wait
     match = _DAY_AND_TIME.fullmatch(text)
     assert match
-    day = _midnight(match[1] or "today", now)
+    day = read_date(match[1] or "today", now)
     if day is None or match[2] is None:
         return day
     moment = read_moment(f"{datetime.fromtimestamp(day, UTC):%Y-%m-%d}T{match[2]:0>2}{match[3]}")
     if moment is not None and not match[1]:
         return now + DAY - (now - moment) % DAY
     return moment
-
-
-def _midnight(day: str, now: float) -> float | None:
-    return (now // DAY + _DAYS_AHEAD[day]) * DAY if day in _DAYS_AHEAD else read_moment(day)

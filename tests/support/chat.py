@@ -58,9 +58,9 @@ class Chat:
         await self._stack.aclose()
 
     async def start(self):
-        manner = RunMode(terminal=True, scripted=self._scripted, steady_clock=True, seed=self._seed)
+        mode = RunMode(terminal=True, scripted=self._scripted, steady_clock=True, seed=self._seed)
         self._seed += 1
-        self.bot = await self._stack.enter_async_context(open_bot(self.db, self.clock, manner))
+        self.bot = await self._stack.enter_async_context(open_bot(self.db, self.clock, mode))
         self.app = self.bot.app
         self.terminal = TerminalAdapter(self.bot, self.clock, self._options, self._output)
         self.app.adapters[PLATFORM] = self.terminal

@@ -141,7 +141,7 @@ class Venue:
     async def __aenter__(self):
         self.bot = await self._stack.enter_async_context(open_bot(self.db, lambda: self.now, self._mode))
         self.app = self.bot.app
-        self.app.adapters = {"one": self.one, "two": self.two}
+        self.app.adapters |= {"one": self.one, "two": self.two}
         for platform in (self.one, self.two):
             await platform.catch_up()
         return self

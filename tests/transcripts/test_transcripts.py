@@ -6,7 +6,7 @@ from contextlib import suppress
 import pytest
 
 from bot.chat.parser import find_command
-from bot.commands import FEATURES
+from bot.commands import REGISTRY
 from bot.games.text import result_words
 from rules import Ending, Outcome, Refusal, Result
 from tests.transcripts.transcribe import FOLDER, scripts, transcript
@@ -24,8 +24,8 @@ def test_every_command_is_typed_in_one():
     typed = set()
     for line in (line for lines in SCRIPTS.values() for line in lines):
         with suppress(Refusal):
-            typed.add(find_command(line.partition(": ")[2], FEATURES.commands)[0].name)
-    assert typed == set(FEATURES.commands)
+            typed.add(find_command(line.partition(": ")[2], REGISTRY.commands)[0].name)
+    assert typed == set(REGISTRY.commands)
 
 
 @pytest.mark.parametrize("ending", Ending)

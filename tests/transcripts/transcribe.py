@@ -12,7 +12,7 @@ import tempfile
 from pathlib import Path
 
 from bot.adapters.terminal import PLATFORM, TerminalAdapter, TerminalClock, TerminalOptions
-from bot.commands import FEATURES
+from bot.commands import REGISTRY
 from bot.hosting.service import open_bot
 from bot.runtime.app import RunMode
 from rules import VARIANTS
@@ -27,7 +27,7 @@ _TEXT_FILES = (".pgn", ".csv", ".trf", ".txt")
 def scripts():
     """Each transcript's name, and its input lines."""
     found = {path.stem: typed_in(path.read_text("utf-8")) for path in sorted(FOLDER.glob("*.txt"))}
-    shown = [command.name for command in FEATURES.commands.values() if not command.hidden]
+    shown = [command.name for command in REGISTRY.commands.values() if not command.hidden]
     groups = dict.fromkeys(name.split()[0] for name in shown if " " in name)
     found["help"] = [f"ann: /help {name}".strip() for name in ("", *groups, *shown)]
     for variant in VARIANTS:

@@ -1,4 +1,4 @@
-"""Input lines as requests, each answered completely before the next."""
+"""Turns input lines into requests, and answers each completely before it reads the next."""
 
 from __future__ import annotations
 
@@ -10,13 +10,12 @@ import unicodedata
 from collections.abc import Sequence
 from typing import TextIO
 
-from bot.adapters.terminal.awaited import Awaited
 from bot.adapters.terminal.printer import Printer, TerminalOptions
-from bot.chat.interfaces import Finding, Request
+from bot.chat.interfaces import Finding, LastShown, Request, TerminalHost
 from bot.chat.messages import COMPUTER_USER, Message, Place, Privacy, User
 from bot.chat.refusals import FormattedRefusal
-from bot.hosting.host import Bot
 from club.durations import moment_in_words, read_duration
+from rules.text import looks_like_a_move
 
 PLATFORM = "terminal"
 FIRST_NAME = "player"
@@ -43,24 +42,26 @@ def account_of(name: str) -> str:
 class TerminalAdapter:
     platform = PLATFORM
 
-    def __init__(self, bot: Bot, clock: TerminalClock, options: TerminalOptions, output: TextIO) -> None:
-        self._bot = bot
+    def __init__(
+        self, host: TerminalHost, clock: TerminalClock, options: TerminalOptions, output: TextIO
+    ) -> None:
+        self._host = host
         self._clock = clock
         self._options = options
         self._printer = Printer(options, output)
         self._run = secrets.token_hex(6)
         self._line = 0
         self._speaker = FIRST_NAME
-        self._awaited = Awaited(bot.app.db.read, PLATFORM)
+        self._shown = LastShown()
         self._replying = asyncio.Lock()
         """Keeps a line's replies ahead of its announcements."""
-        self._closed = asyncio.Future[None]()
-        """Fails once nobody reads the output, so that no announcement is retried for ever."""
+        self._closed = asyncio.Future[bool]()
+        """Gets the error when standard output is closed, so that no announcement is retried for ever."""
 
-    # What delivery needs
+    # The adapter's interface
 
     async def run(self) -> None:
-        """Send what an earlier run left unsent, and make the moves that the computer owes."""
+        """Send what an earlier run left unsent, and let the computer make any moves that are due."""
         await self.catch_up()
 
     async def send(self, to: Place | User, message: Message, key: str) -> str:
@@ -80,19 +81,20 @@ class TerminalAdapter:
         return False
 
     async def forget(self, account: str) -> None:
-        """It keeps nothing."""
+        """This adapter stores nothing."""
 
     async def check(self) -> Sequence[Finding]:
         return ()
 
-    # What the keyboard needs
+    # Input
 
-    async def catch_up(self) -> None:
-        await self._bot.caught_up(PLATFORM, self._clock())
-        settled = asyncio.ensure_future(self._bot.app.settle())
+    async def catch_up(self) -> bool:
+        """Let the bot do all that is due by now. Returns whether its clocks are running."""
+        await self._host.caught_up(PLATFORM, self._clock())
+        settled = asyncio.ensure_future(self._host.settle(PLATFORM))
         try:
             done, _ = await asyncio.wait([settled, self._closed], return_when=asyncio.FIRST_COMPLETED)
-            done.pop().result()
+            return done.pop().result()
         finally:
             settled.cancel()
 
@@ -106,12 +108,12 @@ class TerminalAdapter:
             return await self._skip(line[1:])
         request = await self._request(line)
         async with self._replying:
-            for reply in await self._bot.handle(request):
+            for reply in await self._host.handle(request):
                 self._print(reply, None if reply.privacy is Privacy.PUBLIC else request.sender.name)
         await self.catch_up()
 
     def greet(self) -> None:
-        self._print(self._bot.introduction(), None)
+        self._print(self._host.introduction(), None)
         self._printer.write(
             "Type NAME: /command, so that several people can share this keyboard: alice: /play super @bob\n"
             "A line with no name comes from whoever the bot is waiting for. End with Ctrl-D.\n"
@@ -122,7 +124,10 @@ class TerminalAdapter:
         if named:
             name, line = named[1] or named[2], line[named.end() :]
         else:
-            name = await self._awaited.name(line.split()[0].lstrip("/!").lower()) or self._speaker
+            name = (
+                await self._host.awaited(PLATFORM, line.split()[0].lstrip("/!").lower(), self._shown)
+                or self._speaker
+            )
         sender = await self._user(name, spelled=True)
         self._speaker = sender.name
         people = {
@@ -131,33 +136,28 @@ class TerminalAdapter:
         }
         people |= {word.rstrip("\"”'’"): user for word, user in people.items()}
         admin = sender.id in map(account_of, self._options.admins)
-        if not line.startswith(("/", "!")) and re.match(r"\S*([a-n][0-9]|[oO0]-[oO0])", line):
+        if not line.startswith(("/", "!")) and looks_like_a_move("".join(line.split()[:1])):
             line = f"move {line}"
         return Request(f"{self._run}-{self._line}", sender, ROOM, line, self._clock(), people, admin)
 
     async def _user(self, name: str, *, spelled: bool = False) -> User:
-        """Case does not matter in a name. A mention does not change how its owner spells theirs."""
+        """The user with this name, in any case. `spelled` is for a sender, and not for a mention."""
         account = account_of(name)
         if account == COMPUTER_USER.id and not spelled:
             return COMPUTER_USER
-        known = await self._bot.app.db.read.people.find(PLATFORM, account)
-        return User(
-            PLATFORM,
-            account,
-            known.name if known else name.strip() if spelled else name.removeprefix("@") or name,
-        )
+        typed = name.strip() if spelled else name.removeprefix("@") or name
+        return User(PLATFORM, account, await self._host.name_of(PLATFORM, account) or typed)
 
     async def _skip(self, text: str) -> None:
-        """Move the stopped clock on, pausing wherever something falls due."""
+        """Move the stopped clock forward, pausing at each time when a timer is due."""
         seconds, start = read_duration(text), self._clock.stopped_at
         if start is None:
             return self._refuse("The clock is the real one. To move it by hand, start with --now TIME.")
         if seconds is None or seconds > LONGEST_SKIP:
             return self._refuse("I cannot read that as a time. Write +15d, +1h or +90s.")
-        while (due := await self._bot.app.timers.next_due(PLATFORM, start + seconds)) is not None:
+        while (due := await self._host.next_due(PLATFORM, start + seconds)) is not None:
             self._clock.stopped_at = max(due, self._clock())
-            await self.catch_up()
-            if self._bot.app.uptime.horizon(PLATFORM) is None:
+            if not await self.catch_up():
                 return self._refuse(
                     "I cannot use my database, so the clock stays where it is. Free some space."
                 )
@@ -169,8 +169,22 @@ class TerminalAdapter:
     # Output
 
     def _print(self, message: Message, reader: str | None) -> None:
-        self._awaited.follow(message, reader)
+        self._shown = _after(self._shown, message, reader)
         self._printer.show(message, reader, self._line)
 
     def _refuse(self, reason: str) -> None:
         self._print(FormattedRefusal(reason).message, None)
+
+
+def _after(shown: LastShown, message: Message, reader: str | None) -> LastShown:
+    if not message.ok:
+        return shown
+    asks, extra = any(choice.shown == "confirm" for choice in message.choices), message.extra or {}
+    shown = shown._replace(asked=reader if asks else None, proposal=extra.get("proposal", ""))
+    if message.game:
+        return shown._replace(game=message.game.id, challenged=None)
+    return (
+        shown._replace(challenged=message.notify[0].name)
+        if "challenge" in extra and message.notify
+        else shown
+    )

@@ -1,4 +1,4 @@
-"""After a restore, players still have the threads and boards of games that began after the backup."""
+"""After a restore, players still have threads and boards of games that the backup does not hold."""
 
 from bot.dispatch.context import Context
 from club.durations import DAY
@@ -11,10 +11,13 @@ WHY_ASKED = (
 
 
 async def may_mean_a_lost_game(ctx: Context) -> bool:
-    """For a request that points at no known game: whether to ask rather than take the sender's only one."""
+    """Whether a request from an unknown thread, or in reply to an unknown message, may be for such a game.
+
+    The bot then asks which game is meant, even if the sender has only one.
+    """
     thread = ctx.request.place.thread
     restored = (thread or ctx.request.reply_to) and await ctx.read.notes.restored()
-    if not restored or ctx.app.now() > restored + WARY_DAYS * DAY:
+    if not restored or ctx.now() > restored + WARY_DAYS * DAY:
         return False
     going = await ctx.read.games.going(ctx.person.id)
     homes = [(await ctx.read.communities.address(game.place)).thread for game in going]

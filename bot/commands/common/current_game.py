@@ -10,23 +10,24 @@ from club.people import Focus
 
 
 async def note_board(ctx: Context, game: Game) -> None:
-    """The sender is looking at this game. If they cannot play in it, they have no current game."""
+    """Make a game that the sender looks at their current one. If it is not theirs, they then have none."""
     focus = _focus(ctx, game, await ctx.read.games.going(ctx.person.id))
     if focus != ctx.person.focus:
-        async with ctx.change() as change:
-            await change.tables.people.set_focus(ctx.person.id, focus)
+        async with ctx.transaction() as tx:
+            await tx.tables.people.set_focus(ctx.person.id, focus)
         ctx.person = replace(ctx.person, focus=focus)
 
 
-async def note_start(ctx: Context, change: Transaction, game: Game) -> None:
-    focus = _focus(ctx, game, await change.tables.games.going(ctx.person.id))
-    await change.tables.people.set_focus(ctx.person.id, focus)
+async def note_start(ctx: Context, tx: Transaction, game: Game) -> None:
+    focus = _focus(ctx, game, await tx.tables.games.going(ctx.person.id))
+    await tx.tables.people.set_focus(ctx.person.id, focus)
 
 
 def among(ctx: Context, going: Sequence[Game]) -> Game | None:
-    """It stays current until it has moved on and another game has called on the player since.
+    """The sender's current game, if they have one among these.
 
-    In a community where they did not ask for it, their games there go before it.
+    A game stops being current once its position has changed and it is newly their turn in another game. In a
+    community that is neither its own nor the one where they chose it, their games there come first.
     """
     focus, here = ctx.person.focus, ctx.community.id
     game = next((each for each in going if focus and each.id == focus.game), None)
@@ -42,7 +43,7 @@ def among(ctx: Context, going: Sequence[Game]) -> Game | None:
 
 
 def _focus(ctx: Context, game: Game, going: Sequence[Game]) -> Focus | None:
-    """Someone's only game needs no mark."""
+    """None if the game is not the sender's, or is their only one."""
     if len(going) < 2 or all(each.id != game.id for each in going):
         return None
     calling = tuple((each.id, each.stage) for each in going if each.waiting_for == ctx.person.id)

@@ -1,27 +1,71 @@
-"""Options and readings that several commands share."""
+"""Options that several commands share, with their completers and the functions that read them."""
 
-from bot.chat.command_spec import Kind, Option
+from collections.abc import Sequence
+
+from bot.chat.completions import described
+from bot.chat.interfaces import Suggestion
 from bot.chat.messages import Choice
+from bot.dispatch.arguments import Arguments, EnumOption, PersonOption, TextOption, required
 from bot.dispatch.context import Context
-from club import timecontrol
+from bot.games.game_with_players import all_with_players
 from club.challenge import SetupMode
 from club.people import COMPUTER, Person
-from club.timecontrol import TimeControl
+from club.timecontrol import TimeControl, read_time_control
 from rules import VARIANTS, Refusal, RulesError, Variant, find_variant
 
-TIME = Option("time", "The clock: none, 10+5, 3d, 10d+1d or 5/15d", suggested=True, limit=40)
-SETUP = Option("setup", "Who decides the start position", choices=tuple(SetupMode))
-PLAYER = Option("player", "Mention the person", Kind.PERSON, required=True, positional=True)
 LONGEST_NAME = 5
-"""In words."""
+"""The most words that a game's name has."""
+_COMMON_CLOCKS = ("3d", "1d", "7d", "12h", "10d+1d", "5/15d", "10+5", "30+20", "none")
 
 
-def variant_option(help: str, *, spaces: bool = True, limit: int = 200) -> Option:
-    return Option("variant", help, positional=True, spaces=spaces, suggested=True, limit=limit)
+async def complete_variant(ctx: Context, args: Arguments, typed: str) -> Sequence[Suggestion]:
+    fitting = (
+        each for each in VARIANTS if typed.lower() in " ".join((each.id, each.name, *each.aliases)).lower()
+    )
+    return [Suggestion(each.name, each.id) for each in fitting]
+
+
+async def _complete_time(ctx: Context, args: Arguments, typed: str) -> Sequence[Suggestion]:
+    texts = [each for each in _COMMON_CLOCKS if each.startswith(typed.lower())] or [typed]
+    controls = ((text, read_time_control(text)) for text in texts)
+    return [described(text, control.words if control else "no clock") for text, control in controls]
+
+
+async def complete_game(ctx: Context, args: Arguments, typed: str) -> Sequence[Suggestion]:
+    own = await ctx.clocks.by_urgency(ctx.person.id)
+    past = await ctx.read.games.finished(ctx.person.id, None, 10)
+    notes = {ctx.person.id: " (your turn)", None: " (over)"}
+    return [
+        described(
+            each.game.id, each.title.replace(f" {each.game.id}", "", 1) + notes.get(each.game.waiting_for, "")
+        )
+        for each in await all_with_players(ctx.read, past if ctx.call.name == "rematch" else own + past)
+        if typed.lower().lstrip("@") in each.title.lower()
+    ]
+
+
+GAME = TextOption("Which game: its id, or @ your opponent", complete=complete_game, limit=300)
+SETUP = EnumOption(SetupMode, "Who decides the start position")
+
+
+class GameArgs(Arguments):
+    game = GAME
+
+
+class PlayerArgs(Arguments):
+    player = required(PersonOption("Mention the person", positional=True))
+
+
+def time_option(help: str = "The clock: none, 10+5, 3d, 10d+1d or 5/15d") -> TextOption:
+    return TextOption(help, complete=_complete_time, limit=40)
+
+
+def variant_option(help: str, *, spaces: bool = True, limit: int = 200) -> TextOption:
+    return TextOption(help, positional=True, spaces=spaces, complete=complete_variant, limit=limit)
 
 
 def split_variant(text: str) -> tuple[Variant | None, str]:
-    """The game with whose id or name a text begins, if any, and the rest of the text."""
+    """The game whose id or name begins a text, if any, and the rest of the text."""
     for length in range(LONGEST_NAME, 0, -1):
         words = text.split(maxsplit=length)
         try:
@@ -35,17 +79,12 @@ def variant_choices(command: str) -> tuple[Choice, ...]:
     return tuple(Choice(each.name, f"{command} {each.id}", typed="") for each in VARIANTS)
 
 
-def time_control(ctx: Context, default: TimeControl | None) -> TimeControl | None:
-    return timecontrol.read_time_control(ctx.values["time"]) if "time" in ctx.values else default
+def time_control(text: str | None, default: TimeControl | None) -> TimeControl | None:
+    return default if text is None else read_time_control(text)
 
 
-async def require_not_barred(ctx: Context, community: int) -> None:
-    if await ctx.read.communities.bars(community, ctx.person):
-        raise Refusal("An admin has barred you from new games here. Ask them to lift it.")
-
-
-async def other_person(ctx: Context) -> Person:
-    other = await ctx.person_named(ctx.values["player"])
+async def other_person(ctx: Context, args: PlayerArgs) -> Person:
+    other = await ctx.person_named(args.player)
     if other.id in (ctx.person.id, COMPUTER):
         raise Refusal("Mention another person.", f"{ctx.call.name} @name")
     return other

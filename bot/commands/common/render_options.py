@@ -1,12 +1,13 @@
-"""Any position as a scene, from the options that the chat command and the command line share."""
+"""The options of `render`, which the chat and the command line share, and the scene that they describe."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import render
-from bot.chat.command_spec import Kind, Option
+from bot.commands.common.options import complete_game, variant_option
 from bot.delivery.pictures import numbered
+from bot.dispatch.arguments import Arguments, EnumOption, FlagOption, TextOption
 from bot.games import text as game_text
 from bot.games.export import replayed
 from bot.games.game_with_players import GameWithPlayers
@@ -21,28 +22,39 @@ MAX_RECORD = 100_000
 MAX_MARKS = 64
 _SQUARE = r"[a-z][0-9]{1,2}"
 
-OPTIONS = (
-    Option("fen", "A FEN, or a grid of letters and dots", spaces=True, limit=MAX_POSITION),
-    Option("pieces", "A list, such as White: Kh1, Gd4, Pa2-n2; Black: Kh14", spaces=True, limit=MAX_POSITION),
-    Option("moves", "Moves to play from there, or a whole PGN", spaces=True, limit=MAX_RECORD, record=True),
-    Option("game", "A game of this community, by its id", suggested=True, limit=300),
-    Option(
-        "move", "With game or moves: stop after this move; 12w stops after White's, 0 at the start", limit=10
-    ),
-    Option("flip", "Black at the bottom", Kind.FLAG),
-    Option("arrows", "Arrows, such as e2e4,g1f3", spaces=True, limit=600),
-    Option("marks", "Squares to mark, such as e4,d5", spaces=True, limit=600),
-    Option("title", "A line above the board", spaces=True, limit=100),
-    Option("conkers", "Scacchocast: the conkers held, such as RNbn, or - for none", limit=20),
-    Option("turn", "Who is to move", choices=tuple(Color)),
-    Option("theme", "The board's colours", choices=render.THEMES),
-    Option("letters", "Letters on unfamiliar pieces", Kind.FLAG),
-    Option("spoiler", "Hide the picture until it is tapped, for a puzzle", Kind.FLAG),
-)
+
+class RenderArgs(Arguments):
+    variant = variant_option("The game; it can be left out where only one fits", limit=MAX_POSITION)
+    fen = TextOption("A FEN, or a grid of letters and dots", spaces=True, limit=MAX_POSITION)
+    pieces = TextOption(
+        "A list, such as White: Kh1, Gd4, Pa2-n2; Black: Kh14", spaces=True, limit=MAX_POSITION
+    )
+    moves = TextOption("Moves to play from there, or a whole PGN", spaces=True, limit=MAX_RECORD, record=True)
+    game = TextOption("A game of this community, by its id", complete=complete_game, limit=300)
+    move = TextOption(
+        "With game or moves: stop after this move; 12w stops after White's, 0 at the start", limit=10
+    )
+    flip = FlagOption("Black at the bottom")
+    arrows = TextOption("Arrows, such as e2e4,g1f3", spaces=True, limit=600)
+    marks = TextOption("Squares to mark, such as e4,d5", spaces=True, limit=600)
+    title = TextOption("A line above the board", spaces=True, limit=100)
+    conkers = TextOption("Scacchocast: the conkers held, such as RNbn, or - for none", limit=20)
+    turn = EnumOption(Color, "Who is to move")
+    theme = TextOption("The board's colours", choices=render.THEMES)
+    letters = FlagOption("Letters on unfamiliar pieces")
+    spoiler = FlagOption("Hide the picture until it is tapped, for a puzzle")
+
+    def with_fen(self, fen: str) -> "RenderArgs":
+        return RenderArgs({**self._texts, "fen": fen})
+
+    def styled(self, style: Style) -> Style:
+        """A viewer's style, with the changes that these options ask for."""
+        flip = style.flip if self.flip is None else self.flip
+        return Style(self.theme or style.theme, flip, style.letters if self.letters is None else self.letters)
 
 
 @dataclass(frozen=True, slots=True)
-class Sketch:
+class RequestedScene:
     scene: Scene
     last_move: str = ""
     notes: tuple[str, ...] = ()
@@ -54,48 +66,50 @@ class Sketch:
         return f"{diagram.variant.name}.{last} {self.scene.banner or f'{diagram.turn.label} to move'}."
 
 
-def sketch(variant: Variant | None, values: Mapping[str, str], style: Style) -> Sketch:
-    """From a diagram, moves, or both. This and `sketch_game` are slow: call them off the event loop."""
-    if "fen" in values and "pieces" in values:
+def scene_from_options(variant: Variant | None, args: RenderArgs, style: Style) -> RequestedScene:
+    """The scene for a diagram, for moves, or for both. Slow: call it off the event loop."""
+    if {"fen", "pieces"} <= args.given:
         raise Refusal("Give fen= or pieces=, not both.")
-    text = values.get("fen") or values.get("pieces")
-    if text is None and variant and ("conkers" in values or "turn" in values):
+    text = args.fen or args.pieces
+    if text is None and variant and args.given & {"conkers", "turn"}:
         text = variant.position().fen
-    turn = Color(values["turn"]) if "turn" in values else None
-    diagram = None if text is None else read_diagram(text, variant, values.get("conkers"), turn)
-    if "moves" in values:
-        plain = _from_record(diagram.variant if diagram else variant, diagram, values)
-    elif "move" in values:
+    diagram = None if text is None else read_diagram(text, variant, args.conkers, args.turn)
+    if args.moves is not None:
+        unmarked = _from_record(diagram.variant if diagram else variant, diagram, args.moves, args.move)
+    elif args.move is not None:
         raise Refusal(
             "move= picks a moment of a game, so it needs game= or moves=. To play moves, use moves=."
         )
     elif diagram or variant:
-        plain = Sketch(Scene(diagram or _start_of(variant)))
+        unmarked = RequestedScene(Scene(diagram or _start_of(variant)))
     else:
         raise Refusal(
             "Say what to draw: a game's name, a FEN, a list of pieces, or moves.",
             "render super",
             "help render",
         )
-    return _marked(plain, values, style)
+    return _marked(unmarked, args, style)
 
 
-def sketch_game(
-    sitting: GameWithPlayers, log: Sequence[Ply], values: Mapping[str, str], style: Style
-) -> Sketch:
-    game = sitting.game
-    if clash := next((name for name in ("fen", "pieces", "conkers", "turn") if name in values), None):
+def scene_from_game(
+    seated: GameWithPlayers, log: Sequence[Ply], args: RenderArgs, style: Style
+) -> RequestedScene:
+    """The scene for a moment of a stored game. Slow: call it off the event loop."""
+    game = seated.game
+    if clash := next((name for name in ("fen", "pieces", "conkers", "turn") if name in args.given), None):
         raise Refusal(f"A game has its own position. Give game= or {clash}=, not both.")
     if game.status is Status.SETUP:
-        return _marked(Sketch(Scene(game.diagram(), names=sitting.names, shows_turn=False)), values, style)
+        return _marked(
+            RequestedScene(Scene(game.diagram(), names=seated.names, shows_turn=False)), args, style
+        )
     if not log:
         raise Refusal("That game ended before its position was set up.", f"board game={game.id}")
     start, moves = replayed(game, log)
-    shown, outcome = _until(start, moves, values.get("move")), game.outcome
-    if "moves" in values:
-        shown, outcome = [*shown, *read_line(shown[-1].after if shown else start, values["moves"])], None
+    shown, outcome = _until(start, moves, args.move), game.outcome
+    if args.moves is not None:
+        shown, outcome = [*shown, *read_line(shown[-1].after if shown else start, args.moves)], None
     return _marked(
-        _after(start, shown, sitting.names, outcome if len(shown) == len(moves) else None), values, style
+        _after(start, shown, seated.names, outcome if len(shown) == len(moves) else None), args, style
     )
 
 
@@ -113,17 +127,22 @@ def _start_of(variant: Variant | None) -> Diagram:
     return variant.position().diagram
 
 
-def _from_record(variant: Variant | None, diagram: Diagram | None, values: Mapping[str, str]) -> Sketch:
-    first = first_game(values["moves"], variant, diagram.fen if diagram else None)
-    shown = _until(first.start, first.moves, values.get("move"))
-    plain = _after(
+def _from_record(
+    variant: Variant | None, diagram: Diagram | None, moves: str, until: str | None
+) -> RequestedScene:
+    first = first_game(moves, variant, diagram.fen if diagram else None)
+    shown = _until(first.start, first.moves, until)
+    unmarked = _after(
         first.start, shown, names_in(first), outcome_of(first) if len(shown) == len(first.moves) else None
     )
-    return replace(plain, notes=first.notes)
+    return replace(unmarked, notes=first.notes)
 
 
 def first_game(text: str, variant: Variant | None, fen: str | None) -> GameRecord:
-    """With a note if there are more. With no game named or tagged: chess, or else the only one that fits."""
+    """The first game of a record, with a note if more follow.
+
+    If no variant is given or tagged, it is read as chess, or else as the only variant that fits.
+    """
     first, *others = read_games(text, variant, fen)
     if isinstance(first, GameRecord):
         several = (f"That holds {len(others) + 1} games; this is the first.",) if others else ()
@@ -153,35 +172,27 @@ def _until(start: Position, moves: Sequence[Move], text: str | None) -> Sequence
 
 def _after(
     start: Position, moves: Sequence[Move], names: tuple[str, str] | None, outcome: Outcome | None
-) -> Sketch:
+) -> RequestedScene:
     banner = game_text.result_words(outcome) if outcome else ""
     if not moves:
-        return Sketch(Scene(start.diagram, names=names, banner=banner))
+        return RequestedScene(Scene(start.diagram, names=names, banner=banner))
     last, lost = moves[-1], tuple(piece for move in moves for piece in move.removed)
     written = numbered(moves[-2].after if len(moves) > 1 else start, last)
     scene = Scene(last.after.diagram, actions=last.actions, lost=lost, names=names, banner=banner)
-    return Sketch(scene, f"{written}, {last.words}")
+    return RequestedScene(scene, f"{written}, {last.words}")
 
 
-def styled(style: Style, values: Mapping[str, str]) -> Style:
-    """A viewer's style, as far as the options leave it."""
-    flags = {name: values[name] == "yes" for name in ("flip", "letters") if name in values}
-    return Style(
-        values.get("theme", style.theme), flags.get("flip", style.flip), flags.get("letters", style.letters)
-    )
-
-
-def _marked(plain: Sketch, values: Mapping[str, str], style: Style) -> Sketch:
-    variant = plain.scene.diagram.variant
-    ends = _squares(variant, values.get("arrows", ""), "arrows=e2e4,g1f3")
+def _marked(unmarked: RequestedScene, args: RenderArgs, style: Style) -> RequestedScene:
+    variant = unmarked.scene.diagram.variant
+    ends = _squares(variant, (args.arrows or ""), "arrows=e2e4,g1f3")
     arrows = tuple(zip(ends[::2], ends[1::2], strict=False))
     if len(ends) % 2 or any(origin == target for origin, target in arrows):
         raise Refusal("Each arrow needs two different squares, as in arrows=e2e4,g1f3.")
-    marked = _squares(variant, values.get("marks", ""), "marks=e4,d5")
-    title = " ".join(values.get("title", "").split())
+    marked = _squares(variant, (args.marks or ""), "marks=e4,d5")
+    title = " ".join((args.title or "").split())
     return replace(
-        plain,
-        scene=replace(plain.scene, style=styled(style, values), arrows=arrows, marked=marked, title=title),
+        unmarked,
+        scene=replace(unmarked.scene, style=args.styled(style), arrows=arrows, marked=marked, title=title),
     )
 
 

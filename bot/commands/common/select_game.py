@@ -1,26 +1,23 @@
-"""Which game a request means. Where that is not certain, the choices are listed: nothing is guessed."""
+"""Finds the game that a request means. If that is not certain it lists the choices, and never guesses."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.chat.command_spec import Call, Option
-from bot.chat.interfaces import Request
+from bot.chat.command_spec import Call
 from bot.chat.messages import Choice, Code, Text, Typed, lines
 from bot.chat.parser import written
-from bot.chat.refusals import FormattedRefusal
+from bot.chat.refusals import FormattedRefusal, type_next
 from bot.commands.common import after_restore, current_game
+from bot.dispatch.bare_text import replied_game
 from bot.dispatch.context import Context
-from bot.games import attendance, clocks
-from bot.games.game_with_players import GameWithPlayers, seat, seat_all
-from bot.games.text import heading, pairing, result_words
-from bot.runtime.app import App
+from bot.games import attendance
+from bot.games.game_with_players import GameWithPlayers, all_with_players, with_players
+from bot.games.text import heading, heading_for, pairing, result_words
 from club.game import Game, Status
 from club.people import COMPUTER
 from rules import Color, Refusal, excerpt
 
-GAME = Option("game", "Which game: its id, or @ your opponent", suggested=True, limit=300)
 MAX_LISTED = 20
-MAX_BUTTON_LINE = 85
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,86 +29,90 @@ class Need:
     """Anyone in its community may ask, not only its players."""
     current_board: bool = False
     """Refuse a reply to an outdated board."""
+    own_turn: bool = False
+    """The game must be waiting for the sender."""
 
 
 GOING = Need()
-SETTING_UP = Need((Status.SETUP,), current_board=True)
-MOVING = Need((Status.PLAYING,), current_board=True)
+SETTING_UP = Need((Status.SETUP,), current_board=True, own_turn=True)
+MOVING = Need((Status.PLAYING,), current_board=True, own_turn=True)
 ANY_TO_WATCH = Need(tuple(Status), watching=True)
 GOING_TO_WATCH = Need(watching=True)
 FINISHED = Need((Status.OVER,))
 
 
-async def replied_game(app: App, request: Request) -> tuple[str, int] | None:
-    """The game and the stage shown by the message that this request answers."""
-    if request.reply_to is None:
-        return None
-    if recent := app.receipts.post(request.sender.platform, request.reply_to):
-        return recent.id, recent.stage
-    return await app.db.read.outbox.post(request.sender.platform, request.reply_to)
+async def select_game(ctx: Context, word: str | None, need: Need) -> GameWithPlayers:
+    """The game that a request means, or a refusal if it is not what the command needs.
 
-
-async def pick(ctx: Context, need: Need) -> GameWithPlayers:
-    """The game that is meant, once it is known that the sender may act on it so."""
-    return await _admitted(ctx, await pointed_at(ctx, need) or await _among_own(ctx, need), need)
-
-
-async def pick_by_id(ctx: Context, game_id: str) -> GameWithPlayers:
-    return await _admitted(ctx, await _named(ctx, game_id, GOING), GOING)
-
-
-async def _admitted(ctx: Context, game: Game, need: Need) -> GameWithPlayers:
+    `word` is the value of `game=`. In a tournament, this also counts as the sender having shown up.
+    """
+    game = await pointed_at(ctx, word, need) or await _among_own(ctx, need)
     if game.tournament is not None and await note_presence(ctx, game.tournament):
-        game = await clocks.load(ctx.app, game.id) or game
-    ctx.about = sitting = await seat(ctx.read, game)
-    await ctx.act_in(game.community)
+        game = await ctx.clocks.load(game.id) or game
+    seated = await with_players(ctx.read, game)
+    if objection := await _objection(ctx, seated, need):
+        text = heading_for(seated, ctx.person.id), " · ", objection
+        raise FormattedRefusal(text, secret=ctx.must_hide(game), game=seated.brief)
+    return seated
+
+
+async def _objection(ctx: Context, seated: GameWithPlayers, need: Need) -> Text:
+    """Why the sender cannot use the command on this game, if there is a reason."""
+    game = seated.game
     if not need.watching and game.color_of(ctx.person.id) is None:
-        raise FormattedRefusal(
+        return (
             "That game is ",
-            pairing(sitting),
+            pairing(seated),
             ", so only they can do that. To start your own: ",
             Typed("play"),
         )
     if game.status not in need.statuses:
-        raise _wrong_status(sitting.game, ctx.person.id)
-    replied = await replied_game(ctx.app, ctx.request) if need.current_board and not ctx.confirmed else None
-    seen = replied[1] if replied and replied[0] == game.id else ctx.stage
+        return _wrong_status(game, ctx.person.id)
+    seen = ctx.stage
+    if need.current_board and not ctx.confirmed:
+        replied = await replied_game(ctx.read, ctx.app.receipts, ctx.request)
+        seen = replied[1] if replied and replied[0] == game.id else seen
     if seen is not None and seen != game.stage:
-        raise Refusal("The game has moved on since that board, so I did nothing.", f"board game={game.id}")
-    return sitting
+        return "The game has moved on since that board, so I did nothing.", type_next(f"board game={game.id}")
+    if need.own_turn and game.waiting_for != ctx.person.id:
+        return "It is not your turn: the game waits for ", seated.name(game.turn), f" ({game.turn.label})."
+    return None
+
+
+def _wrong_status(game: Game, asker: int) -> Text:
+    if game.outcome:
+        return f"That game is over: {result_words(game.outcome)}.", type_next(
+            f"rematch game={game.id}", "play"
+        )
+    if question := game.status is Status.SETUP and game.setup().question:
+        waits = f"That game is still being set up: {question.color.label} must choose first."
+        if game.waiting_for != asker:
+            return f"{waits} Wait for that."
+        return f"{waits} {question.prompt}", type_next(f"setup {question.example}")
+    return "That game is in play, with its set-up done.", type_next(f"board game={game.id}")
 
 
 async def note_presence(ctx: Context, tournament: int) -> bool:
-    """See `attendance.note`."""
-    return not ctx.completing and await attendance.note(ctx.app, ctx.person.id, tournament)
-
-
-async def pick_own_turn(ctx: Context, need: Need) -> GameWithPlayers:
-    sitting = await pick(ctx, need)
-    turn = sitting.game.turn
-    if sitting.game.waiting_for != ctx.person.id:
-        raise FormattedRefusal(
-            "It is not your turn: the game waits for ", sitting.name(turn), f" ({turn.label})."
-        )
-    return sitting
+    """Note that the sender has shown up in a tournament. Returns whether that won them a point."""
+    return not ctx.completing and await attendance.note(ctx.app.store, ctx.clocks, ctx.person.id, tournament)
 
 
 def side_of(ctx: Context, game: Game) -> Color:
-    """The sender's colour in a game that `pick` has found to be theirs."""
+    """The sender's colour in a game that `select_game` has found to be theirs."""
     color = game.color_of(ctx.person.id)
     assert color
     return color
 
 
-async def pointed_at(ctx: Context, need: Need) -> Game | None:
-    """The game that the request names, answers, or sits in the thread of."""
-    if word := ctx.values.get("game"):
+async def pointed_at(ctx: Context, word: str | None, need: Need) -> Game | None:
+    """The game that `word` names; else the game of the board replied to, or of the request's thread."""
+    if word:
         return await _named(ctx, word, need)
-    if replied := await replied_game(ctx.app, ctx.request):
+    if replied := await replied_game(ctx.read, ctx.app.receipts, ctx.request):
         return await _visible(ctx, replied[0])
     thread = ctx.request.place.thread
     game = await ctx.read.games.in_thread(ctx.community.id, thread) if thread else None
-    return game and await clocks.load(ctx.app, game.id)
+    return game and await ctx.clocks.load(game.id)
 
 
 def code_in(word: str) -> str:
@@ -119,8 +120,8 @@ def code_in(word: str) -> str:
 
 
 async def _visible(ctx: Context, game_id: str) -> Game | None:
-    """A game that may not be shown here exists only for its players, and for its community's admins."""
-    game = await clocks.load(ctx.app, game_id)
+    """The game with this id, if it may be shown here or the sender is a player or its community's admin."""
+    game = await ctx.clocks.load(game_id)
     if game is None or ctx.sees(game.community, game.place) or game.color_of(ctx.person.id):
         return game
     return game if ctx.request.admin and game.community == ctx.community.id else None
@@ -134,7 +135,7 @@ async def _named(ctx: Context, word: str, need: Need) -> Game:
         raise Refusal(
             f"I know no game “{excerpt(word)}” here. Give a game's id, or @ your opponent.", "games"
         )
-    going = await clocks.going(ctx.app, other if other != COMPUTER else me)
+    going = await ctx.clocks.going(other if other != COMPUTER else me)
     games = [game for game in going if {game.white, game.black} == {me, other}]
     if need.watching and not games:
         games = [game for game in going if ctx.sees(game.community, game.place) and game.color_of(other)]
@@ -148,7 +149,7 @@ async def _named(ctx: Context, word: str, need: Need) -> Game:
 async def _opponent_named(ctx: Context, word: str) -> int | None:
     if ctx.user_named(word):
         return (await ctx.person_named(word)).id
-    going = await seat_all(ctx.read, await ctx.read.games.going(ctx.person.id))
+    going = await all_with_players(ctx.read, await ctx.read.games.going(ctx.person.id))
     players = (player for each in going for player in (each.white, each.black))
     named = {person.id for person in players if person.name.casefold() == word.casefold()}
     return {"computer": COMPUTER, "solo": ctx.person.id}.get(
@@ -157,7 +158,8 @@ async def _opponent_named(ctx: Context, word: str) -> int | None:
 
 
 async def _among_own(ctx: Context, need: Need) -> Game:
-    going = [] if need is FINISHED else await clocks.going(ctx.app, ctx.person.id)
+    """With nothing pointing at a game: the sender's current game, their only one, or their last."""
+    going = [] if need is FINISHED else await ctx.clocks.going(ctx.person.id)
     if going and not need.watching and await after_restore.may_mean_a_lost_game(ctx):
         raise await _which(ctx, going, after_restore.WHY_ASKED)
     if (game := current_game.among(ctx, going)) and (need is not SETTING_UP or game.status is Status.SETUP):
@@ -178,7 +180,7 @@ async def _among_own(ctx: Context, need: Need) -> Game:
 
 
 def _narrowed(ctx: Context, games: Sequence[Game], need: Need) -> Sequence[Game]:
-    """Without the games that the command cannot mean, so long as any is left."""
+    """Drop the games that the command is unlikely to mean, unless that would drop them all."""
     games = [
         game for game in games if game.community == ctx.community.id and not ctx.request.place.direct
     ] or games
@@ -195,37 +197,27 @@ async def _only(ctx: Context, games: Sequence[Game]) -> Game:
 
 async def _which(ctx: Context, games: Sequence[Game], why: Text = None) -> FormattedRefusal:
     ranked = sorted(games, key=lambda game: game.waiting_for != ctx.person.id)
-    sittings = await seat_all(ctx.read, ranked[:MAX_LISTED])
+    seated_games = await all_with_players(ctx.read, ranked[:MAX_LISTED])
     others = " or another of these:" if len(games) > 1 else " for this one:"
     return FormattedRefusal(
         lines(
             why,
             ("Which game? Add ", Code(f"game={ranked[0].id}"), others),
-            *((heading(each.game), ": ", pairing(each), _standing(ctx, each.game)) for each in sittings),
+            *((heading(each.game), ": ", pairing(each), _standing(ctx, each.game)) for each in seated_games),
             (len(games) > MAX_LISTED and ("…and more: ", Typed("games"))) or None,
         ),
-        choices=[choice for each in sittings if (choice := _again_for(ctx.call, each))],
+        choices=[_again_for(ctx.call, each) for each in seated_games],
         secret=not all(ctx.sees(game.community, game.place) for game in games),
     )
 
 
 def _standing(ctx: Context, game: Game) -> str:
-    """Enough to tell two games against one opponent apart."""
+    """A game's move number and turn, by which two games against one opponent can be told apart."""
     stage = "set-up" if game.status is Status.SETUP else f"move {game.diagram().move_number}"
     return f" · {stage}" + ", your turn" * (game.waiting_for == ctx.person.id)
 
 
-def _again_for(call: Call, sitting: GameWithPlayers) -> Choice | None:
-    line = written(Call(call.name, {**call.values, "game": sitting.game.id}))
-    return Choice(sitting.title[:80], line, sitting.game.stage, "") if len(line) <= MAX_BUTTON_LINE else None
-
-
-def _wrong_status(game: Game, asker: int) -> Refusal:
-    if game.outcome:
-        return Refusal(f"That game is over: {result_words(game.outcome)}.", f"rematch game={game.id}", "play")
-    if question := game.status is Status.SETUP and game.setup().question:
-        waits = f"That game is still being set up: {question.color.label} must choose first."
-        if game.waiting_for != asker:
-            return Refusal(f"{waits} Wait for that.")
-        return Refusal(f"{waits} {question.prompt}", f"setup {question.example}")
-    return Refusal("That game is in play, with its set-up done.", f"board game={game.id}")
+def _again_for(call: Call, seated: GameWithPlayers) -> Choice:
+    """A button that sends the same command again, for this game."""
+    line = written(Call(call.name, {**call.values, "game": seated.game.id}))
+    return Choice(seated.title, line, seated.game.stage, "")

@@ -1,27 +1,30 @@
-"""Showing a game to the one who asks, in a reply."""
+"""Shows a game in a reply: its board, a draft of a turn, or a line that has not been played."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any, TypeVar, TypeVarTuple
+from typing import TypeVar, TypeVarTuple
 
-from bot.chat.messages import Text
+from bot.chat.limits import PICTURES
+from bot.chat.messages import Code, Privacy, Text, lines
 from bot.commands.common import current_game
-from bot.delivery.pictures import BoardPicture, Shown
+from bot.delivery.pictures import BoardPicture, ReplyPicture, numbered, style_for
 from bot.dispatch.context import Context
+from bot.dispatch.replies import Replies
 from bot.games import text as game_text
 from bot.games.game_with_players import GameWithPlayers
+from bot.tasks import off_loop
 from club.game import Game, lost_pieces
 from render import Scene
 from rules import Diagram, Draft, Move, Reach, Square, Step, find_variant
 
 T = TypeVar("T")
-Arguments = TypeVarTuple("Arguments")
+Inputs = TypeVarTuple("Inputs")
 
 
 async def draft_of(ctx: Context, game: Game) -> Draft:
-    """The turn that the sender is building; an empty one for anyone whose turn it is not."""
+    """The turn that the sender is building. It is empty if it is not their turn."""
     steps = await ctx.read.drafts.get(game.id, game.stage) if game.waiting_for == ctx.person.id else ""
-    return await ctx.app.off_loop(lambda: game.position().draft(steps))
+    return await off_loop(lambda: game.position().draft(steps))
 
 
 async def next_steps(ctx: Context, game: Game, draft: Draft) -> Sequence[Step]:
@@ -32,12 +35,13 @@ async def reach_of(ctx: Context, diagram: Diagram, square: Square) -> tuple[Reac
     return await _search(ctx, diagram, _reach, diagram.variant.id, diagram.fen, square)
 
 
-async def _search(
-    ctx: Context, diagram: Diagram, work: Callable[[*Arguments], T], *arguments: *Arguments
-) -> T:
-    """In a stepped game, each step out of check is a search of its own. Together they can take a second."""
+async def _search(ctx: Context, diagram: Diagram, work: Callable[[*Inputs], T], *arguments: *Inputs) -> T:
+    """Run a search for legal steps.
+
+    In a stepped game under check it can take a second, so it then goes to a worker process.
+    """
     if not (diagram.variant.stepped and diagram.checks):
-        return await ctx.app.off_loop(work, *arguments)
+        return await off_loop(work, *arguments)
     async with ctx.costly() as costly:
         return await costly.run(work, *arguments)
 
@@ -50,26 +54,83 @@ def _reach(variant: str, fen: str, square: Square) -> tuple[Reach, ...]:
     return find_variant(variant).diagram(fen).reach(square)
 
 
-async def show_game(
+async def draw(ctx: Context, scene: Scene, name: str, alt: str) -> ReplyPicture:
+    """Draw a picture for a reply. It counts against the sender's limit, and they get one at a time."""
+    ctx.spend(PICTURES)
+    async with ctx.app.picture_locks.of(ctx.person.id):
+        return await off_loop(ReplyPicture.of, scene, name, alt)
+
+
+async def draw_game(
     ctx: Context,
-    sitting: GameWithPlayers,
-    *text: Text,
-    change: Callable[[Scene], Scene] = lambda scene: scene,
+    seated: GameWithPlayers,
+    mark: Callable[[Scene], Scene],
+    *,
     alt: str | None = None,
     last_move: str = "",
-    **fields: Any,
+) -> ReplyPicture:
+    """Draw a game in the sender's style, changed by `mark`. It becomes their current game."""
+    await current_game.note_board(ctx, seated.game)
+    picture = game_text.board_picture(seated, ctx.person, last_move)
+    return await draw(ctx, await off_loop(lambda: mark(picture.scene())), picture.name, alt or picture.alt)
+
+
+async def show_board(
+    ctx: Context,
+    reply: Replies,
+    seated: GameWithPlayers,
+    *,
+    flip: bool | None = None,
+    in_words: bool = False,
+    public: bool = False,
+    footer: str = "",
 ) -> None:
-    """Reply with the board as the sender likes it drawn, after `change` has marked it up."""
-    await current_game.note_board(ctx, sitting.game)
-    picture = game_text.board_picture(sitting, ctx.person, last_move)
-    scene = await ctx.app.off_loop(lambda: change(picture.scene()))
-    await ctx.show(scene, *text, name=picture.name, alt=alt or picture.alt, **fields)
+    game = seated.game
+    written, words = await off_loop(_last_move, game)
+    flipped = style_for(ctx.person.preferences, game.color_of(ctx.person.id)).flip if flip is None else flip
+    text = lines(
+        (game_text.heading(game), ": ", game_text.pairing(seated), "."),
+        written and ("Last move: ", Code(written), f": {words}."),
+        game_text.state(seated, ctx.now(), await ctx.clocks.pauses(game)),
+        await _why_waiting(ctx, seated),
+        footer,
+    )
+    picture = await draw_game(
+        ctx,
+        seated,
+        lambda scene: replace(scene, style=replace(scene.style, flip=flipped)),
+        last_move=written and f"{written}, {words}",
+    )
+    reply.say(
+        text,
+        picture=picture,
+        in_words=in_words,
+        choices=game_text.board_buttons(game, flipped),
+        privacy=Privacy.PUBLIC if public else Privacy.QUIET,
+        replaces=True,
+    )
 
 
-def after_line(picture: BoardPicture, moves: Sequence[Move], title: str) -> Shown:
+async def _why_waiting(ctx: Context, seated: GameWithPlayers) -> Text:
+    game = seated.game
+    if game.waiting_for in (None, ctx.person.id) or not game.awaits_board(ctx.now()):
+        return None
+    unreached = await ctx.read.unreached.get(game.id)
+    return unreached and game_text.unreached(seated, unreached.reason)
+
+
+def _last_move(game: Game) -> tuple[str, str]:
+    if game.last is None:
+        return "", ""
+    before = game.variant.position(game.last.fen_before)
+    move = before.move(game.last.coordinates)
+    return numbered(before, move), move.words
+
+
+def after_line(picture: BoardPicture, moves: Sequence[Move], title: str) -> ReplyPicture:
     """A game's board after moves that have not been played. Slow."""
     last = moves[-1]
     lost = (*lost_pieces(picture.lost or ""), *(piece for move in moves for piece in move.removed))
     scene = replace(picture.scene(), diagram=last.after.diagram, actions=last.actions, lost=lost, title=title)
     alt = f"{title}, not played. Last move: {last.words}. {last.after.turn.label} to move."
-    return Shown.of(scene, picture.name, alt)
+    return ReplyPicture.of(scene, picture.name, alt)

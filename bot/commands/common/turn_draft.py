@@ -1,15 +1,18 @@
-"""Building a turn from steps, in a draft that only its player sees."""
+"""Builds a turn from steps, in a draft that only its player sees."""
 
 import re
 import zlib
 from dataclasses import replace
 
 from bot.chat.messages import Choice, Code, Privacy, Text, Typed, lines
-from bot.chat.refusals import FormattedRefusal, refusal_reply
-from bot.commands.common.show_board import draft_of, show_game
+from bot.chat.refusals import FormattedRefusal
+from bot.commands.common.show_board import draft_of, draw_game
 from bot.dispatch.context import Context
+from bot.dispatch.errors import refusal_reply
+from bot.dispatch.replies import Replies
 from bot.games import text as game_text
 from bot.games.game_with_players import GameWithPlayers
+from bot.tasks import off_loop
 from club.game import Game
 from rules import Draft, Move, Refusal, RulesError
 
@@ -17,11 +20,23 @@ _ENDS_TURN = re.compile(r"(?:^|[\s,;]+)(?:done|end|end turn)[.!]?$", re.IGNORECA
 _UNDO = ("undo", "back")
 
 
-async def build(ctx: Context, sitting: GameWithPlayers, text: str, *, may_end: bool) -> Move | None:
-    """Change the draft and show it. Or return its turn: when told to or, if `may_end`, when complete."""
-    game, off_loop = sitting.game, ctx.app.off_loop
+async def build(
+    ctx: Context,
+    reply: Replies,
+    seated: GameWithPlayers,
+    text: str,
+    *,
+    may_end: bool,
+    mark: str | None = None,
+) -> Move | None:
+    """Apply the steps in `text` to the sender's draft. Return the turn if it is to be played; else show it.
+
+    It is played if the text ends in “done”, or with `may_end` if nothing can be added. `mark` comes from a
+    button, and identifies the draft that the button was made for.
+    """
+    game = seated.game
     stored = await draft_of(ctx, game)
-    if ctx.values.get("draft", _mark(stored)) != _mark(stored):
+    if mark not in (None, _mark(stored)):
         raise Refusal("Your draft has changed since that picture, so I did nothing.", f"step game={game.id}")
     steps, told_to_end = _ENDS_TURN.subn("", text.partition(" · ")[0])
     draft = await off_loop(_edited, game, stored, steps)
@@ -38,10 +53,10 @@ async def build(ctx: Context, sitting: GameWithPlayers, text: str, *, may_end: b
         if told_to_end or spent or ctx.person.preferences.end_turns_at_once or await off_loop(_mates, turn):
             return turn
     if draft.coordinates != stored.coordinates:
-        async with ctx.change() as change:
-            await change.tables.drafts.replace(game.id, game.stage, stored.coordinates, draft.coordinates)
-            await change.tables.questions.lapse(ctx.person.id, game.id)
-    await _show_draft(ctx, sitting, draft, can_finish)
+        async with ctx.transaction() as tx:
+            await tx.tables.drafts.replace(game.id, game.stage, stored.coordinates, draft.coordinates)
+            await tx.tables.questions.lapse(ctx.person.id, game.id)
+    await _show_draft(ctx, reply, seated, draft, can_finish)
     return None
 
 
@@ -64,7 +79,7 @@ def _edited(game: Game, draft: Draft, steps: str) -> Draft:
 
 
 def _why_unfinished(game: Game, draft: Draft) -> Text:
-    """Why the draft is no legal turn, with the steps or the turn that would be."""
+    """Why the draft is not a legal turn, with suggestions that would make it one."""
     try:
         if draft.can_finish():
             draft.finish()
@@ -79,11 +94,14 @@ def _mates(turn: Move) -> bool:
 
 
 def _mark(draft: Draft) -> str:
+    """A short checksum of the draft's steps."""
     return f"{zlib.crc32(draft.coordinates.encode()):x}"
 
 
-async def _show_draft(ctx: Context, sitting: GameWithPlayers, draft: Draft, can_finish: bool) -> None:
-    game, left = sitting.game, f"{draft.halves_left} of {draft.halves_total} halves left"
+async def _show_draft(
+    ctx: Context, reply: Replies, seated: GameWithPlayers, draft: Draft, can_finish: bool
+) -> None:
+    game, left = seated.game, f"{draft.halves_left} of {draft.halves_total} halves left"
     choices: list[Choice] = []
     advice: Text = None
     if not can_finish:
@@ -105,11 +123,10 @@ async def _show_draft(ctx: Context, sitting: GameWithPlayers, draft: Draft, can_
         else "Your draft is empty."
     )
     removed = tuple(piece for action in draft.actions for _, piece in action.removed)
-    await show_game(
+    picture = await draw_game(
         ctx,
-        sitting,
-        lines((game_text.heading(game), " · ", so_far, f" {left}."), advice),
-        change=lambda scene: replace(
+        seated,
+        lambda scene: replace(
             scene,
             diagram=draft.diagram,
             actions=draft.actions,
@@ -117,7 +134,6 @@ async def _show_draft(ctx: Context, sitting: GameWithPlayers, draft: Draft, can_
             halves=(draft.halves_left, draft.halves_total),
         ),
         alt=f"{game.turn.label}’s draft: {draft.words or 'no step yet'}. {left}.",
-        privacy=Privacy.SECRET,
-        choices=tuple(choices),
-        replaces=True,
     )
+    text = lines((game_text.heading(game), " · ", so_far, f" {left}."), advice)
+    reply.say(text, picture=picture, privacy=Privacy.SECRET, choices=tuple(choices), replaces=True)

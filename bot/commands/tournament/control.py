@@ -1,14 +1,17 @@
-"""The organiser's levers: `start`, `hold`, `resume` and `cancel`."""
+"""`tournament start`, `hold`, `resume` and `cancel`."""
 
 from bot.chat.messages import Code, joined, lines
 from bot.commands.tournament import select
+from bot.commands.tournament.select import EventArgs, ask_first
 from bot.dispatch.context import Context
 from bot.dispatch.registry import Registry
+from bot.dispatch.replies import Replies
 from bot.games.game_with_players import name_of
+from bot.tasks import off_loop
 from bot.tournaments import announcements
 from bot.tournaments import text as event_text
-from bot.tournaments.event_with_players import handle
-from bot.tournaments.update import amending, ask_first, games_named, ratings_of
+from bot.tournaments.event_with_players import typed_name
+from bot.tournaments.update import games_named, ratings_of, updating
 from club.powers import Actor, Power
 from club.tournament import entries, progress
 from club.tournament.values import HOLD, Tournament
@@ -18,112 +21,114 @@ from storage.database import Tables
 from storage.session import Conflict
 from storage.tournaments import StoredEvent
 
-features = Registry()
+registry = Registry()
 
 
-@features.command(
+@registry.command(
     "tournament start",
     "For the organiser: close entries and start",
-    select.NAME,
+    EventArgs,
     more="It first shows the format, the games that each will play and the longest that it can take.",
     example="tournament start Cup",
     topic=select.TOPIC,
 )
-async def start(ctx: Context) -> None:
-    stored, actor = await _managed(ctx)
+async def start(ctx: Context, args: EventArgs, reply: Replies) -> None:
+    stored, actor = await _managed(ctx, args)
     actor.require_free_hand(stored.event, HOLD)
     ratings = await ratings_of(ctx.read, stored, stored.event.people)
     try:
-        started = await ctx.app.off_loop(progress.start, stored.event, ratings, ctx.app.now())
+        started = await off_loop(progress.start, stored.event, ratings, ctx.now())
     except progress.TooManyRounds as refusal:
-        raise Refusal(refusal.reason, f"tournament edit {handle(stored)} rounds={refusal.most}") from None
-    prospects = await ctx.app.off_loop(event_text.prospects, started)
+        raise Refusal(refusal.reason, f"tournament edit {typed_name(stored)} rounds={refusal.most}") from None
+    prospects = await off_loop(event_text.prospects, started)
     if ctx.must_ask:
         return await ask_first(
-            ctx, stored, "start", lines(prospects, event_text.conditions(started), "Start it now?")
+            ctx, reply, stored, "start", lines(prospects, event_text.conditions(started), "Start it now?")
         )
-    async with amending(ctx, stored) as act:
-        if act.event != stored.event:
+    async with updating(ctx.store, ctx.clocks, stored.id, ctx.person.id) as update:
+        if update.event != stored.event:
             raise Conflict
-        act.do("started", started, started.people)
-        await act.announce(announcements.opening(started, prospects))
-    await ctx.acknowledge("It has started.", stored.place)
+        update.apply("started", started, started.people)
+        await update.announce(announcements.opening(started, prospects))
+    await reply.acknowledge("It has started.", place=stored.place)
 
 
-@features.command(
+@registry.command(
     "tournament hold",
     "For the organiser: start no new games for now",
-    select.NAME,
+    EventArgs,
     more=f"Games in play go on. A hold lapses after {progress.HOLD_DAYS} days unless you renew it.",
     example="tournament hold Cup",
     topic=select.TOPIC,
 )
-async def hold(ctx: Context) -> None:
-    stored, actor = await _managed(ctx)
-    async with amending(ctx, stored) as act:
-        actor.require_free_hand(act.event, HOLD)
-        act.do("held", progress.hold(act.event, act.now).with_ruling(HOLD, by_admin=actor.admin))
-        going = " Games in play go on." * bool(act.event.in_play)
-        await act.announce(
-            name_of(ctx.person), f" puts it on hold.{going} ", event_text.hold(await act.hall())
+async def hold(ctx: Context, args: EventArgs, reply: Replies) -> None:
+    stored, actor = await _managed(ctx, args)
+    async with updating(ctx.store, ctx.clocks, stored.id, ctx.person.id) as update:
+        actor.require_free_hand(update.event, HOLD)
+        update.apply(
+            "held", progress.hold(update.event, update.tx.now).with_ruling(HOLD, by_admin=actor.admin)
         )
-    await ctx.acknowledge("It is on hold.", stored.place)
+        going = " Games in play go on." * bool(update.event.in_play)
+        await update.announce(
+            name_of(ctx.person), f" puts it on hold.{going} ", event_text.hold(await update.roster())
+        )
+    await reply.acknowledge("It is on hold.", place=stored.place)
 
 
-@features.command(
+@registry.command(
     "tournament resume",
     "For the organiser: lift a hold",
-    select.NAME,
+    EventArgs,
     example="tournament resume Cup",
     topic=select.TOPIC,
 )
-async def resume(ctx: Context) -> None:
-    stored, actor = await _managed(ctx)
-    async with amending(ctx, stored) as act:
-        actor.require_free_hand(act.event, HOLD)
-        act.do("resumed", progress.resume(act.event))
-        await act.announce(name_of(ctx.person), " lifts the hold.")
-    await ctx.acknowledge("The hold is lifted.", stored.place)
+async def resume(ctx: Context, args: EventArgs, reply: Replies) -> None:
+    stored, actor = await _managed(ctx, args)
+    async with updating(ctx.store, ctx.clocks, stored.id, ctx.person.id) as update:
+        actor.require_free_hand(update.event, HOLD)
+        update.apply("resumed", progress.resume(update.event))
+        await update.announce(name_of(ctx.person), " lifts the hold.")
+    await reply.acknowledge("The hold is lifted.", place=stored.place)
 
 
-@features.command(
+@registry.command(
     "tournament cancel",
     "For the organiser: end a tournament without a winner",
-    select.NAME,
+    EventArgs,
     more="Its games in play are stopped, unrated. Your own go on if you have both moved.",
     example="tournament cancel Cup",
     topic=select.TOPIC,
 )
-async def cancel(ctx: Context) -> None:
-    stored, actor = await _managed(ctx)
+async def cancel(ctx: Context, args: EventArgs, reply: Replies) -> None:
+    stored, actor = await _managed(ctx, args)
     entries.require_not_over(stored.event)
     if stored.event.started and ctx.must_ask:
         own = await _own_games(ctx.read, actor, stored.event)
         going = counted(len(stored.event.in_play) - len(own), "game")
         spared = " You still have to finish your own." * bool(own)
         warning = f"This stops {going} in play, and nobody wins.{spared} It cannot be undone. Cancel it?"
-        return await ask_first(ctx, stored, "cancel", warning)
-    async with amending(ctx, stored) as act:
-        own = await _own_games(act.change.tables, actor, act.event)
-        act.spare(own)
-        act.do("cancelled", progress.cancel(act.event, act.now))
-        await act.announce(
+        return await ask_first(ctx, reply, stored, "cancel", warning)
+    async with updating(ctx.store, ctx.clocks, stored.id, ctx.person.id) as update:
+        own = await _own_games(update.tx.tables, actor, update.event)
+        update.pending.spared = own
+        update.apply("cancelled", progress.cancel(update.event, update.tx.now))
+        await update.announce(
             "Cancelled by ",
             name_of(ctx.person),
             ".",
             own and (" Their own games go on: ", joined(", ", map(Code, own)), "."),
         )
-        await act.end_games("The tournament has been cancelled.")
-    await ctx.acknowledge("Cancelled.", stored.place)
+        await update.end_games("The tournament has been cancelled.")
+    await reply.acknowledge("Cancelled.", place=stored.place)
 
 
-async def _managed(ctx: Context) -> tuple[StoredEvent, Actor]:
-    stored = await select.find(ctx)
+async def _managed(ctx: Context, args: EventArgs) -> tuple[StoredEvent, Actor]:
+    stored = await select.find(ctx, args.name)
     return stored, await ctx.require(Power.RUN_EVENT, stored.event)
 
 
 async def _own_games(tables: Tables, actor: Actor, event: Tournament) -> list[str]:
-    """Those under way that the actor cannot stop, since that would spare them a loss."""
+    """The actor's own games under way. They may not stop these, since that could spare them a loss."""
     own = (
         pairing.game for pairing in event.in_play if not actor.decides_alone(Power.RUN_EVENT, pairing.players)
     )

@@ -1,188 +1,183 @@
-"""Who is in an event: `join`, `leave`, `add`, `remove` and `seed`, and letting go of someone forgotten."""
+"""`tournament join`, `leave`, `add` and `remove`."""
 
 from collections.abc import Sequence
 
-from msgspec.structs import replace
-
-from bot.chat.command_spec import Option
 from bot.chat.messages import Privacy, joined
-from bot.commands.common.options import require_not_barred
 from bot.commands.tournament import select
+from bot.commands.tournament.select import EventArgs, ask_first, synonym
+from bot.dispatch.arguments import Arguments, TextOption
 from bot.dispatch.context import Context
 from bot.dispatch.registry import Registry
+from bot.dispatch.replies import Replies
+from bot.games import challenges
 from bot.games.game_with_players import name_of, reachable
-from bot.runtime.transaction import Transaction
 from bot.tournaments.event_with_players import EventWithPlayers
-from bot.tournaments.update import Amendment, amending, ask_first, games_named, ratings_of
+from bot.tournaments.update import ratings_of, updating
+from bot.tournaments.withdrawals import open_games
 from club.people import Person
 from club.powers import Actor, Power
-from club.tournament import entries, results
-from club.tournament.entries import OpenGames
-from club.tournament.values import Entrant, EventStage, LogEntry, Tournament, entry_of
+from club.tournament import entries
+from club.tournament.values import Entrant, EventStage, Tournament, entry_of
 from rules import Ending, Refusal
 from rules.text import counted
-from storage.database import Tables
 
-features = Registry()
-_PLAYERS = Option("players", "Mention one or more people", positional=True, spaces=True, limit=4000)
+registry = Registry()
+_PLAYERS = TextOption("Mention one or more people", positional=True, spaces=True, limit=4000)
 
 
-@features.command(
+@registry.command(
     "tournament join",
     "Enter a tournament",
-    select.NAME,
+    EventArgs,
     privacy=Privacy.PUBLIC,
     example="tournament join Cup",
     topic=select.TOPIC,
 )
-async def join(ctx: Context) -> None:
-    stored = await select.find(ctx)
-    await require_not_barred(ctx, stored.community)
+async def join(ctx: Context, args: EventArgs, reply: Replies) -> None:
+    stored = await select.find(ctx, args.name)
+    await challenges.require_not_barred(ctx.read, ctx.person, stored.community)
     outages = await ctx.app.uptime.outages(ctx.community.platform, stored.community, stored.event.created)
-    async with amending(ctx, stored) as act:
-        event = entries.join(act.event, ctx.person.id, min(ctx.request.sent_at, act.now), outages)
+    async with updating(ctx.store, ctx.clocks, stored.id, ctx.person.id) as update:
+        event = entries.join(update.event, ctx.person.id, min(ctx.request.sent_at, update.tx.now), outages)
         if ctx.person.id not in event.active:
             action, news = (
                 "asked to return",
                 " asks to come back. It is too late to join, so the organiser must add them.",
             )
-        elif ctx.person.id in act.event.people:
+        elif ctx.person.id in update.event.people:
             action, news = "rejoined", " is back. What was forfeited or missed stays lost."
         else:
-            action, news = "joined", f" joins.{_field(event)}"
-        act.do(action, event)
-        hall = await act.hall()
-    ctx.say(hall.title, " · ", name_of(ctx.person), news)
+            action, news = "joined", f" joins.{_entry_count(event)}"
+        update.apply(action, event)
+        roster = await update.roster()
+    reply.say(roster.title, " · ", name_of(ctx.person), news)
 
 
-@features.command(
+@registry.command(
     "tournament leave",
     "Withdraw from a tournament",
-    select.NAME,
+    EventArgs,
     more="You lose your games in play. Earlier results stand.",
     example="tournament leave Cup",
     topic=select.TOPIC,
 )
-async def leave(ctx: Context) -> None:
-    stored, me = await select.find(ctx), ctx.person
+async def leave(ctx: Context, args: EventArgs, reply: Replies) -> None:
+    stored, me = await select.find(ctx, args.name), ctx.person
     event = stored.event
     if event.stage is EventStage.RUNNING and entries.has_more_to_do(event, me.id) and ctx.must_ask:
         warning = "You lose your games in play, and any that fall due while you are away. Leave?"
-        return await ask_first(ctx, stored, "leave", warning)
-    async with amending(ctx, stored) as act:
-        act.do(
-            "left", entries.leave(act.event, me.id, await _open_games(act.change.tables, act.event, me.id))
+        return await ask_first(ctx, reply, stored, "leave", warning)
+    async with updating(ctx.store, ctx.clocks, stored.id, ctx.person.id) as update:
+        update.apply(
+            "left",
+            entries.leave(update.event, me.id, await open_games(update.tx.tables, update.event, me.id)),
         )
-        await act.announce(name_of(me), " leaves.", _field(act.event))
-        await act.end_games(name_of(me), " has left the tournament.", ending=Ending.RESIGNATION)
-    await ctx.acknowledge("You have left.", stored.place)
+        await update.announce(name_of(me), " leaves.", _entry_count(update.event))
+        await update.end_games(name_of(me), " has left the tournament.", ending=Ending.RESIGNATION)
+    await reply.acknowledge("You have left.", place=stored.place)
 
 
-@features.command(
+class AddArgs(Arguments):
+    name = select.NAME_FIRST
+    players = _PLAYERS
+    player = synonym()
+
+
+@registry.command(
     "tournament add",
     "For the organiser: enter players, even late",
-    select.NAME_FIRST,
-    _PLAYERS,
-    *select.synonyms("player"),
+    AddArgs,
     more="Someone who has left can be added only after they have asked to join again.",
     example="tournament add Cup @name",
     topic=select.TOPIC,
 )
-async def add(ctx: Context) -> None:
-    stored, words = await select.split(ctx, "players", "player")
+async def add(ctx: Context, args: AddArgs, reply: Replies) -> None:
+    stored, words = await select.split(ctx, args.name, args.players, args.player)
     actor = await ctx.require(Power.ADD_PLAYERS, stored.event)
-    named = {person.id: person for person in [await _welcome(ctx, word) for word in _some(ctx, words)]}
+    named = {person.id: person for person in [await _addable(ctx, word) for word in _names(ctx, words)]}
     ratings = await ratings_of(ctx.read, stored, named)
-    async with amending(ctx, stored) as act:
-        entries.require_not_over(act.event)
-        new = [person for person in named if person not in act.event.active]
+    async with updating(ctx.store, ctx.clocks, stored.id, ctx.person.id) as update:
+        entries.require_not_over(update.event)
+        new = [person for person in named if person not in update.event.active]
         if not new:
             names = ", ".join(person.name for person in named.values())
-            raise Refusal(f"Already in {act.event.name}: {names}.")
+            raise Refusal(f"Already in {update.event.name}: {names}.")
         for person in new:
-            actor.require_free_hand(act.event, entry_of(person))
+            actor.require_free_hand(update.event, entry_of(person))
             try:
-                event = entries.add(act.event, Entrant(person, ratings[person]))
+                event = entries.add(update.event, Entrant(person, ratings[person]))
             except Refusal as refusal:
                 raise Refusal(f"I cannot add {named[person].name}. {refusal.reason}") from None
-            overruling = actor.admin and person in act.event.removed
-            act.do("added", event.with_ruling(entry_of(person), by_admin=overruling), [person])
+            overruling = actor.admin and person in update.event.removed
+            update.apply("added", event.with_ruling(entry_of(person), by_admin=overruling), [person])
         listed = joined(", ", (name_of(named[person]) for person in new))
-        await act.announce(name_of(ctx.person), " adds ", listed, ".", _field(act.event), to=new)
-        await act.end_games("A late entry has changed this tie.")
-    await ctx.acknowledge("Added.", stored.place)
+        await update.announce(name_of(ctx.person), " adds ", listed, ".", _entry_count(update.event), to=new)
+        await update.end_games("A late entry has changed this tie.")
+    await reply.acknowledge("Added.", place=stored.place)
 
 
-@features.command(
+class RemoveArgs(Arguments):
+    name = select.NAME_FIRST
+    players = _PLAYERS
+    player = synonym()
+    entrants = TextOption("Whom the bot has asked about", hidden=True, limit=4000)
+
+
+@registry.command(
     "tournament remove",
     "For the organiser: put players out",
-    select.NAME_FIRST,
-    _PLAYERS,
-    *select.synonyms("player"),
-    Option("entrants", "Whom the bot has asked about", hidden=True, limit=4000),
+    RemoveArgs,
     more="It asks first. They lose their games in play, and cannot join again unless you add them. "
     "If you play too, removing a rival takes an admin who does not.",
     example="tournament remove Cup @name",
     topic=select.TOPIC,
 )
-async def remove(ctx: Context) -> None:
-    stored, words = await select.split(ctx, "players", "player")
+async def remove(ctx: Context, args: RemoveArgs, reply: Replies) -> None:
+    stored, words = await select.split(ctx, args.name, args.players, args.player)
     actor = await ctx.require(Power.REMOVE_PLAYERS, stored.event)
-    hall = await EventWithPlayers.of(ctx.read, stored)
+    roster = await EventWithPlayers.of(ctx.read, stored)
     if ctx.confirmed:
-        people = [person for person in hall.event.people if str(person) in ctx.values["entrants"].split(",")]
+        people = [person for person in roster.event.people if str(person) in (args.entrants or "").split(",")]
     else:
-        people = list(dict.fromkeys(map(int, select.players_among(ctx, hall, _some(ctx, words)))))
+        people = list(dict.fromkeys(map(int, select.players_among(ctx, roster, _names(ctx, words)))))
     if not people:
-        raise Refusal(f"They are no longer in {hall.event.name}.")
+        raise Refusal(f"They are no longer in {roster.event.name}.")
     for person in people:
-        _check_removal(actor, hall.event, hall.people[person])
+        _check_removal(actor, roster.event, roster.people[person])
     if ctx.must_ask:
-        loss = " They lose their games in play, and those to come." * (hall.event.stage is EventStage.RUNNING)
-        question = "Remove ", hall.listed(people), f"?{loss} They cannot join again unless they are added."
-        return await ask_first(
-            ctx, stored, "remove players from", question, entrants=",".join(map(str, people))
+        loss = " They lose their games in play, and those to come." * (
+            roster.event.stage is EventStage.RUNNING
         )
-    async with amending(ctx, stored) as act:
+        question = "Remove ", roster.listed(people), f"?{loss} They cannot join again unless they are added."
+        return await ask_first(ctx, reply, stored, "remove players from", question, people)
+    async with updating(ctx.store, ctx.clocks, stored.id, ctx.person.id) as update:
         for person in people:
-            _check_removal(actor, act.event, hall.people[person])
-            event = entries.remove(act.event, person, await _open_games(act.change.tables, act.event, person))
-            act.do("removed", event.with_ruling(entry_of(person), by_admin=actor.admin), [person])
-        await act.announce(name_of(ctx.person), " removes ", hall.listed(people), ".", _field(act.event))
-        await act.end_games("A player has been removed from the tournament.")
-    await ctx.acknowledge("Removed.", stored.place)
-
-
-@features.eraser
-async def forget(change: Transaction, person: Person) -> None:
-    """Events know people only by id. `forget` goes on to resign their games."""
-    for stored in await change.tables.tournaments.of(person.id):
-        amendment = await Amendment.begin(change.tables, stored.id)
-        event = amendment.event
-        if entries.has_more_to_do(event, person.id):
-            games = await _open_games(change.tables, event, person.id)
-            event = entries.withdraw(
-                event, person.id, games._replace(moved_in=[p.game for p in event.in_play if p.game])
+            _check_removal(actor, update.event, roster.people[person])
+            event = entries.remove(
+                update.event, person, await open_games(update.tx.tables, update.event, person)
             )
-            amendment.log(LogEntry(change.now, "left", person.id))
-        amendment.event = replace(event, organiser=None) if event.organiser == person.id else event
-        await amendment.hand_over(change, person.platform)
+            update.apply("removed", event.with_ruling(entry_of(person), by_admin=actor.admin), [person])
+        await update.announce(
+            name_of(ctx.person), " removes ", roster.listed(people), ".", _entry_count(update.event)
+        )
+        await update.end_games("A player has been removed from the tournament.")
+    await reply.acknowledge("Removed.", place=stored.place)
 
 
-def _field(event: Tournament) -> str:
+def _entry_count(event: Tournament) -> str:
     if event.stage is not EventStage.ENTRIES:
         return ""
     full = " It is now full." * (len(event.entrants) >= event.capacity)
     return f" That makes {counted(len(event.entrants), 'player')}.{full}"
 
 
-def _some(ctx: Context, words: Sequence[str]) -> list[str]:
+def _names(ctx: Context, words: Sequence[str]) -> list[str]:
     if named := [word for word in words if word.lower() not in ("and", "&")]:
         return named
-    raise Refusal("Say whom, with @.", ctx.app.features.commands[ctx.call.name].example)
+    raise Refusal("Say whom, with @.", ctx.commands[ctx.call.name].example)
 
 
-async def _welcome(ctx: Context, word: str) -> Person:
+async def _addable(ctx: Context, word: str) -> Person:
     person = await ctx.person_named(word)
     if not reachable(person):
         raise Refusal("The computer does not play in tournaments. Mention a person.")
@@ -201,13 +196,3 @@ def _check_removal(actor: Actor, event: Tournament, person: Person) -> None:
             f"You play in {event.name}, and would gain by removing {person.name}. They can leave, or "
             "an admin who is not playing can remove them."
         )
-
-
-async def _open_games(tables: Tables, event: Tournament, person: int) -> OpenGames:
-    games = await games_named(
-        tables, (pairing.game for pairing in event.pairings_of(person) if pairing.in_play)
-    )
-    return OpenGames(
-        moved_in=[game.id for game in games if results.has_moved(game, person)],
-        over=[game.id for game in games if game.outcome],
-    )

@@ -1,62 +1,82 @@
-"""`tournament seed`: the organiser's order of strength."""
+"""`tournament seed`: the organiser sets the order of strength."""
 
 import re
 from collections.abc import Sequence
 
-from bot.chat.command_spec import Option
 from bot.chat.messages import Text, joined
 from bot.commands.tournament import select
+from bot.commands.tournament.select import synonym
+from bot.dispatch.arguments import Arguments, TextOption
 from bot.dispatch.context import Context
 from bot.dispatch.registry import Registry
+from bot.dispatch.replies import Replies
 from bot.games.game_with_players import name_of
 from bot.tournaments.event_with_players import EventWithPlayers
-from bot.tournaments.update import amending, ratings_of
+from bot.tournaments.update import ratings_of, updating
 from club.powers import Power
 from club.tournament import entries
 from club.tournament.values import SEEDING, EventStage
 from rules import Refusal
 
-features = Registry()
-_NAMED = ("player", "order", "seeds", "seed", "place", "position", "rank")
+registry = Registry()
 _PLACE = re.compile(r"#?([0-9]{1,4})[.:)]?")
 _BY_RATING = (["rating"], ["ratings"], ["clear"], ["reset"], ["none"])
 
 
-@features.command(
+class SeedArgs(Arguments):
+    name = select.NAME_FIRST
+    players = TextOption(
+        "Players from first down, or one and a place, or: rating", positional=True, spaces=True, limit=4000
+    )
+    player = synonym()
+    order = synonym()
+    seeds = synonym()
+    seed = synonym()
+    place = synonym()
+    position = synonym()
+    rank = synonym()
+
+
+@registry.command(
     "tournament seed",
     "For the organiser: set the order of strength",
-    select.NAME_FIRST,
-    Option(
-        "players",
-        "Players from first down, or one and a place, or: rating",
-        positional=True,
-        spaces=True,
-        limit=4000,
-    ),
-    *select.synonyms(*_NAMED),
+    SeedArgs,
     more="Those whom you do not place follow by rating. With no players it shows the order.",
     example="tournament seed Cup @first @second",
     topic=select.TOPIC,
 )
-async def seed(ctx: Context) -> None:
-    stored, words = await select.split(ctx, "players", *_NAMED)
+async def seed(ctx: Context, args: SeedArgs, reply: Replies) -> None:
+    stored, words = await select.split(
+        ctx,
+        args.name,
+        args.players,
+        args.player,
+        args.order,
+        args.seeds,
+        args.seed,
+        args.place,
+        args.position,
+        args.rank,
+    )
     actor = await ctx.require(Power.RUN_EVENT, stored.event)
-    hall = await EventWithPlayers.of(ctx.read, stored)
+    roster = await EventWithPlayers.of(ctx.read, stored)
     if not words:
-        return ctx.say(hall.title, " · ", await _seeding(ctx, hall))
+        return reply.say(roster.title, " · ", await _seeding(ctx, roster))
     by_rating = [word.lower() for word in words] in _BY_RATING
-    places = {} if by_rating else _places(select.players_among(ctx, hall, words, _PLACE.fullmatch))
-    async with amending(ctx, stored) as act:
+    places = {} if by_rating else _places(select.players_among(ctx, roster, words, _PLACE.fullmatch))
+    async with updating(ctx.store, ctx.clocks, stored.id, ctx.person.id) as update:
         detail = ", ".join(map(str, places.values())) or "by rating"
-        seeded = entries.seed(act.event, places).with_ruling(SEEDING, by_admin=actor.admin)
-        actor.require_free_hand(act.event, SEEDING)
-        act.do("seeded", seeded, places, detail=detail)
-        await act.announce(name_of(ctx.person), " sets the seeding. ", await _seeding(ctx, await act.hall()))
-    await ctx.acknowledge("Seeded.", stored.place)
+        seeded = entries.seed(update.event, places).with_ruling(SEEDING, by_admin=actor.admin)
+        actor.require_free_hand(update.event, SEEDING)
+        update.apply("seeded", seeded, places, detail=detail)
+        await update.announce(
+            name_of(ctx.person), " sets the seeding. ", await _seeding(ctx, await update.roster())
+        )
+    await reply.acknowledge("Seeded.", place=stored.place)
 
 
 def _places(read: Sequence[int | str]) -> dict[int, int]:
-    """Players in order, or each with a place before or after them."""
+    """Each player's place. Players are given in order, or each with a number before or after their name."""
     people = [each for each in read if isinstance(each, int)]
     numbers = [int(each.strip("#.:)")) for each in read if isinstance(each, str)]
     if len(set(people)) < len(people):
@@ -66,9 +86,9 @@ def _places(read: Sequence[int | str]) -> dict[int, int]:
     return dict(zip(people, numbers or range(1, len(people) + 1), strict=True))
 
 
-async def _seeding(ctx: Context, hall: EventWithPlayers) -> Text:
-    event = hall.event
+async def _seeding(ctx: Context, roster: EventWithPlayers) -> Text:
+    event = roster.event
     if event.stage is EventStage.ENTRIES:
-        event = entries.seeded(event, await ratings_of(ctx.read, hall.stored, event.people))
-    order = ((f"{number}. ", hall.name(person)) for person, number in event.numbers.items())
+        event = entries.seeded(event, await ratings_of(ctx.read, roster.stored, event.people))
+    order = ((f"{number}. ", roster.name(person)) for person, number in event.numbers.items())
     return ("The order is: ", joined(", ", order), ".") if event.entrants else "Nobody has joined yet."

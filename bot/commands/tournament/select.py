@@ -1,95 +1,121 @@
-"""Which event, and which of its players, a command means."""
+"""Finds the event, and the players of it, that a command means."""
 
 import difflib
 import re
 from collections.abc import Callable, Sequence
 
-from bot.chat.command_spec import Option
+from bot.chat.command_spec import Call
 from bot.chat.completions import described
 from bot.chat.interfaces import Suggestion
-from bot.commands.common import select_game
+from bot.chat.messages import Bold, Text
+from bot.commands.common.select_game import note_presence
+from bot.dispatch.arguments import Arguments, TextOption
 from bot.dispatch.context import Context
-from bot.dispatch.registry import Registry
-from bot.tournaments.event_with_players import EventWithPlayers, handle
+from bot.dispatch.replies import Replies
+from bot.tournaments.event_with_players import EventWithPlayers, typed_name
 from club.tournament.values import folded
 from rules import Refusal, excerpt
 from storage.tournaments import StoredEvent
 
-features = Registry()
 TOPIC = "Tournaments"
 NAME_LIMIT = 60
 MAX_LISTED = 25
 NUMBER = re.compile(r"#([0-9]{1,9})")
 
 _WHICH = "The tournament; leave it out if there is only one"
-NAME = Option("name", _WHICH, positional=True, spaces=True, suggested=True)
-NAME_FIRST = Option("name", _WHICH, positional=True, suggested=True)
-"""For a command with more to follow. A name with spaces spills into that, and `split` gathers it again."""
 
 _LONGEST_NAME = 6
-"""A player's, in words."""
+"""The most words that a player's name is taken to have."""
 _WORD = re.compile(r"<@!?[0-9]+>|[^\s,;=<>\"“”]+")
 _NOT_A_NAME = re.compile(r"<?@|([a-z][0-9]){2,}$|[01½][-–:/]", re.IGNORECASE)
 
 
-def synonyms(*names: str) -> list[Option]:
-    """Other names under which people give a value in text."""
+async def _complete_name(ctx: Context, args: Arguments, typed: str) -> Sequence[Suggestion]:
     return [
-        Option(name, "Another way to say the same", spaces=True, hidden=True, limit=4000) for name in names
+        described(f"#{each.id}", each.event.name + f" ({each.event.stage})" * each.event.over)
+        for each in await listed(ctx, typed)
     ]
 
 
-async def find(ctx: Context) -> StoredEvent:
-    name = ctx.values.get("name")
+NAME = TextOption(_WHICH, positional=True, spaces=True, complete=_complete_name)
+NAME_FIRST = TextOption(_WHICH, positional=True, complete=_complete_name)
+"""For a command with another positional option. A name's later words land in that one: see `split`."""
+
+
+class EventArgs(Arguments):
+    name = NAME
+
+
+def synonym() -> TextOption:
+    """An option that help does not show, for another name under which people type the same value."""
+    return TextOption("Another way to say the same", spaces=True, hidden=True, limit=4000)
+
+
+async def find(ctx: Context, name: str | None) -> StoredEvent:
+    """The event with this name or number, or else the only one. The sender has now shown up in it."""
     found = await _the_only_one(ctx) if name is None else await _called(ctx, name)
     if found is None:
         raise await _unknown(ctx, str(name))
-    await select_game.note_presence(ctx, found.id)
+    await note_presence(ctx, found.id)
     return found
 
 
-async def split(ctx: Context, spill: str, *others: str) -> tuple[StoredEvent, list[str]]:
-    """The event, and the words of these options: the `others` first, then what is left of `spill`."""
-    found, words = await _split(ctx, spill, others)
-    await select_game.note_presence(ctx, found.id)
-    return found, words
+async def split(
+    ctx: Context, name: str | None, rest: str | None, *synonyms: str | None
+) -> tuple[StoredEvent, list[str]]:
+    """Like `find`, where the event's name may continue into `rest`, the next positional option.
+
+    Returns the event, and the words of the `synonyms` followed by what is left of `rest`.
+    """
+    found, left = await _split(ctx, name or "", (rest or "").split())
+    await note_presence(ctx, found.id)
+    return found, _WORD.findall(" ".join([*filter(None, synonyms), *left]))
 
 
-async def _split(ctx: Context, spill: str, others: Sequence[str]) -> tuple[StoredEvent, list[str]]:
-    name, rest = ctx.values.get("name", ""), ctx.values.get(spill, "").split()
-    given = [ctx.values[option] for option in others if option in ctx.values]
+async def _split(ctx: Context, name: str, rest: list[str]) -> tuple[StoredEvent, list[str]]:
     for taken in range(min(len(rest), NAME_LIMIT // 2), -1, -1):
         if name and (found := await _called(ctx, " ".join([name, *rest[:taken]]))):
-            return found, _WORD.findall(" ".join([*given, *rest[taken:]]))
+            return found, rest[taken:]
     if name and not _NOT_A_NAME.match(name):
         raise await _unknown(ctx, name)
-    return await _the_only_one(ctx), _WORD.findall(" ".join([*given, name, *rest]))
+    return await _the_only_one(ctx), [name, *rest]
+
+
+async def ask_first(
+    ctx: Context, reply: Replies, stored: StoredEvent, verb: str, question: Text, entrants: Sequence[int] = ()
+) -> None:
+    """Ask for a yes. The stored call has the event's number, since its name may come to mean another."""
+    values = {"name": f"#{stored.id}"} | ({"entrants": ",".join(map(str, entrants))} if entrants else {})
+    choices = await reply.ask(f"{verb} {stored.event.name}", Call(ctx.call.name, values))
+    reply.say(Bold(stored.event.name), " · ", question, choices=choices)
 
 
 def players_among(
     ctx: Context,
-    hall: EventWithPlayers,
+    roster: EventWithPlayers,
     words: Sequence[str],
     reserved: Callable[[str], object] = lambda word: False,
     otherwise: str = "",
 ) -> list[int | str]:
-    """The words, with an entrant's id for each mention or name. Any other word must be `reserved`.
+    """The words, with each mention or name replaced by that entrant's id.
 
-    `otherwise` adds to a refusal what else a word could have been.
+    Any other word is refused unless it is `reserved`. `otherwise` says in that refusal what else is allowed.
     """
     read: list[int | str] = []
     while words:
         meant, length = (
-            (words[0].lower(), 1) if reserved(words[0].lower()) else _player_at(ctx, hall, words, otherwise)
+            (words[0].lower(), 1) if reserved(words[0].lower()) else _player_at(ctx, roster, words, otherwise)
         )
         read.append(meant)
         words = words[length:]
     return read
 
 
-def _player_at(ctx: Context, hall: EventWithPlayers, words: Sequence[str], otherwise: str) -> tuple[int, int]:
+def _player_at(
+    ctx: Context, roster: EventWithPlayers, words: Sequence[str], otherwise: str
+) -> tuple[int, int]:
     """The entrant with whom the words begin, and how many words name them."""
-    entrants = [hall.people[person] for person in hall.event.people]
+    entrants = [roster.people[person] for person in roster.event.people]
     user = ctx.user_named(words[0])
     for person in entrants:
         if user and (person.platform, person.account) == (user.platform, user.id):
@@ -102,19 +128,10 @@ def _player_at(ctx: Context, hall: EventWithPlayers, words: Sequence[str], other
         if named:
             return named[0], length
     raise Refusal(
-        f"“{excerpt(user.name if user else words[0])}” is not a player in {hall.event.name}{otherwise}.",
-        hall.typed("standings").line,
+        f"“{excerpt(user.name if user else words[0])}” is not a player in {roster.event.name}{otherwise}.",
+        roster.typed("standings").line,
         f"help {ctx.call.name}",
     )
-
-
-@features.completer("name")
-async def complete_name(ctx: Context, typed: str) -> Sequence[Suggestion]:
-    fitting = await listed(ctx, typed)
-    return [
-        described(f"#{each.id}", each.event.name + f" ({each.event.stage})" * each.event.over)
-        for each in fitting
-    ]
 
 
 async def listed(ctx: Context, containing: str = "") -> list[StoredEvent]:
@@ -130,13 +147,13 @@ async def _called(ctx: Context, name: str) -> StoredEvent | None:
 
 
 async def _the_only_one(ctx: Context) -> StoredEvent:
-    """The one that is going or, if none is, the latest."""
+    """The only event that is not over or, if all are over, the latest."""
     events = await listed(ctx)
     if not events:
         raise Refusal("There are no tournaments here yet.", "help tournament create")
     going = [each for each in events if not each.event.over]
     if len(going) > 1:
-        raise Refusal("Which tournament?", *(f"{ctx.call.name} {handle(each)}" for each in going))
+        raise Refusal("Which tournament?", *(f"{ctx.call.name} {typed_name(each)}" for each in going))
     return events[0]
 
 
@@ -146,6 +163,6 @@ async def _unknown(ctx: Context, name: str) -> Refusal:
     near = difflib.get_close_matches(folded(name), by_name, 1, 0.5)
     return Refusal(
         f"There is no tournament called “{excerpt(name)}” here.",
-        *(f"{ctx.call.name} {handle(by_name[each])}" for each in near),
+        *(f"{ctx.call.name} {typed_name(by_name[each])}" for each in near),
         "tournament list",
     )

@@ -5,12 +5,12 @@ import pytest
 from bot.chat.command_spec import Call
 from bot.chat.completions import described, with_values
 from bot.chat.parser import checked
-from bot.commands import FEATURES
+from bot.commands import REGISTRY
 from rules import find_variant
 
 COMPLETED = [
     (command.name, option.name)
-    for command in FEATURES.commands.values()
+    for command in REGISTRY.commands.values()
     for option in command.options
     if option.suggested
 ]
@@ -31,7 +31,7 @@ async def test_every_completed_option_takes_its_labels(venue, site):
     await site.ok("carol", "play chess @alice")
     await site.ok("alice", "play chess @dave")
     for name, option in COMPLETED:
-        command = FEATURES.commands[name]
+        command = REGISTRY.commands[name]
         given = {"game": games.get(name, playing), "variant": "super"}
         values = {each.name: given[each.name] for each in command.options if each.name in given}
         offered = await venue.bot.suggest(
@@ -47,7 +47,7 @@ async def test_every_completed_option_takes_its_labels(venue, site):
 @pytest.mark.parametrize("length", range(90, 101))
 def test_a_long_value_survives_the_cutting_of_its_label(length):
     label, value = described("e" * length, "Pawn e2–e4")
-    command = FEATURES.commands["move"]
+    command = REGISTRY.commands["move"]
     call = checked(with_values(Call("move", {"move": label.strip()}), command), command)
     assert (call.values["move"], len(label) <= 100) == (value, True)
 

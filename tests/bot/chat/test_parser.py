@@ -3,10 +3,10 @@ import pytest
 from bot.chat.command_spec import Call
 from bot.chat.limits import MAX_LINE
 from bot.chat.parser import checked, read_line, written
-from bot.commands import FEATURES
+from bot.commands import REGISTRY
 from rules import Refusal
 
-COMMANDS = FEATURES.commands
+COMMANDS = REGISTRY.commands
 FEN = "8/8/8/4k3/8/8/4P3/4K3 w - - 0 1"
 
 

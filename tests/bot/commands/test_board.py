@@ -6,7 +6,7 @@ import chess.pgn
 import pytest
 from PIL import Image
 
-from bot.commands import FEATURES
+from bot.commands import REGISTRY
 from rules import VARIANTS, find_variant
 from rules.guide import guide
 from rules.records import read_records
@@ -80,7 +80,7 @@ async def test_an_unknown_piece_is_refused_with_the_nearest_name(chat):
 
 async def test_help_names_and_explains_every_command(chat):
     overview = (await chat.ok("alice: /help")).text
-    for command in FEATURES.commands.values():
+    for command in REGISTRY.commands.values():
         if not command.hidden:
             assert f"/{command.name.split()[0]}" in overview
             assert command.help in (await chat.ok(f"alice: /help {command.name}")).text

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from bot.chat.command_spec import Kind
-from bot.commands import FEATURES
+from bot.commands import REGISTRY
 from bot.games.consistency import fault_in
 from rules import VARIANTS
 
@@ -79,7 +79,7 @@ WORDS = [
 
 
 def any_line(rng, games):
-    command = rng.choice(list(FEATURES.commands.values()))
+    command = rng.choice(list(REGISTRY.commands.values()))
     words = [command.name]
     for option in command.options:
         if rng.random() < (0.9 if option.required else 0.6 if option.positional else 0.15):

@@ -37,8 +37,8 @@ async def test_a_lane_that_is_just_waking_stops_at_the_first_asking(venue, monke
     monkeypatch.setattr(tasks, "ASK_AGAIN_AFTER", 10 * PATIENCE)
     tries = []
 
-    async def refuse(parcel):
-        tries.append(parcel)
+    async def refuse(item):
+        tries.append(item)
         raise DeliveryError("refused", retry_after=600)
 
     delivery = DeliveryQueue(venue.app.db, refuse)
@@ -49,7 +49,7 @@ async def test_a_lane_that_is_just_waking_stops_at_the_first_asking(venue, monke
     await turns_of_the_loop(turns)
     async with asyncio.timeout(PATIENCE):
         await delivery.close()
-    assert [parcel.key for parcel in tries] == ["first"]
+    assert [item.key for item in tries] == ["first"]
 
 
 async def test_a_task_that_swallows_its_cancellation_is_cancelled_again(monkeypatch):

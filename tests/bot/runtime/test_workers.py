@@ -108,7 +108,7 @@ async def test_people_take_turns(costly):
     done = []
 
     async def ask(person, number):
-        async with costly.turns.of(person):
+        async with costly.locks.of(person):
             await costly.run(max, person, number)
             done.append(person)
 

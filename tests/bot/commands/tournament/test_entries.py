@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from bot.adapters.discord.slash import Slash
 from bot.adapters.terminal import ROOM
 from bot.chat.command_spec import Call
-from bot.commands import FEATURES
+from bot.commands import REGISTRY
 from tests.support.chat import Chat
 from tests.support.cup import Cup, players_of, request
 
@@ -212,7 +212,7 @@ def test_the_command_is_within_discords_limits():
         own = sum(len(node.get(key, "")) for key in ("name", "description", "value"))
         return own + sum(map(characters, node.get("options", []) + node.get("choices", [])))
 
-    declared = Slash(list(FEATURES.commands.values())).declarations(user_installs=False)
+    declared = Slash(list(REGISTRY.commands.values())).declarations(user_installs=False)
     (tournament,) = (each for each in declared if each["name"] == "tournament")
     assert len(tournament["options"]) <= 25
     assert characters(tournament) <= 8000

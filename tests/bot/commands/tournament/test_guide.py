@@ -3,7 +3,7 @@
 import re
 
 from bot.chat.parser import read_line
-from bot.commands import FEATURES
+from bot.commands import REGISTRY
 from bot.commands.tournament import create
 from club.tournament import dates, progress
 from club.tournament.workload import LONG_GAME
@@ -26,13 +26,13 @@ async def test_the_examples_work_in_their_order(tmp_path):
 
 def test_it_names_every_command_and_no_other():
     lines = EXAMPLES + re.findall(r"`(tournament [^`]+)`", GUIDE)
-    named = {read_line(line, FEATURES.commands).name for line in lines}
-    assert named - {"confirm"} == {name for name in FEATURES.commands if name.startswith("tournament ")}
+    named = {read_line(line, REGISTRY.commands).name for line in lines}
+    assert named - {"confirm"} == {name for name in REGISTRY.commands if name.startswith("tournament ")}
 
 
 def test_it_lists_the_options_of_create():
     table = GUIDE.split("## Options of `create`")[1].split("##")[0]
-    declared = {option.name for option in FEATURES.commands["tournament create"].options}
+    declared = {option.name for option in REGISTRY.commands["tournament create"].options}
     assert set(re.findall(r"^\| `(\w+)`", table, re.MULTILINE)) == declared - {"name"}
 
 

@@ -5,7 +5,7 @@ import io
 import pytest
 from PIL import Image, ImageColor
 
-from bot.tournaments.pictures import pictures
+from bot.tournaments.tables import pictures
 from render.tables import Tone
 from tests.support.events import entered, play_out, running, step, win
 

@@ -5,6 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from bot.chat.messages import File
+from bot.runtime.workers import CostlyWork
+from bot.tournaments import text as event_text
+from bot.tournaments.event_with_players import EventWithPlayers
 from club.tournament import knockout
 from club.tournament.knockout import Tie
 from club.tournament.scorecards import RoundResult
@@ -12,12 +15,24 @@ from club.tournament.standings import Standing, standings
 from club.tournament.values import Format, Names, Tournament, points_text, section_name
 from render.tables import BracketSide, Cell, Crosstable, Match, Row, Tone, bracket_pages, crosstable_pages
 from render.tables.plain import bracket_text, crosstable_text
+from storage.database import Tables
 
 IN_PLAY = "·"
 ALT_LEADERS = 3
 
 _KEY = f"(2) same rank as the row above | {IN_PLAY} in play | + − forfeit | SB Sonneborn-Berger"
 _SWISS_KEY = f"12w White against row 12 | {_KEY} | BH Buchholz cut 1"
+
+
+async def draw(tables: Tables, costly: CostlyWork, subject: str) -> Sequence[File]:
+    """The pictures for an announcement from `EventWithPlayers.with_tables`."""
+    tournament, number = map(int, subject.split())
+    stored = await tables.tournaments.get(tournament)
+    event = stored.event.after_round(number) if number else stored.event
+    when = f"After round {number}" if number else event_text.state(event)
+    roster = await EventWithPlayers.of(tables, stored, event)
+    async with costly.locks.of(f"tables {tournament}"):
+        return await costly.run(pictures, event, roster.names, f"{event_text.kind(event)} · {when}")
 
 
 def pictures(event: Tournament, names: Names, subtitle: str) -> tuple[File, ...]:
@@ -37,7 +52,7 @@ def pictures(event: Tournament, names: Names, subtitle: str) -> tuple[File, ...]
 
 
 def as_text(event: Tournament, names: Names) -> str:
-    """The same for a fixed-width font."""
+    """The bracket or the crosstable as text, for a fixed-width font."""
     if event.format is Format.KNOCKOUT:
         return bracket_text(_rounds(event, names))
     return crosstable_text(_sections(event, standings(event), names), _key(event))

@@ -1,0 +1,48 @@
+"""The computer as a player: its turns, and its answer to an offer of a draw."""
+
+from random import Random
+
+from bot.games import turns
+from bot.games.clocks import Clocks
+from bot.games.game_with_players import with_players
+from bot.runtime.transaction import Store
+from bot.tasks import off_loop
+from club.challenge import DEFAULT_LEVEL
+from club.game import Game, Status
+from club.people import COMPUTER
+from engine.pool import Pool
+from rules import Color, Move, Position
+from storage.database import Tables
+
+
+async def take_turn(store: Store, clocks: Clocks, engine: Pool, game_id: str) -> None:
+    game = await clocks.load(game_id)
+    if game is None or game.waiting_for != COMPUTER:
+        return
+    seated = await with_players(store.read, game)
+    if game.status is Status.SETUP:
+        setup = game.setup()
+        answer = setup.random_answer(Random(game.seed + game.stage))
+        await turns.choose(store, clocks, seated, setup.answer(answer), store.now())
+    else:
+        position, move = await think(store.read, engine, game, game.terms.level or DEFAULT_LEVEL)
+        await turns.play(store, clocks, seated, position, move, store.now())
+
+
+async def think(tables: Tables, engine: Pool, game: Game, level: int) -> tuple[Position, Move]:
+    """The game's position, and the move that the computer would play in it."""
+    position = await off_loop(game.position)
+    seen = await _earlier_positions(tables, game, position)
+    thought = await engine.think(game.terms.variant_id, game.fen, level, game.seed, seen)
+    return position, await off_loop(position.move, thought.move)
+
+
+async def accepts_draw(tables: Tables, engine: Pool, game: Game, color: Color) -> bool:
+    """Whether the computer, which plays `color`, agrees to a draw."""
+    seen, level = await _earlier_positions(tables, game, game.position()), game.terms.level or DEFAULT_LEVEL
+    return await engine.accepts_draw(game.terms.variant_id, game.fen, color, level, game.seed, seen)
+
+
+async def _earlier_positions(tables: Tables, game: Game, position: Position) -> list[str]:
+    """The FENs of the earlier positions that could still be repeated."""
+    return [ply.fen for ply in await tables.games.log(game.id, game.ply - position.halfmove_clock)][:-1]
