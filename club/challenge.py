@@ -1,7 +1,5 @@
 """The terms of a game, and a challenge to play on them."""
 
-from __future__ import annotations
-
 import random
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -29,9 +27,9 @@ class Terms:
     rated: bool = False
     fen: str | None = None
     options: dict[str, str] = field(default_factory=dict)
-    """The variant's own, such as its armies."""
+    """The variant's own options, such as its armies."""
     level: int | None = None
-    """The computer's."""
+    """The computer's level, in a game against it."""
 
     @property
     def variant(self) -> Variant:
@@ -48,7 +46,7 @@ class Challenge:
     challenger: int
     opponent: int | None
     color: Color | None
-    """The challenger's; None to draw lots."""
+    """The challenger's colour; None for a random one."""
     terms: Terms
     created_at: float
     rematch_of: str | None = None
@@ -67,11 +65,11 @@ class Challenge:
 
 
 def seats(challenger: int, opponent: int, color: Color | None, rng: random.Random) -> tuple[int, int]:
-    """Who has White and who has Black."""
+    """Return the white player and the black player."""
     color = color or rng.choice(tuple(Color))
     return (challenger, opponent) if color is Color.WHITE else (opponent, challenger)
 
 
 def new_code(rng: random.Random, attempt: int) -> str:
-    """Letters and digits by turns, so that no word comes out; longer once short ones are scarce."""
+    """A random code, alternating letters and digits so that it spells no word. It grows after collisions."""
     return "".join(rng.choice(_LETTERS) + rng.choice(_DIGITS) for _ in range(2 + attempt // 3))

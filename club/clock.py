@@ -18,14 +18,14 @@ LONGEST_WAIT = 14 * DAY
 
 
 class Span(NamedTuple):
-    """A stretch of time that costs nothing. An outage that is still going on ends at infinity."""
+    """An interval of time. An outage that is still going on ends at infinity."""
 
     start: float
     end: float
 
 
 def _running(start: float, pauses: Iterable[Span]) -> list[Span]:
-    """The stretches from `start` on that no pause covers."""
+    """The intervals from `start` on in which the clock runs, because no pause covers them."""
     stretches = []
     for pause in sorted(pauses):
         if pause.start > start:
@@ -50,7 +50,7 @@ def after(start: float, seconds: float, pauses: Iterable[Span]) -> float:
 @dataclass(frozen=True, slots=True)
 class Side:
     left: float
-    """Seconds in hand when this player's turn starts."""
+    """Seconds on the clock when this player's turn starts."""
     moves: int = 0
 
 
@@ -78,12 +78,12 @@ class Clock:
         return quota - self.side(color).moves % quota if quota else 1
 
     def reminder_after(self, color: Color) -> float:
-        """How far into a turn the reminder comes: with a third of the time to go, at most a day."""
+        """Seconds into the turn at which to remind: when a third of the time, and at most a day, is left."""
         left = self.side(color).left
         return left - min(DAY, left / 3)
 
     def pressed(self, color: Color, spent: float, *, is_move: bool) -> Clock:
-        """After a move, or after a set-up choice, which earns no time and fills no quota."""
+        """The clock after a move, or after a set-up choice, which earns no increment and fills no quota."""
         control, side = self.control, self.side(color)
         left = max(0.0, side.left - spent)
         if control.pace is Pace.EACH_MOVE:

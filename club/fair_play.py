@@ -6,16 +6,16 @@ from club.game import Game, Status
 from rules import Color, Diagram, Position, Square
 
 MOST_MOVED = 4
-"""Pieces that one turn can move, or remove."""
+"""The most pieces that one turn can move or remove."""
 
 Placement = frozenset[tuple[Square, str, Color]]
-"""Only where the pieces stand. Counters, rights and facings are easily changed, and hide nothing."""
+"""Where the pieces stand. Counters, rights and facings are ignored, so editing them evades nothing."""
 
 
 def game_helped(position: Position, games: Iterable[Game]) -> Game | None:
-    """The game against a person in which this position stands, or from which it is one move.
+    """The game between people that is at this position, or one move away from it, if there is one.
 
-    A mirror image counts too. A start position never does. Slow: call it off the event loop.
+    Mirror images count too; a start position never does. Slow: call it off the event loop.
     """
     if _is_default_start(position.diagram):
         return None
@@ -37,7 +37,7 @@ def _helps(asked: Position, game: Game) -> bool:
 def _leads_to(position: Position, later: Position) -> bool:
     """Whether the later position, or a mirror image of it, arises after one move or none."""
     before = _placement(position.diagram)
-    for after, turn in _images(later.diagram):
+    for after, turn in _mirror_images(later.diagram):
         if after == before:
             return True
         arrived = after - before
@@ -59,8 +59,8 @@ def _placement(diagram: Diagram) -> Placement:
     return frozenset((square, piece.letter, piece.color) for square, piece in diagram.pieces.items())
 
 
-def _images(diagram: Diagram) -> Iterator[tuple[Placement, Color]]:
-    """As it is, with left and right swapped, with White and Black swapped, and both; each with its mover."""
+def _mirror_images(diagram: Diagram) -> Iterator[tuple[Placement, Color]]:
+    """The placement and side to move: unchanged, with colours swapped, and both of those flipped sideways."""
     last_file, last_rank = diagram.variant.files - 1, diagram.variant.ranks - 1
     plain = _placement(diagram)
     mirrored = frozenset((Square(last_file - at.file, at.rank), letter, color) for at, letter, color in plain)

@@ -22,7 +22,7 @@ def taken_in(year: int, holidays: Sequence[Span]) -> float:
 
 
 def plan(seconds: int, start: float | None, now: float) -> Span:
-    """A holiday from `start`. Today's date means from now."""
+    """A holiday that begins at `start`, or now if `start` is None or today's date."""
     if start is None or start == now - now % DAY:
         start = now
     if start < now:
@@ -33,12 +33,12 @@ def plan(seconds: int, start: float | None, now: float) -> Span:
 
 
 def left_in(year: int, booked: Sequence[Span], allowance_days: int, used: Mapping[int, float]) -> float:
-    """`used` is, by year, what the same account took before it was forgotten."""
+    """The seconds of allowance left in a year. `used` is what the account took, by year, before `forget`."""
     return max(0.0, allowance_days * DAY - taken_in(year, booked) - used.get(year, 0))
 
 
 def check(holiday: Span, booked: Sequence[Span], allowance_days: int, used: Mapping[int, float]) -> None:
-    """Refuse a holiday that overlaps another or passes the allowance."""
+    """Refuse a holiday that overlaps another or exceeds the allowance."""
     for other in booked:
         if other.start < holiday.end and holiday.start < other.end:
             until = moment_in_words(other.end)

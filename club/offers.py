@@ -1,4 +1,4 @@
-"""What players may ask of each other in a game, and when."""
+"""Offers and other requests between the players of a game, and when each is allowed."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -23,7 +23,7 @@ def offered(game: Game, offer: Offer, color: Color) -> Game:
 
 
 def dropped(game: Game, offer: Offer, color: Color) -> Game:
-    """Without an offer that was declined or withdrawn."""
+    """The game after an offer is declined or withdrawn. It cannot be repeated in this position."""
     offers = tuple(each for each in game.offers if each != (offer, color))
     return replace(game, offers=offers, declined=(*game.declined, (offer, color)))
 
@@ -79,7 +79,7 @@ def nudged(game: Game, color: Color, now: float, holidays: Sequence[Span]) -> Ga
 
 
 def claimed(game: Game, color: Color, now: float, holidays: Sequence[Span], pauses: Sequence[Span]) -> Game:
-    """After the waiting player ends an untimed game that the other has left."""
+    """The game after the waiting player claims it: it has no clock, and the opponent has ignored a nudge."""
     _check_waiting(game, color)
     if game.clock:
         raise Refusal("This game has a clock: I end it myself when their time runs out.")
@@ -96,10 +96,10 @@ def claimed(game: Game, color: Color, now: float, holidays: Sequence[Span], paus
     return timed_out(game, now)
 
 
-def _check_not_away(holidays: Sequence[Span], now: float, wish: str) -> None:
+def _check_not_away(holidays: Sequence[Span], now: float, action: str) -> None:
     if any(span.start <= now < span.end for span in holidays):
         back = moment_in_words(after(now, 1, holidays))
-        raise Refusal(f"Your opponent is on holiday until {back}. You cannot {wish} before then.")
+        raise Refusal(f"Your opponent is on holiday until {back}. You cannot {action} before then.")
 
 
 def _check_waiting(game: Game, color: Color) -> None:

@@ -30,9 +30,9 @@ class Focus:
     game: str
     stage: int
     calling: tuple[tuple[str, int], ...]
-    """The games that were waiting for the player, each with its stage."""
+    """The id and stage of each game that was then waiting for the player."""
     community: int | None = None
-    """Where they asked."""
+    """The community in which they asked."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,4 +66,4 @@ class Community:
     platform: str
     rules: HouseRules = HouseRules()
     private_threads: tuple[tuple[int, str], ...] = ()
-    """Each is our id for the place, and the platform's for the thread."""
+    """For each private thread, our place id and the platform's thread id."""

@@ -1,7 +1,5 @@
 """Who may do what in a community."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from enum import Enum, Flag, auto
 from typing import NamedTuple
@@ -14,7 +12,7 @@ class Role(Flag):
     MEMBER = auto()
     """Anyone who is not barred."""
     ORGANISER = auto()
-    """Of the event in question, and not barred."""
+    """The organiser of the tournament in question, unless barred."""
     ADMIN = auto()
 
 
@@ -34,11 +32,11 @@ class Power(Enum):
 
 
 class Grant(NamedTuple):
-    usually: Role
+    by_default: Role
     with_organisers_admins: Role
-    """Where the community has `organisers=admins`."""
+    """Who has the power where the community has set `organisers=admins`."""
     in_own_game: bool = True
-    """False if one of a game's players cannot use it on that game alone."""
+    """False if a player needs someone else's agreement to use the power on their own game."""
 
 
 _ANYONE, _MANAGERS, _ADMINS = Role.MEMBER | Role.ADMIN, Role.ORGANISER | Role.ADMIN, Role.ADMIN
@@ -59,7 +57,7 @@ POWERS = {
 
 @dataclass(frozen=True, slots=True)
 class Actor:
-    """A person as one community sees them."""
+    """A person with their standing in one community."""
 
     person: int
     admin: bool = False
@@ -88,14 +86,14 @@ class Actor:
         raise Refusal(f"Only the organiser of {event.name} or an admin can {power.value}. Ask one of them.")
 
     def require_free_hand(self, event: Tournament, subject: str) -> None:
-        """Refuse to let anyone else change what an admin has ruled on."""
+        """Refuse a non-admin who would change something that an admin has ruled on."""
         if subject in event.admin_rulings:
             self.require(Power.CHANGE_ADMINS_RULING, event)
 
     def decides_alone(self, power: Power, players: tuple[int, int]) -> bool:
-        """Whether a power that they hold is enough to decide or stop a game between these two people."""
+        """Whether the actor may use this power on a game between `players` without anyone's agreement."""
         return self.person not in players or POWERS[power].in_own_game
 
     def _holders(self, power: Power) -> Role:
         grant = POWERS[power]
-        return grant.with_organisers_admins if self.organisers_are_admins else grant.usually
+        return grant.with_organisers_admins if self.organisers_are_admins else grant.by_default

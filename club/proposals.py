@@ -1,4 +1,4 @@
-"""A result that one of a game's players has entered, and that waits for the other's yes."""
+"""A result that a player has entered for their own game, and that the opponent must accept."""
 
 from __future__ import annotations
 
@@ -31,10 +31,10 @@ class Proposal(Struct, frozen=True, omit_defaults=True):
     verdict: Verdict
     made_at: float
     stage: int | None = None
-    """Of the game, if the bot has started one. The proposal lapses when that changes."""
+    """The game's stage, if the bot has started a game. The proposal lapses when the stage changes."""
     tournament: int | None = None
     needs_code: bool = False
-    """Whether it follows another offer, so that a bare yes might have been meant for that one."""
+    """Whether `accept` must name the code, because without it an earlier offer could be meant."""
     answer: ProposalAnswer | None = None
 
     @property
@@ -43,18 +43,18 @@ class Proposal(Struct, frozen=True, omit_defaults=True):
 
     @property
     def subject(self) -> str:
-        """The same for all of one person's proposals about one game."""
+        """A key that all of one person's proposals about one game share."""
         return f"{self.proposer} {self.tournament} {self.pairing.subject}"
 
     def is_open(self, now: float) -> bool:
         return self.answer is None and now < self.made_at + LIFETIME
 
     def takes_a_bare_yes(self, now: float) -> bool:
-        """One without its code. Later on, that is more likely meant for something else that has lapsed."""
+        """Whether it can be accepted without its code. After a while a bare yes may mean something else."""
         return not self.needs_code and now < self.made_at + BARE_YES_WITHIN
 
     def following(self, earlier: Proposal | None) -> Proposal:
-        """In place of the proposer's last one about this game. A no holds until the game moves on."""
+        """This proposal as the replacement for `earlier`. After a decline, refuses until the game changes."""
         if earlier is None or self.made_at >= earlier.made_at + LIFETIME:
             return self
         if earlier.answer is ProposalAnswer.DECLINED and earlier.stage == self.stage:

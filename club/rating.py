@@ -15,7 +15,7 @@ TAU = 0.5
 TOLERANCE = 1e-6
 PROVISIONAL_ABOVE = 110
 IDLE_PERIOD = 30 * DAY
-"""Each such stretch without a game widens the deviation by one period's worth."""
+"""Each period of this length without a game widens the deviation as one empty rating period does."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,13 +122,13 @@ def rate(
 
 
 RatingChanges = tuple[RatingChange, RatingChange]
-"""White's and Black's."""
+"""White's change, then Black's."""
 
 
 def rate_both(
     white: RatingRecord, black: RatingRecord, score: float, now: float
 ) -> tuple[list[RatingRecord], RatingChanges]:
-    """After a game in which White scored `score`."""
+    """Both players' new records and changes after a game in which White scored `score`."""
     first, second = rate(white, black, score, now), rate(black, white, 1 - score, now)
     return [first[0], second[0]], (first[1], second[1])
 
@@ -143,10 +143,10 @@ class RatedGame(NamedTuple):
 def rerate(
     records: Mapping[int, RatingRecord], later: Iterable[RatedGame]
 ) -> tuple[dict[int, RatingRecord], list[RatedGame]]:
-    """Rate games again, in order, now that these people begin them with other ratings.
+    """Rate the `later` games again, in order, after a correction gave some players these `records`.
 
-    A game of two people whom the correction has not reached stays as it is. Returns the last rating of each
-    person whom it has reached, and the games that changed.
+    The correction spreads to their opponents; a game between two unaffected players is skipped.
+    Returns each affected player's final record, and the games that changed.
     """
     reached, changed = dict(records), []
     for game in later:

@@ -1,7 +1,5 @@
 """The kinds of clock that a game can have."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 from enum import StrEnum
@@ -37,7 +35,7 @@ class TimeControl:
 
     @property
     def correspondence(self) -> bool:
-        """Slow enough for reminders and holidays."""
+        """Whether the game is slow enough for reminders and holidays."""
         return self.seconds >= (HOUR if self.pace is Pace.EACH_MOVE else 12 * HOUR)
 
     @property

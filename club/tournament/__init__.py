@@ -1,4 +1,4 @@
 """Tournaments as immutable values and pure functions.
 
-`entries` and `results` are what people do to an event; `progress.advance` is what follows from that.
+`entries` and `results` apply people's actions to an event; `progress.advance` does what follows from them.
 """

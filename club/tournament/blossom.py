@@ -1,6 +1,4 @@
-"""Completes a partial pairing, by Edmonds's blossom algorithm, so that none is ever missed."""
-
-from __future__ import annotations
+"""Edmonds's blossom algorithm: completes a partial pairing whenever a complete one exists."""
 
 from collections import deque
 from collections.abc import Mapping, Sequence
@@ -13,13 +11,13 @@ def complete(options: Options, partners: Mapping[int, int]) -> dict[int, int] | 
     """Everyone's partner, changing `partners` only where that is needed; None if it cannot be done."""
     found = dict(partners)
     for player in options:
-        if player not in found and not _Search(options, found, player).rearrange():
+        if player not in found and not _PathSearch(options, found, player).augment():
             return None
     return found
 
 
-class _Search:
-    """Looks for a chain of swaps from one unpaired player to another. A blossom is an odd loop in it."""
+class _PathSearch:
+    """Searches for an augmenting path from one unpaired player to another. A blossom is an odd cycle."""
 
     def __init__(self, options: Options, partners: dict[int, int], root: int) -> None:
         self.options = options
@@ -29,7 +27,7 @@ class _Search:
         self.outer = {root}
         self.queue = deque([root])
 
-    def rearrange(self) -> bool:
+    def augment(self) -> bool:
         while self.queue:
             player = self.queue.popleft()
             for other in self.options[player]:

@@ -1,7 +1,5 @@
 """Joining, leaving and seeding."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
@@ -24,23 +22,23 @@ def require_not_over(event: Tournament) -> None:
 
 
 def join(event: Tournament, person: int, now: float, outages: Sequence[Span] = ()) -> Tournament:
-    """Someone enters of their own accord, or comes back after leaving.
+    """Enter a person at their own request, or bring them back after they left.
 
-    One who left and needs the organiser to come back is not entered, but may be added from then on.
+    If someone who left cannot come back without the organiser, this only allows the organiser to add them.
     """
     require_not_over(event)
     if person in event.active:
         raise Refusal(f"You are already in {event.name}.")
-    willing = replace(event, left=tuple(each for each in event.left if each != person))
-    obstacle = _obstacle(event, person, now, outages)
-    if obstacle is None:
-        return add(willing, Entrant(person))
+    rejoined = replace(event, left=tuple(each for each in event.left if each != person))
+    reason = _reason_to_refuse(event, person, now, outages)
+    if reason is None:
+        return add(rejoined, Entrant(person))
     if person not in event.left:
-        raise Refusal(obstacle)
-    return willing
+        raise Refusal(reason)
+    return rejoined
 
 
-def _obstacle(event: Tournament, person: int, now: float, outages: Sequence[Span]) -> str | None:
+def _reason_to_refuse(event: Tournament, person: int, now: float, outages: Sequence[Span]) -> str | None:
     if person in event.removed:
         who = "an admin" if entry_of(person) in event.admin_rulings else "its organiser"
         return f"You were removed from {event.name}. Only {who} can add you again."
@@ -55,7 +53,7 @@ def _obstacle(event: Tournament, person: int, now: float, outages: Sequence[Span
 
 
 def add(event: Tournament, newcomer: Entrant) -> Tournament:
-    """The organiser enters someone, which closed entries and the start do not prevent."""
+    """Enter a player for the organiser. This also works after entries have closed, and after the start."""
     require_not_over(event)
     if newcomer.person in event.left:
         raise Refusal(f"Someone who has left {event.name} comes back only by asking to join it.")
@@ -79,7 +77,7 @@ def _require_another_round(event: Tournament) -> None:
 
 
 def _bring_back(event: Tournament, entrant: Entrant) -> Tournament:
-    """What was forfeited or missed in the meantime stays lost."""
+    """Reinstate a withdrawn player. Games that they forfeited or missed meanwhile stay lost."""
     if event.format is Format.SWISS:
         _require_another_round(event)
     elif event.format is Format.KNOCKOUT:
@@ -99,26 +97,26 @@ def has_more_to_do(event: Tournament, person: int) -> bool:
 
 
 class OpenGames(NamedTuple):
-    """How a player's undecided games stand as they go, by the games' ids."""
+    """The state of a departing player's undecided games, by game id."""
 
     moved_in: Collection[str] = ()
     over: Collection[str] = ()
-    """Those in which a flag has fallen. They are settled as if the player had stayed."""
+    """The games in which a flag has already fallen. They are settled as if the player had stayed."""
 
 
-NOTHING_BEGUN = OpenGames()
+NO_OPEN_GAMES = OpenGames()
 
 
-def leave(event: Tournament, person: int, games: OpenGames = NOTHING_BEGUN) -> Tournament:
-    """Someone withdraws of their own accord."""
+def leave(event: Tournament, person: int, games: OpenGames = NO_OPEN_GAMES) -> Tournament:
+    """Withdraw a player at their own request."""
     require_not_over(event)
     if person in event.active and not has_more_to_do(event, person):
         raise Refusal(f"Your section of {event.name} has finished, so there is nothing to leave.")
     return replace(withdraw(event, person, games), left=(*event.left, person))
 
 
-def withdraw(event: Tournament, person: int, games: OpenGames = NOTHING_BEGUN) -> Tournament:
-    """Someone goes and loses their games in play: by forfeit, unless they have moved in the game."""
+def withdraw(event: Tournament, person: int, games: OpenGames = NO_OPEN_GAMES) -> Tournament:
+    """Withdraw a player. They lose their games in play, by forfeit if they have not moved yet."""
     require_not_over(event)
     entrant = event.entrant(person)
     if entrant is None or entrant.withdrawn:
@@ -136,8 +134,8 @@ def withdraw(event: Tournament, person: int, games: OpenGames = NOTHING_BEGUN) -
     return event.with_pairings(lost).with_entrant(replace(entrant, withdrawn=True))
 
 
-def remove(event: Tournament, person: int, games: OpenGames = NOTHING_BEGUN) -> Tournament:
-    """The organiser puts someone out."""
+def remove(event: Tournament, person: int, games: OpenGames = NO_OPEN_GAMES) -> Tournament:
+    """Withdraw a player for the organiser, and keep them from joining again."""
     require_not_over(event)
     if person in event.active:
         event = withdraw(event, person, games)
@@ -145,7 +143,7 @@ def remove(event: Tournament, person: int, games: OpenGames = NOTHING_BEGUN) -> 
 
 
 def gains_by_removing(event: Tournament, remover: int, person: int) -> bool:
-    """Whether a player would take a point or a place from another who has been turning up."""
+    """Whether `remover` would gain a point or a place by removing a player who has been turning up."""
     entrant = event.entrant(person)
     if event.stage is not EventStage.RUNNING or remover == person or entrant is None or entrant.withdrawn:
         return False
@@ -159,7 +157,7 @@ def gains_by_removing(event: Tournament, remover: int, person: int) -> bool:
 
 
 def seed(event: Tournament, places: Mapping[int, int]) -> Tournament:
-    """Fix these people's places, from 1. Whoever held one loses it. No places at all clears the seeding."""
+    """Give people these seeds, from 1, taking each from its previous holder. No `places` clears all seeds."""
     require_not_over(event)
     if event.stage is not EventStage.ENTRIES:
         raise Refusal(f"{event.name} has started, so its seeding is fixed.")

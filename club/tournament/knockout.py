@@ -1,7 +1,5 @@
 """A seeded knockout. The bracket is never stored: it follows from the draw and the results."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from dataclasses import dataclass
 
@@ -19,7 +17,7 @@ GAMES_IN_A_TIE = 2
 class Tie:
     round: int
     players: tuple[int | None, int | None]
-    """None is someone not yet known or, once the tie is `ready`, nobody."""
+    """None is a player not yet known or, once the tie is `ready`, an empty slot."""
     ready: bool
     games: tuple[Pairing, ...] = ()
     decided: bool = False
@@ -59,13 +57,13 @@ def bracket(event: Tournament) -> list[list[Tie]]:
         for upper, lower in zip(feeders[::2], feeders[1::2], strict=True):
             tie = Tie(number, (upper.winner, lower.winner), ready=upper.decided and lower.decided)
             present = frozenset(person for person in tie.players if person is not None)
-            ties.append(_judge(tie, games[number, present], sorted(present, key=numbers.__getitem__)))
+            ties.append(_with_outcome(tie, games[number, present], sorted(present, key=numbers.__getitem__)))
         rounds.append(ties)
         feeders = ties
     return rounds
 
 
-def _judge(tie: Tie, games: list[Pairing], by_seed: list[int]) -> Tie:
+def _with_outcome(tie: Tie, games: list[Pairing], by_seed: list[int]) -> Tie:
     if not tie.ready:
         return tie
     best_seed = by_seed[0] if by_seed else None
@@ -78,7 +76,7 @@ def _judge(tie: Tie, games: list[Pairing], by_seed: list[int]) -> Tie:
 
 def pair_ready_ties(event: Tournament) -> Tournament:
     """Pair each tie whose players have become known, and the replay of each drawn first game."""
-    had = colours.histories(event)
+    histories = colours.histories_of(event)
     numbers = event.numbers
     new = []
     for ties in bracket(event):
@@ -89,11 +87,11 @@ def pair_ready_ties(event: Tournament) -> Tournament:
                 new.append(Pairing(tie.round, tie.games[0].black, tie.games[0].white, replay=True))
             else:
                 higher, lower = sorted((p for p in tie.players if p is not None), key=numbers.__getitem__)
-                new.append(Pairing(tie.round, *colours.seat(higher, lower, had, board)))
+                new.append(Pairing(tie.round, *colours.seat(higher, lower, histories, board)))
     return event.plus_pairings(new)
 
 
-def strays(event: Tournament) -> list[Pairing]:
+def obsolete_pairings(event: Tournament) -> list[Pairing]:
     """The pairings that no longer follow from the bracket, after a correction or a late entry."""
     wanted = {game for ties in bracket(event) for tie in ties for game in tie.games}
     return [pairing for pairing in event.pairings if pairing not in wanted]
@@ -104,7 +102,7 @@ def without(event: Tournament, dropped: list[Pairing]) -> Tournament:
 
 
 def rounds_survived(event: Tournament) -> dict[int, float]:
-    """How far each player has come: the round that they lost in, or half a round past their last win."""
+    """The round in which each player lost or, for one who is still in, their latest round plus a half."""
     reached = dict.fromkeys(event.people, 0.5)
     for ties in bracket(event):
         for tie in ties:
@@ -126,5 +124,5 @@ def admit(event: Tournament, newcomer: Entrant) -> Tournament:
         if event.draw[line] is None and holder not in begun:
             draw = (*event.draw[:line], newcomer.person, *event.draw[line + 1 :])
             event = replace(event, draw=draw, entrants=(*event.entrants, newcomer))
-            return without(event, strays(event))
+            return without(event, obsolete_pairings(event))
     raise Refusal(f"The bracket of {event.name} has no unused bye, so it cannot take a late entry.")

@@ -1,11 +1,9 @@
-"""Keeping a Swiss able to play all its rounds, with nobody meeting twice.
+"""Looks ahead so that a Swiss can play all its rounds with nobody meeting twice.
 
 Whether the remaining rounds can be paired is hard to decide in general, so this is a bounded search. Each
-step is seeded by the number of rounds to go. The way that is found before one round is therefore found again
-before the next, and a field that stays the same never gets stuck.
+step is seeded by the number of rounds to go. A schedule that is found before one round is therefore found
+again before the next, and a field that stays the same never gets stuck.
 """
-
-from __future__ import annotations
 
 import random
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -27,36 +25,36 @@ Cost = Callable[[Board], float]
 """How badly two players are matched."""
 
 
-def nearest_round(wished: Sequence[Board], unmet: Unmet, later_rounds: int, cost: Cost) -> Sequence[Board]:
-    """The round nearest to the wished one after which all the later ones can be paired.
+def nearest_round(preferred: Sequence[Board], unmet: Unmet, later_rounds: int, cost: Cost) -> Sequence[Board]:
+    """The round closest to `preferred` after which all the later rounds can still be paired.
 
-    If withdrawals have made that impossible, the nearest after which most of them can.
+    If withdrawals have made that impossible, the closest after which as many as possible can.
     """
     for rounds in range(min(later_rounds, min(map(len, unmet.values())) - 1), 0, -1):
-        if can_finish(without(unmet, wished), rounds):
-            return wished
+        if can_finish(_after_round(unmet, preferred), rounds):
+            return preferred
         if known := find_rounds(unmet, rounds + 1):
-            changes = islice(_changes(wished, unmet, cost), MOST_CHANGES_TRIED)
+            changes = islice(_alternatives(preferred, unmet, cost), MOST_CHANGES_TRIED)
             return next(
-                (boards for boards in changes if can_finish(without(unmet, boards), rounds)), known[0]
+                (boards for boards in changes if can_finish(_after_round(unmet, boards), rounds)), known[0]
             )
-    return wished
+    return preferred
 
 
-def without(unmet: Unmet, boards: Iterable[Board]) -> Unmet:
-    """After a round with these boards."""
+def _after_round(unmet: Unmet, boards: Iterable[Board]) -> Unmet:
+    """Whom each player has yet to meet after a round with these boards."""
     partners = {player: other for board in boards for player, other in (board, board[::-1])}
     return {player: others - {partners[player]} for player, others in unmet.items()}
 
 
 def can_finish(unmet: Unmet, rounds: int) -> bool:
     # By Dirac's theorem, a round can be paired while each player has half the field left to meet.
-    roomy = min(map(len, unmet.values())) - (rounds - 1) >= len(unmet) / 2
-    return roomy or find_rounds(unmet, rounds) is not None
+    certain = min(map(len, unmet.values())) - (rounds - 1) >= len(unmet) / 2
+    return certain or find_rounds(unmet, rounds) is not None
 
 
 def find_rounds(unmet: Unmet, rounds: int) -> list[list[Board]] | None:
-    """The boards of so many rounds, or None if no way was found."""
+    """Pairings for that many rounds, or None if the search finds none."""
     dead_ends = 0
 
     def extend(unmet: Unmet, rounds: int) -> list[list[Board]] | None:
@@ -69,7 +67,7 @@ def find_rounds(unmet: Unmet, rounds: int) -> list[list[Board]] | None:
                 break
             if boards not in tried:
                 tried.append(boards)
-                if (later := extend(without(unmet, boards), rounds - 1)) is not None:
+                if (later := extend(_after_round(unmet, boards), rounds - 1)) is not None:
                     return [boards, *later]
         dead_ends += 1
         return None
@@ -88,20 +86,20 @@ def _any_round(unmet: Unmet, rng: random.Random) -> list[Board] | None:
     return None if found is None else sorted(board for board in found.items() if board[0] < board[1])
 
 
-def _changes(wished: Sequence[Board], unmet: Unmet, cost: Cost) -> Iterator[list[Board]]:
-    """Other rounds, by fewest boards changed, then the best matched, then the lowest boards changed."""
-    unmet = without(unmet, wished)
+def _alternatives(preferred: Sequence[Board], unmet: Unmet, cost: Cost) -> Iterator[list[Board]]:
+    """Alternatives to a round: fewest boards changed first, then best matched, then lowest boards changed."""
+    unmet = _after_round(unmet, preferred)
     for size in range(2, MOST_BOARDS_CHANGED + 1):
-        if comb(len(wished), size) > MOST_SETS_OF_BOARDS:
+        if comb(len(preferred), size) > MOST_SETS_OF_BOARDS:
             return
         found = [
             (old, new)
-            for old in combinations(reversed(wished), size)
+            for old in combinations(reversed(preferred), size)
             for new in _pairings([player for board in old for player in board], unmet)
         ]
         found.sort(key=lambda change: sum(map(cost, change[1])) - sum(map(cost, change[0])))
         for old, new in found:
-            yield [*(board for board in wished if board not in old), *new]
+            yield [*(board for board in preferred if board not in old), *new]
 
 
 def _pairings(players: Sequence[int], unmet: Unmet) -> Iterator[list[Board]]:

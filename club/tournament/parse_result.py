@@ -1,7 +1,5 @@
 """Reading a result as an organiser types it."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 
@@ -10,7 +8,7 @@ from rules import Refusal
 from rules.values import Color, Result
 
 Said = Sequence[int | str]
-"""People by their ids, and `plain` words."""
+"""The typed arguments: a person's id for each player named, and each other word as `plain` returns it."""
 
 _WIN, _LOSS, _DRAW = Verdict(Result.WHITE_WINS), Verdict(Result.BLACK_WINS), Verdict(Result.DRAW)
 _FREE_WIN, _FREE_LOSS = Verdict(Result.WHITE_WINS, played=False), Verdict(Result.BLACK_WINS, played=False)
@@ -38,7 +36,7 @@ _SPACED_SCORE = re.compile(r"(?<!\S)([01½]|1/2) [-–:] ([01½]|1/2)(?!\S)")
 
 
 def closed_up(words: Sequence[str]) -> list[str]:
-    """With `1 - 0` as one word."""
+    """The words, with a spaced score such as `1 - 0` joined into one."""
     return _SPACED_SCORE.sub(r"\1-\2", " ".join(words)).split()
 
 
@@ -47,7 +45,7 @@ def plain(word: str) -> str:
 
 
 def read_verdict(pairing: Pairing, said: Said) -> Verdict:
-    """A score is the first-named player's, or White's if nobody is named. A verb is about its subject."""
+    """Read a result. A score is from the first-named player's side, or White's; a verb from its subject's."""
     results = [index for index, word in enumerate(said) if word in _SCORES or word in _VERBS]
     forfeit = not _FORFEIT.isdisjoint(said)
     if len(results) > 1:
@@ -72,14 +70,14 @@ def _sides(pairing: Pairing, said: Said) -> list[Color]:
 
 
 def _subject(sides: Sequence[Color]) -> Color:
-    """One side alone, or one after both have been named."""
+    """The subject of a verb: the only side named, or the third name in `alice bob alice wins`."""
     if len(sides) not in (1, 3):
         raise _unclear()
     return sides[-1]
 
 
 def _bare_winner(pairing: Pairing, said: Said, *, forfeit: bool) -> Color:
-    """Someone named after the game is its winner. A name alone, or with “forfeit”, could mean the loser."""
+    """The winner when there is no score or verb. A name alone, or with “forfeit”, could mean the loser."""
     if forfeit or sum(each not in _FILLERS for each in said) < 2:
         raise _unclear()
     return _subject(_sides(pairing, said))

@@ -1,6 +1,4 @@
-"""What is to be done now. `advance` may be asked at any time and any number of times."""
-
-from __future__ import annotations
+"""Starting, holding, pairing and finishing an event. `advance` may be called at any time, and repeatedly."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -27,13 +25,13 @@ from rules.values import Result
 
 HOLD_DAYS = 14
 MISSES_ALLOWED = 1
-"""One more game in a row without turning up, and the player is withdrawn."""
+"""A player who misses more games than this in a row is withdrawn."""
 
 
 class Advance(NamedTuple):
     event: Tournament
     due: tuple[Pairing, ...] = ()
-    """The games to start now. Tell `with_games` their ids."""
+    """The pairings whose games must start now. Pass the new games' ids to `with_games`."""
 
 
 class TooManyRounds(Refusal):
@@ -54,14 +52,14 @@ def start(event: Tournament, ratings: Ratings, now: float) -> Tournament:
         raise Refusal(f"{event.name} needs at least {MIN_PLAYERS} players, and has {len(event.entrants)}.")
     if (event.rounds or 0) > (most := swiss.most_rounds(len(event.entrants))):
         raise TooManyRounds(event, most)
-    event = replace(entries.seeded(_unheld(event), ratings), stage=EventStage.RUNNING, started=now)
+    event = replace(entries.seeded(_without_hold(event), ratings), stage=EventStage.RUNNING, started=now)
     if event.format is Format.SWISS:
         return replace(event, rounds=event.rounds or swiss.default_rounds(len(event.entrants)))
     return roundrobin.schedule(event) if event.format.all_play_all else knockout.make_draw(event)
 
 
 def hold(event: Tournament, now: float) -> Tournament:
-    """Start no new game. It lapses, in case the organiser never comes back."""
+    """Stop new games from starting. The hold expires, in case the organiser never comes back."""
     entries.require_not_over(event)
     return replace(event, held_until=now + HOLD_DAYS * DAY)
 
@@ -70,10 +68,10 @@ def resume(event: Tournament) -> Tournament:
     entries.require_not_over(event)
     if event.held_until is None:
         raise Refusal(f"{event.name} is not on hold.")
-    return _unheld(event)
+    return _without_hold(event)
 
 
-def _unheld(event: Tournament) -> Tournament:
+def _without_hold(event: Tournament) -> Tournament:
     return replace(event.with_ruling(HOLD, by_admin=False), held_until=None)
 
 
@@ -99,14 +97,14 @@ def next_wake(event: Tournament) -> float | None:
 def advance(event: Tournament, now: float, ratings: Ratings) -> Advance:
     """Start on schedule, pair, forfeit and finish, as far as can be done without another game ending."""
     if event.held_until is not None and now >= event.held_until:
-        event = _unheld(event)
+        event = _without_hold(event)
     if event.stage is EventStage.ENTRIES:
-        event = _keep_appointments(event, now, ratings)
+        event = _follow_schedule(event, now, ratings)
     if event.stage is not EventStage.RUNNING:
         return Advance(event)
     event = _withdraw_absentees(event)
     if len(event.active) < MIN_PLAYERS:
-        event = _unheld(event)
+        event = _without_hold(event)
     while (later := _forfeit(_pair(event))) != event:
         event = later
     if event.format is Format.CHAMPIONSHIP:
@@ -116,18 +114,18 @@ def advance(event: Tournament, now: float, ratings: Ratings) -> Advance:
     return Advance(event, _due(event))
 
 
-def _keep_appointments(event: Tournament, now: float, ratings: Ratings) -> Tournament:
+def _follow_schedule(event: Tournament, now: float, ratings: Ratings) -> Tournament:
     if event.held_until is None and now >= latest_start(event):
         if len(event.entrants) < MIN_PLAYERS:
             return cancel(event, now)
-        # Nobody is there to be refused, so it promises only the rounds that its field allows.
+        # The organiser is not there to be refused, so cut the rounds to what the field allows.
         rounds = event.rounds and min(event.rounds, swiss.most_rounds(len(event.entrants)))
         return start(replace(event, rounds=rounds), ratings, now)
     return replace(event, entries_closed=event.closes is not None and now >= event.closes)
 
 
 def _withdraw_absentees(event: Tournament) -> Tournament:
-    """Not while they have a game going, which they may yet turn up for, nor when they have none to come."""
+    """Withdraw players who have missed too many games, if they have games to come and none in play."""
     for entrant in event.entrants:
         if entrant.missed > MISSES_ALLOWED and not entrant.withdrawn:
             games = event.pairings_of(entrant.person)
@@ -146,8 +144,8 @@ def _pair(event: Tournament) -> Tournament:
     return event
 
 
-def _called(event: Tournament) -> list[Pairing]:
-    """The games whose time has come, if their players are there and have room."""
+def _ready_pairings(event: Tournament) -> list[Pairing]:
+    """The unstarted pairings whose round has come. Their players may still be withdrawn or too busy."""
     if event.held_until is not None:
         return []
     waiting = [pairing for pairing in event.pairings if pairing.pending]
@@ -160,7 +158,7 @@ def _called(event: Tournament) -> list[Pairing]:
 def _forfeit(event: Tournament) -> Tournament:
     present = set(event.active)
     changes = {}
-    for pairing in _called(event):
+    for pairing in _ready_pairings(event):
         if not present.issuperset(pairing.players):
             wins = [Result.win_for(pairing.color(person)) for person in present.intersection(pairing.players)]
             verdict = Verdict(wins[0], played=False) if wins else DOUBLE_FORFEIT
@@ -175,8 +173,8 @@ def _complete(event: Tournament) -> bool:
 
 
 def _due(event: Tournament) -> tuple[Pairing, ...]:
-    called = _called(event)
-    fixed = [pairing for pairing in called if not pairing.floating]
-    doubtful = {entrant.person for entrant in event.entrants if entrant.missed > MISSES_ALLOWED}
-    floating = (pairing for pairing in called if pairing.floating and doubtful.isdisjoint(pairing.players))
-    return (*fixed, *roundrobin.with_room(floating, (*event.in_play, *fixed)))
+    ready = _ready_pairings(event)
+    fixed = [pairing for pairing in ready if not pairing.floating]
+    absentees = {entrant.person for entrant in event.entrants if entrant.missed > MISSES_ALLOWED}
+    floating = (pairing for pairing in ready if pairing.floating and absentees.isdisjoint(pairing.players))
+    return (*fixed, *roundrobin.startable(floating, (*event.in_play, *fixed)))

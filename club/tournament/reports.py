@@ -1,7 +1,5 @@
 """An event as files for other programs: FIDE's Tournament Report File, and CSV."""
 
-from __future__ import annotations
-
 import csv
 import io
 import unicodedata
@@ -77,12 +75,9 @@ def _date(at: float | None) -> str:
 
 
 def one_line(text: str) -> str:
-    """The text without line breaks, control characters or marks that turn its neighbours round."""
+    """The text without line breaks, control characters or bidirectional formatting marks."""
     spaced = " ".join(text.split())
-    return "".join(character for character in spaced if unicodedata.category(character) not in _INVISIBLE)
-
-
-_INVISIBLE = ("Cc", "Cf", "Cs")
+    return "".join(each for each in spaced if unicodedata.category(each) not in ("Cc", "Cf", "Cs"))
 
 
 def standings_csv(event: Tournament, names: Names) -> str:

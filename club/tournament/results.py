@@ -1,6 +1,4 @@
-"""How results reach an event: from the board, or from the organiser."""
-
-from __future__ import annotations
+"""Recording results in an event, from games played through the bot or as an organiser enters them."""
 
 from collections.abc import Mapping
 
@@ -27,9 +25,9 @@ def verdict_of(game: Game) -> Verdict:
 
 
 def record(event: Tournament, finished: Mapping[str, Verdict]) -> Tournament:
-    """Take the results of games, by id and in the order that they ended, unless they are decided already.
+    """Record the verdicts of `finished` games, given by id in the order that they ended.
 
-    A game that ends by itself without being played is one that its loser, or both, did not turn up for.
+    Pairings that are decided already are skipped. A forfeit counts as a missed game for all but its winner.
     """
     going = {pairing.game: pairing for pairing in event.in_play}
     decided = {
@@ -44,19 +42,19 @@ def record(event: Tournament, finished: Mapping[str, Verdict]) -> Tournament:
 
 
 def enter(event: Tournament, pairing: Pairing, verdict: Verdict) -> Tournament:
-    """The organiser's word on a game: one played in person, one to be stopped, or a correction."""
+    """Enter an organiser's result: for a game played in person, to stop a game, or as a correction."""
     if event.stage is EventStage.CANCELLED:
         raise Refusal(f"{event.name} was cancelled.")
     if pairing.verdict == verdict:
         raise Refusal(f"That game is already recorded as {verdict.label}.")
     event = event.with_pairings({pairing: replace(pairing, verdict=verdict)})
     if event.format is Format.KNOCKOUT:
-        strays = knockout.strays(event)
-        if any(stray.verdict and stray.verdict.played for stray in strays):
+        obsolete = knockout.obsolete_pairings(event)
+        if any(each.verdict and each.verdict.played for each in obsolete):
             raise Refusal(
                 "A later game that followed from this result has been played, so the result stands."
             )
-        event = knockout.without(event, strays)
+        event = knockout.without(event, obsolete)
     players = [entrant for entrant in event.entrants if entrant.person in pairing.players]
     for entrant in players if verdict.played else ():
         event = event.with_entrant(replace(entrant, missed=0))

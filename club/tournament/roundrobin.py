@@ -1,7 +1,5 @@
 """All-play-all: Berger tables, the championship's sections, and room for a late entry."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
@@ -32,7 +30,7 @@ def berger(players: int) -> list[Round]:
 
 
 def double_berger(players: int) -> list[Round]:
-    """Two cycles. The last two rounds of the first change places, against three of a colour in a row."""
+    """Two cycles. The first cycle's last two rounds are swapped, to avoid three of one colour in a row."""
     first = berger(players)
     second = [[(black, white) for white, black in games] for games in first]
     if players % 2 == 0:
@@ -65,8 +63,8 @@ def schedule(event: Tournament) -> Tournament:
     return replace(event, entrants=tuple(entrants), pairings=tuple(pairings))
 
 
-def with_room(waiting: Iterable[Pairing], going: Iterable[Pairing]) -> Iterator[Pairing]:
-    """Those of the waiting games that can start, earliest round first, with nobody overloaded."""
+def startable(waiting: Iterable[Pairing], going: Iterable[Pairing]) -> Iterator[Pairing]:
+    """The waiting games that can start, earliest round first, with no player exceeding `GAMES_AT_ONCE`."""
     load = Counter(person for pairing in going for person in pairing.players)
     for pairing in sorted(waiting, key=lambda pairing: pairing.round):
         if all(load[person] < GAMES_AT_ONCE for person in pairing.players):
@@ -108,7 +106,7 @@ def _section_for(event: Tournament, rating: int) -> int:
 
 
 def _late_games(event: Tournament, newcomer: int, rivals: Sequence[int]) -> Round:
-    """The newcomer has White against the half who have most Whites, and the colours in turn."""
+    """A late entry's games, in alternating colours, with White against the rivals who have most Whites."""
     whites = Counter(pairing.white for pairing in event.pairings)
     ordered = sorted(rivals, key=lambda rival: whites[rival])
     return [

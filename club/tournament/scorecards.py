@@ -9,7 +9,7 @@ from rules.values import Color
 
 
 class RoundResult(NamedTuple):
-    """One round of one player. Without an opponent it is a bye, or for no points a round missed."""
+    """One player's result in one round. With no opponent it is a bye or, for no points, a missed round."""
 
     round: int
     points: float | None
@@ -30,12 +30,12 @@ class RoundResult(NamedTuple):
         return self.opponent is not None and self.points is not None and not self.played
 
 
-Card = list[RoundResult]
+Scorecard = list[RoundResult]
 
 
-def cards(event: Tournament) -> dict[int, Card]:
-    """Everyone's card, in seeding order. In a Swiss it has a line for every round so far."""
-    found: dict[int, Card] = {person: [] for person in event.people}
+def scorecards(event: Tournament) -> dict[int, Scorecard]:
+    """Each player's scorecard, in seeding order. In a Swiss it has a line for every round so far."""
+    found: dict[int, Scorecard] = {person: [] for person in event.people}
     for pairing in event.pairings:
         for person in pairing.players:
             found[person].append(RoundResult.of(pairing, person))
@@ -48,5 +48,5 @@ def cards(event: Tournament) -> dict[int, Card]:
     return found
 
 
-def score(card: Card) -> float:
+def score(card: Scorecard) -> float:
     return sum((line.points or 0.0 for line in card), 0.0)

@@ -1,11 +1,9 @@
-"""Who stands where, and who has won."""
-
-from __future__ import annotations
+"""An event's standings and winners."""
 
 from dataclasses import dataclass
 
 from club.tournament import knockout, tiebreaks
-from club.tournament.scorecards import Card, cards, score
+from club.tournament.scorecards import Scorecard, score, scorecards
 from club.tournament.tiebreaks import Figures, Groups
 from club.tournament.values import Entrant, Format, Tournament
 
@@ -13,9 +11,9 @@ from club.tournament.values import Entrant, Format, Tournament
 @dataclass(frozen=True, slots=True)
 class Standing:
     rank: int
-    """Within the section. Players whom nothing separates share it."""
+    """The rank within the section. Players who tie on every tie-break share it."""
     entrant: Entrant
-    card: Card
+    card: Scorecard
     figures: Figures
 
     @property
@@ -29,10 +27,10 @@ class Standing:
 
 def standings(event: Tournament) -> list[Standing]:
     """Section by section, from first to last. Outside a knockout, those who cannot win come last."""
-    all_cards = cards(event)
+    card_of = scorecards(event)
     swiss = event.format is Format.SWISS
-    figures = tiebreaks.figures(all_cards, swiss=swiss)
-    out = {entrant.person for entrant in event.entrants if not _contends(event, entrant)}
+    figures = tiebreaks.figures(card_of, swiss=swiss)
+    out = {entrant.person for entrant in event.entrants if not _can_win(event, entrant)}
     table = []
     for section in range(event.sections):
         members = {entrant.person: entrant for entrant in event.entrants if entrant.section == section}
@@ -41,19 +39,19 @@ def standings(event: Tournament) -> list[Standing]:
         else:
             groups = [
                 group
-                for level in tiebreaks.ranked(list(members), lambda p: (p not in out, score(all_cards[p])))
-                for tied in tiebreaks.direct_encounter(level, all_cards, swiss=swiss)
+                for level in tiebreaks.ranked(list(members), lambda p: (p not in out, score(card_of[p])))
+                for tied in tiebreaks.direct_encounter(level, card_of, swiss=swiss)
                 for group in tiebreaks.ranked(tied, figures.__getitem__)
             ]
         rank = 1
         for group in groups:
-            table += [Standing(rank, members[person], all_cards[person], figures[person]) for person in group]
+            table += [Standing(rank, members[person], card_of[person], figures[person]) for person in group]
             rank += len(group)
     return table
 
 
-def _contends(event: Tournament, entrant: Entrant) -> bool:
-    """Not if they have withdrawn, nor if an event ends without their turning up for any of its games."""
+def _can_win(event: Tournament, entrant: Entrant) -> bool:
+    """False for a player who has withdrawn, or who turned up for no game of an event that has ended."""
     if entrant.withdrawn:
         return False
     if not (entrant.missed and (event.over or entrant.section in event.finished_sections)):
@@ -76,6 +74,6 @@ def winners(event: Tournament) -> list[list[int]]:
     if event.format is Format.KNOCKOUT:
         champion = knockout.bracket(event)[-1][0].winner
         return [[person for person in event.active if person == champion]]
-    eligible = [row for row in standings(event) if row.points and _contends(event, row.entrant)]
+    eligible = [row for row in standings(event) if row.points and _can_win(event, row.entrant)]
     sections = ([row for row in eligible if row.entrant.section == n] for n in range(event.sections))
     return [[row.person for row in rows if row.rank == rows[0].rank] for rows in sections]

@@ -1,11 +1,9 @@
 """Swiss pairing: FIDE's Dutch system by py4swiss, or else a simpler pairing by score.
 
-Where that round would leave no way to play the remaining ones, the nearest that does is taken.
+If that round would make the remaining rounds impossible to pair, the closest one that does not is used.
 
 A round of 64 players takes some tenths of a second, so callers keep this off the event loop.
 """
-
-from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
@@ -14,7 +12,7 @@ from msgspec.structs import replace
 
 from club.tournament import blossom, colours, knockout, lookahead
 from club.tournament.reports import trf_players
-from club.tournament.scorecards import cards, score
+from club.tournament.scorecards import score, scorecards
 from club.tournament.values import MIN_PLAYERS, Bye, Pairing, Tournament
 
 FEWEST_DEFAULT_ROUNDS = 3
@@ -25,12 +23,12 @@ Boards = list[tuple[int, int]]
 
 
 def most_rounds(players: int) -> int:
-    """After so many, everyone has met everyone."""
+    """The number of rounds after which everyone has met everyone."""
     return players - 1 + players % 2
 
 
 def default_rounds(players: int) -> int:
-    """Enough to leave at most one player who has won every game."""
+    """Enough rounds to leave at most one player who has won every game."""
     return min(most_rounds(players), max(FEWEST_DEFAULT_ROUNDS, knockout.depth(players)))
 
 
@@ -42,7 +40,7 @@ def pair_next_round(event: Tournament) -> Tournament | None:
     if not boards:
         return None
     number = event.last_round + 1
-    boards = _Field(event).leaving_a_way(boards, (event.rounds or number) - number)
+    boards = _Field(event).keep_later_rounds_possible(boards, (event.rounds or number) - number)
     byes = [Bye(number, white) for white, black in boards if black == NOBODY]
     pairings = [Pairing(number, white, black) for white, black in boards if black != NOBODY]
     return replace(event.plus_pairings(pairings), byes=(*event.byes, *byes))
@@ -90,13 +88,13 @@ class _Field:
     """The players of the next round from the top down, after NOBODY if their number is odd."""
 
     def __init__(self, event: Tournament) -> None:
-        all_cards = cards(event)
-        self.points = {person: score(card) for person, card in all_cards.items()}
+        card_of = scorecards(event)
+        self.points = {person: score(card) for person, card in card_of.items()}
         self.free_points = {
             person: sum(line.points == 1 and not line.played for line in card)
-            for person, card in all_cards.items()
+            for person, card in card_of.items()
         }
-        self.had = colours.histories(event)
+        self.histories = colours.histories_of(event)
         self.met = {frozenset(pairing.players) for pairing in event.pairings}
         self.met |= {frozenset((bye.person, NOBODY)) for bye in event.byes}
         ranked = sorted(event.active, key=lambda person: -self.points[person])
@@ -106,8 +104,8 @@ class _Field:
         return one != other and frozenset((one, other)) not in self.met
 
     def suit_each_other(self, one: int, other: int) -> bool:
-        clash = colours.must_have(self.had[one]) * colours.must_have(self.had[other]) > 0
-        return self.may_meet(one, other) and not clash
+        first, second = (colours.absolute_preference(self.histories[each]) for each in (one, other))
+        return self.may_meet(one, other) and first * second <= 0
 
     def choices(self, player: int, among: list[int], allowed: Callable[[int, int], bool]) -> list[int]:
         """Whom a player may meet, best first. The bye goes to the lowest who has had no free point."""
@@ -120,7 +118,7 @@ class _Field:
         def distance(other: int) -> tuple[float, ...]:
             if other == NOBODY:
                 return (float("inf"),)
-            same_wish = self.had[player][-1:] == self.had[other][-1:]
+            same_wish = self.histories[player][-1:] == self.histories[other][-1:]
             # The top of a score group meets the top of its lower half.
             from_ideal = abs(places[other] - places[player] - level // 2)
             return abs(self.points[player] - self.points[other]), same_wish, from_ideal
@@ -128,7 +126,7 @@ class _Field:
         return sorted(others, key=distance)
 
     def first_choices(self, allowed: Callable[[int, int], bool]) -> dict[int, int]:
-        """Let each choose in turn from those who are left. The last few may find nobody."""
+        """Pair greedily from the top down. The last few players may be left without a partner."""
         partners: dict[int, int] = {}
         for player in self.order:
             left = [other for other in self.order if other not in partners]
@@ -140,20 +138,20 @@ class _Field:
         boards: Boards = []
         for place, player in enumerate(self.order):
             if player != NOBODY and partners.get(player) in self.order[place:]:
-                boards.append(colours.seat(player, partners[player], self.had, len(boards)))
+                boards.append(colours.seat(player, partners[player], self.histories, len(boards)))
         return boards + ([(partners[NOBODY], NOBODY)] if NOBODY in partners else [])
 
-    def leaving_a_way(self, wished: Boards, later_rounds: int) -> Boards:
-        """The wished round, or the nearest after which the later ones can be paired."""
+    def keep_later_rounds_possible(self, preferred: Boards, later_rounds: int) -> Boards:
+        """The preferred round, or the closest one after which the later rounds can still be paired."""
         unmet = {one: frozenset(filter(partial(self.may_meet, one), self.order)) for one in self.order}
-        nearest = lookahead.nearest_round(wished, unmet, later_rounds, self._mismatch)
-        kept = [board for board in wished if board in nearest or board[::-1] in nearest]
+        nearest = lookahead.nearest_round(preferred, unmet, later_rounds, self._mismatch)
+        kept = [board for board in preferred if board in nearest or board[::-1] in nearest]
         new = dict(board for board in nearest if board not in kept and board[::-1] not in kept)
         changed = self.boards(new | {other: one for one, other in new.items()})
-        return sorted(kept + changed, key=self._place) if changed else wished
+        return sorted(kept + changed, key=self._place) if changed else preferred
 
     def _mismatch(self, board: tuple[int, int]) -> float:
-        """The gap in points, squared, where the bye has none. A clash of colours is like a point's gap."""
+        """The squared gap in points, with zero points for NOBODY, plus one if the colour needs clash."""
         one, other = (self.points.get(player, 0.0) for player in board)
         return (one - other) ** 2 + (not self.suit_each_other(*board))
 

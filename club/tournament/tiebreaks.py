@@ -3,17 +3,15 @@
 Numbers in brackets are that document's articles.
 """
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from itertools import groupby, takewhile
 from statistics import fmean
 from typing import NamedTuple
 
-from club.tournament.scorecards import Card, RoundResult, score
+from club.tournament.scorecards import RoundResult, Scorecard, score
 
-Cards = Mapping[int, Card]
+Scorecards = Mapping[int, Scorecard]
 Groups = list[list[int]]
 """Players from first to last; those in one group are level."""
 
@@ -23,15 +21,15 @@ class Figures(NamedTuple):
 
     sonneborn_berger: float = 0.0
     buchholz_cut_1: float = 0.0
-    """Zero outside a Swiss: it must not be used in a round robin [8]."""
+    """Zero outside a Swiss, since it must not be used in a round robin [8]."""
     wins: int = 0
-    """With or without playing [7.1]."""
+    """Wins with or without playing [7.1]."""
 
 
-def figures(cards: Cards, *, swiss: bool) -> dict[int, Figures]:
-    worth = {person: _adjusted_score(card) if swiss else score(card) for person, card in cards.items()}
+def figures(scorecards: Scorecards, *, swiss: bool) -> dict[int, Figures]:
+    worth = {person: _adjusted_score(card) if swiss else score(card) for person, card in scorecards.items()}
     found = {}
-    for person, card in cards.items():
+    for person, card in scorecards.items():
         faced = [
             (line, _strength_faced(line, card, worth, swiss=swiss))
             for line in card
@@ -50,14 +48,14 @@ def _voluntarily_unplayed(line: RoundResult) -> bool:
     return not line.played and line.points is not None and line.points < 1
 
 
-def _adjusted_score(card: Card) -> float:
-    """A score as opponents count it: rounds sat out without ever coming back are draws [16.3]."""
+def _adjusted_score(card: Scorecard) -> float:
+    """A score for opponents' tie-breaks: rounds sat out at the end of the event count as draws [16.3]."""
     gone = takewhile(_voluntarily_unplayed, reversed(card))
     return score(card) + sum(0.5 - (line.points or 0) for line in gone if line.opponent is None)
 
 
-def _strength_faced(line: RoundResult, card: Card, worth: Mapping[int, float], *, swiss: bool) -> float:
-    """The opponent's score. In a Swiss an unplayed round is against a dummy with one's own, capped [16.4]."""
+def _strength_faced(line: RoundResult, card: Scorecard, worth: Mapping[int, float], *, swiss: bool) -> float:
+    """The opponent's score. An unplayed Swiss round counts the player's own score, capped [16.4]."""
     if line.opponent is None:
         return min(score(card), len(card) / 2)
     if line.forfeit and swiss:
@@ -72,9 +70,9 @@ def _buchholz_cut_1(faced: Sequence[tuple[RoundResult, float]]) -> float:
     return sum(strengths, 0.0) - min(chosen or strengths, default=0.0)
 
 
-def direct_encounter(tied: Sequence[int], cards: Cards, *, swiss: bool) -> Groups:
+def direct_encounter(tied: Sequence[int], scorecards: Scorecards, *, swiss: bool) -> Groups:
     """Order players by their games with each other, again within each group that stays level [6]."""
-    scores = {person: _scores_against(cards[person], tied, swiss=swiss) for person in tied}
+    scores = {person: _scores_against(scorecards[person], tied, swiss=swiss) for person in tied}
     total = {person: sum(against.values()) for person, against in scores.items()}
     missing = {person: len(tied) - 1 - len(against) for person, against in scores.items()}
     if any(missing.values()):
@@ -83,11 +81,11 @@ def direct_encounter(tied: Sequence[int], cards: Cards, *, swiss: bool) -> Group
         groups = ranked(tied, lambda person: (total[person],))
     if len(groups) == 1:
         return groups
-    return [part for group in groups for part in direct_encounter(group, cards, swiss=swiss)]
+    return [part for group in groups for part in direct_encounter(group, scorecards, swiss=swiss)]
 
 
-def _scores_against(card: Card, tied: Sequence[int], *, swiss: bool) -> dict[int, float]:
-    """The mean score against each of them [6.1.2]. Forfeits count except in a Swiss [6.1.1, 15.2]."""
+def _scores_against(card: Scorecard, tied: Sequence[int], *, swiss: bool) -> dict[int, float]:
+    """The mean score against each tied player [6.1.2]. Forfeits count except in a Swiss [6.1.1, 15.2]."""
     results = defaultdict(list)
     for line in card:
         if line.opponent in tied and line.points is not None and (line.played or not swiss):
@@ -105,5 +103,5 @@ def _out_of_reach(tied: Sequence[int], total: Mapping[int, float], missing: Mapp
 
 
 def ranked(people: Sequence[int], merit: Callable[[int], tuple[float, ...]]) -> Groups:
-    """The highest merit first; equals keep their order."""
+    """Group people by merit, highest first. People of equal merit keep their order."""
     return [list(group) for _, group in groupby(sorted(people, key=merit, reverse=True), key=merit)]

@@ -21,7 +21,7 @@ MAX_ROUNDS = 99
 Names = Mapping[int, str]
 
 HOLD, SEEDING = "hold", "seeding"
-"""Two subjects of a ruling. The others are `Pairing.subject` and `entry_of`."""
+"""Keys in `Tournament.admin_rulings`. The other keys come from `Pairing.subject` and `entry_of`."""
 
 
 class Format(StrEnum):
@@ -76,7 +76,7 @@ DOUBLE_FORFEIT = Verdict(Result.NONE, played=False)
 class Entrant(Struct, frozen=True, omit_defaults=True):
     person: int
     rating: int = 0
-    """As it stood when they began to play in this event."""
+    """Their rating when they began to play in this event."""
     seed: int | None = None
     """The place that the organiser has given them, from 1."""
     section: int = 0
@@ -94,7 +94,7 @@ class Pairing(Struct, frozen=True, omit_defaults=True):
     replay: bool = False
     """The second game of a knockout tie."""
     floating: bool = False
-    """It waits for no round, only for both players to have room for another game."""
+    """Whether the game waits for no round, and starts as soon as both players have room for it."""
     game: str | None = None
     verdict: Verdict | None = None
 
@@ -104,7 +104,7 @@ class Pairing(Struct, frozen=True, omit_defaults=True):
 
     @property
     def subject(self) -> str:
-        """What a ruling on its result is about."""
+        """The key in `Tournament.admin_rulings` for a ruling on this pairing's result."""
         return f"game {self.game}" if self.game else f"pairing {self.round} {self.white} {self.black}"
 
     @property
@@ -145,12 +145,12 @@ class Tournament(Struct, frozen=True, omit_defaults=True):
     name: str
     format: Format
     terms: Terms
-    """Of every game."""
+    """The terms of every game."""
     organiser: int | None
     created: float
     description: str = ""
     rounds: int | None = None
-    """Of a Swiss. If the organiser leaves it open, it is settled at the start."""
+    """The number of rounds of a Swiss. If the organiser gives none, it is set at the start."""
     max_players: int | None = None
     closes: float | None = None
     starts: float | None = None
@@ -159,15 +159,15 @@ class Tournament(Struct, frozen=True, omit_defaults=True):
 
     stage: EventStage = EventStage.ENTRIES
     entrants: tuple[Entrant, ...] = ()
-    """In order of entry until the start, and from then on of seeding."""
+    """In order of entry until the start, and in seeding order from then on."""
     removed: tuple[int, ...] = ()
-    """Those whom the organiser has put out, and who cannot simply join again."""
+    """Players whom the organiser has removed. They cannot join again by themselves."""
     left: tuple[int, ...] = ()
-    """Those who have left of their own accord and not asked to come back. Nobody else can add them."""
+    """Players who have left by choice and not asked to come back. Nobody else can add them."""
     admin_rulings: tuple[str, ...] = ()
     """The subjects on which an admin has ruled."""
     draw: tuple[int | None, ...] = ()
-    """The lines of a knockout's bracket from the top; an empty one is a bye."""
+    """The slots of a knockout's bracket, from the top. None is a bye."""
     pairings: tuple[Pairing, ...] = ()
     byes: tuple[Bye, ...] = ()
     held_until: float | None = None
@@ -230,7 +230,7 @@ class Tournament(Struct, frozen=True, omit_defaults=True):
         return next((pairing for pairing in self.pairings if pairing.game == game), None)
 
     def after_round(self, number: int) -> Tournament:
-        """Without the later rounds, whose byes and forfeits would count too soon."""
+        """The event as of the end of a round, so that later byes and forfeits do not count yet."""
         pairings = tuple(p for p in self.pairings if p.round <= number or p.floating)
         return replace(self, pairings=pairings, byes=tuple(bye for bye in self.byes if bye.round <= number))
 
@@ -260,14 +260,14 @@ class LogEntry(Struct, frozen=True, omit_defaults=True):
     at: float
     action: str
     by: int | None = None
-    """None for what the event did by itself."""
+    """Who did it; None for an automatic action."""
     people: tuple[int, ...] = ()
     game: str | None = None
     detail: str = ""
 
 
 def entry_of(person: int) -> str:
-    """What a ruling that puts someone out, or brings them back, is about."""
+    """The key in `Tournament.admin_rulings` for a ruling that removes or reinstates a player."""
     return f"player {person}"
 
 
@@ -286,6 +286,6 @@ def points_text(points: float) -> str:
 
 
 def folded(name: str) -> str:
-    """A tournament's name without what people type differently: case, spacing, quotes and dashes."""
+    """A tournament's name normalised for look-up: case, spacing, quotes and dashes are ignored."""
     plain = unicodedata.normalize("NFKC", name).casefold()
     return " ".join(re.sub(r"[-_‐-―−]", " ", re.sub(r"[\"'`‘’“”„«»]", "", plain)).split())

@@ -1,7 +1,5 @@
 """How much an event that is about to start will ask of its players."""
 
-from __future__ import annotations
-
 from collections import Counter
 from math import ceil
 from typing import NamedTuple
@@ -11,20 +9,20 @@ from club.tournament import knockout, roundrobin, swiss
 from club.tournament.values import Format, Tournament
 
 LONG_GAME = 60
-"""In moves. No game has a greatest length worth stating, so estimates assume this."""
+"""The moves in a long game. No useful upper limit exists, so estimates assume this many."""
 
 
 class Workload(NamedTuple):
     rounds: int
     fewest_games: int
-    """For one player who stays to the end."""
+    """The fewest games for a player who stays to the end."""
     most_games: int
     games_in_a_row: int
     """The event lasts as long as this many games, if all games last equally long."""
 
 
 def workload(event: Tournament) -> Workload:
-    """For an event as `progress.start` returns it."""
+    """The workload of an event that `progress.start` has just returned."""
     players = len(event.entrants)
     if event.format is Format.KNOCKOUT:
         rounds = knockout.depth(players)
@@ -48,7 +46,7 @@ def _waves(event: Tournament) -> int:
     waiting = list(event.pairings)
     waves = 0
     while waiting:
-        wave = set(roundrobin.with_room(waiting, ()))
+        wave = set(roundrobin.startable(waiting, ()))
         waiting = [pairing for pairing in waiting if pairing not in wave]
         waves += 1
     return waves
