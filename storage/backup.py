@@ -1,4 +1,4 @@
-"""A backup: one ZIP file with the database and the folder of keys that lies beside it."""
+"""Backing up and restoring. A backup is one ZIP file with the database and the Matrix key folder."""
 
 import os
 import shutil
@@ -27,7 +27,7 @@ class Restored(NamedTuple):
 
 
 async def write(database: Path, keys: Path, target: IO[bytes]) -> None:
-    """Safe while the bot runs. The keys are copied last, so that they are no older than the database."""
+    """Write a backup, even while the bot runs. Keys come last, so they are no older than the database."""
     await examine(database)
     with (
         tempfile.TemporaryDirectory() as scratch,
@@ -44,7 +44,7 @@ async def write(database: Path, keys: Path, target: IO[bytes]) -> None:
 
 
 async def restore(source: IO[bytes], database: Path, keys: Path, now: float) -> Restored:
-    """Put back a backup, or a bare copy of a database. Nothing is replaced unless all of it is sound."""
+    """Restore a backup or a plain database file. Nothing is replaced unless all of it is valid."""
     with (
         sole_user(database),
         tempfile.TemporaryDirectory(dir=database.parent, prefix=".restoring-") as scratch,
@@ -60,7 +60,7 @@ async def restore(source: IO[bytes], database: Path, keys: Path, now: float) -> 
             await Notes(Session(connection)).set_restored(now)
         with_keys = (new / KEYS).exists()
         old = [database, *(database.with_name(database.name + ending) for ending in _SIDE_FILES)]
-        put_aside = _put_aside([each for each in (*old, *[keys] * with_keys) if each.exists()], database)
+        put_aside = _move_aside([each for each in (*old, *[keys] * with_keys) if each.exists()], database)
         if with_keys:
             (new / KEYS).replace(keys)
         (new / DATABASE).replace(database)
@@ -96,7 +96,7 @@ def _save(source: IO[bytes], path: Path) -> None:
         os.fsync(file.fileno())
 
 
-def _put_aside(paths: list[Path], database: Path) -> Path | None:
+def _move_aside(paths: list[Path], database: Path) -> Path | None:
     if not paths:
         return None
     folder = Path(tempfile.mkdtemp(dir=database.parent, prefix="replaced-"))

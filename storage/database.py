@@ -1,7 +1,5 @@
 """Opening the database, and its transactions."""
 
-from __future__ import annotations
-
 import asyncio
 import sqlite3
 from collections.abc import AsyncIterator, Iterator
@@ -29,7 +27,7 @@ class InUse(StorageError):
 
 
 class Tables:
-    """Everything stored, through one session."""
+    """The queries for every table, on one connection."""
 
     def __init__(self, session: Session) -> None:
         self.people = People(session)
@@ -53,7 +51,7 @@ class Tables:
 
 
 class Database:
-    """One connection reads, and sees only what is committed; the other writes, a transaction at a time."""
+    """Two connections: `read` sees only committed data, and `write` runs one transaction at a time."""
 
     def __init__(self, path: Path, reader: aiosqlite.Connection, writer: aiosqlite.Connection) -> None:
         self.path = path.resolve()
@@ -61,12 +59,12 @@ class Database:
         self._writer = writer
         self._session = Session(writer)
         self._tables = Tables(self._session)
-        self._turn = asyncio.Lock()
+        self._write_lock = asyncio.Lock()
 
     @asynccontextmanager
     async def write(self) -> AsyncIterator[Tables]:
-        """A transaction: on the disk when the block ends, or undone if it raises. Do not nest them."""
-        async with self._turn:
+        """A transaction: committed when the block ends, or rolled back if it raises. Do not nest them."""
+        async with self._write_lock:
             try:
                 await self._session.all("BEGIN IMMEDIATE")
                 yield self._tables
@@ -77,13 +75,13 @@ class Database:
 
     async def scrub(self) -> None:
         """Empty the write-ahead log, so that what was erased is not left in it."""
-        async with self._turn:
+        async with self._write_lock:
             await self._session.all("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
 @contextmanager
 def sole_user(path: Path) -> Iterator[None]:
-    """Hold the lock that keeps a second bot off this database. It goes with the process."""
+    """Hold the file lock that keeps a second bot off this database. It is released if the process dies."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         real = path.resolve()
@@ -143,7 +141,7 @@ async def open_database(path: Path) -> AsyncIterator[Database]:
 
 @asynccontextmanager
 async def read_only(path: Path) -> AsyncIterator[Tables]:
-    """Look into a database that a running bot may be using."""
+    """Open a read-only snapshot of a database that a running bot may be using."""
     async with _snapshot(path) as (session, up_to_date):
         if not up_to_date:
             raise StorageError(
@@ -153,7 +151,7 @@ async def read_only(path: Path) -> AsyncIterator[Tables]:
 
 
 async def examine(path: Path) -> bool:
-    """Refuse all but a sound database that this release can open. Says whether its format is the latest."""
+    """Refuse a damaged database, or one that this release cannot open. Returns whether it is up to date."""
     async with _snapshot(path) as (session, up_to_date):
         if (verdict := await session.value("PRAGMA integrity_check(1)")) != "ok":
             raise StorageError(f"{path} is damaged ({' '.join(verdict.split())}). Restore a backup.")
@@ -162,7 +160,7 @@ async def examine(path: Path) -> bool:
 
 @asynccontextmanager
 async def _snapshot(path: Path) -> AsyncIterator[tuple[Session, bool]]:
-    """The database as it stands at one moment, and whether its format is the latest."""
+    """A read transaction on the database, and whether its format is the latest."""
     if not path.is_file():
         raise StorageError(f"There is no database at {path}. Check the path, or set ODDBOARD_DB.")
     async with connect(path, read_only=True) as connection:

@@ -8,44 +8,41 @@ from msgspec.json import Decoder
 from club.challenge import Challenge
 from club.clock import Clock
 from club.game import Game, Ply
-from storage.session import Conflict, Row, Table, to_json
+from storage.session import Conflict, Row, TableQueries, to_json
 
-_CHALLENGE, _GAME, _CLOCK = Decoder(Challenge), Decoder(Game), Decoder(Clock)
+_GAME, _CLOCK = Decoder(Game), Decoder(Clock)
 
 
 def _game(row: Row) -> Game:
-    """Delivery moves `clock_starts` without a new version, so its column outranks the JSON."""
+    """Decode a game. Delivery updates only the `clock_starts` column, so that overrides the JSON's value."""
     game = _GAME.decode(row[0])
     return game if game.clock_starts == row[1] else replace(game, clock_starts=row[1])
 
 
-class Challenges(Table):
+class Challenges(TableQueries):
     async def _where(self, condition: str, *values: object) -> list[Challenge]:
-        rows = await self._sql.all(f"SELECT state FROM challenges WHERE {condition} ORDER BY rowid", *values)
-        return [_CHALLENGE.decode(row[0]) for row in rows]
+        sql = f"SELECT state FROM challenges WHERE {condition} ORDER BY rowid"
+        return await self._sql.decoded(Challenge, sql, *values)
 
     async def get(self, code: str) -> Challenge | None:
         return next(iter(await self._where("code = ?", code)), None)
 
     async def of(self, person: int) -> list[Challenge]:
-        """Those that a person made or was sent."""
+        """The challenges that a person made or was sent."""
         return await self._where("challenger = ?1 OR opponent = ?1", person)
 
     async def open_in(self, community: int) -> list[Challenge]:
         return await self._where("community = ? AND opponent IS NULL", community)
 
     async def last_addressed(self, platform: str) -> Challenge | None:
-        """The latest on a platform that names an opponent."""
+        """The latest challenge on a platform that names an opponent."""
         found = await self._where("opponent IN (SELECT id FROM people WHERE platform = ?)", platform)
         return found[-1] if found else None
 
     async def add(self, challenge: Challenge) -> None:
         await self._sql.all(
             "INSERT INTO challenges VALUES (?, ?, ?, ?, ?)",
-            challenge.code,
-            challenge.community,
-            challenge.challenger,
-            challenge.opponent,
+            *(challenge.code, challenge.community, challenge.challenger, challenge.opponent),
             to_json(challenge),
         )
 
@@ -54,7 +51,7 @@ class Challenges(Table):
             raise Conflict
 
 
-class Games(Table):
+class Games(TableQueries):
     async def _where(self, condition: str, *values: object) -> list[Game]:
         rows = await self._sql.all(f"SELECT state, clock_starts FROM games WHERE {condition}", *values)
         return [_game(row) for row in rows]
@@ -94,7 +91,7 @@ class Games(Table):
 
     async def code_taken(self, code: str) -> bool:
         sql = "SELECT 1 FROM games WHERE id = ?1 UNION ALL SELECT 1 FROM challenges WHERE code = ?1"
-        return bool(await self._sql.one(sql, code))
+        return await self._sql.exists(sql, code)
 
     async def add(self, game: Game) -> None:
         await self._sql.all(
@@ -107,7 +104,7 @@ class Games(Table):
     async def save(self, game: Game) -> Game:
         """Store the next version, or raise Conflict if the game has changed since it was read."""
         saved = replace(game, version=game.version + 1)
-        # Naming `ended_at` rewrites three indexes, so it is named only when it has a value.
+        # Setting `ended_at` rewrites three indexes, so it is set only when it has a value.
         ending = "" if game.ended_at is None else ", ended_at = ?6"
         if not await self._sql.all(
             "UPDATE games SET version = ?2 + 1, stage = ?3, state = ?4, clock_starts = CASE WHEN stage = ?3"
@@ -118,12 +115,12 @@ class Games(Table):
         return saved
 
     async def start_clocks(self, starts: Sequence[tuple[str, int, float]]) -> None:
-        """Each is a game, a stage, and when that stage's board was delivered."""
+        """Start clocks, given each game's id, a stage, and the time when that stage's board was delivered."""
         sql = "UPDATE games SET clock_starts = ?3 WHERE id = ?1 AND stage = ?2 AND clock_starts > ?3"
         await self._sql.each(sql, starts)
 
     async def save_redated(self, game: Game) -> None:
-        """Like `save`, but the start of the clock may move either way."""
+        """Like `save`, but `clock_starts` may also move later."""
         await self.save(game)
         await self._sql.all("UPDATE games SET clock_starts = ? WHERE id = ?", game.clock_starts, game.id)
 
@@ -141,7 +138,7 @@ class Games(Table):
         await self._sql.all("DELETE FROM plies WHERE game = ? AND number > ?", game, last_kept)
 
     async def log(self, game: str, first: int = 0) -> list[Ply]:
-        """Empty until the set-up is done."""
+        """The move log from ply `first` on. It is empty until the set-up is done."""
         rows = await self._sql.all(
             "SELECT number, fen, key, at, move, san, mover, clock_before, seconds_left FROM plies"
             " WHERE game = ? AND number >= ? ORDER BY number",
@@ -154,7 +151,7 @@ class Games(Table):
         ]
 
     async def occurrences(self, game: str, key: str, first: int) -> int:
-        """How often a position has stood from ply `first` on."""
+        """How often a position has occurred from ply `first` on."""
         sql = "SELECT count(*) FROM plies WHERE game = ? AND number >= ? AND key = ?"
         count: int = await self._sql.value(sql, game, first, key)
         return count

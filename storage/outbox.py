@@ -1,9 +1,9 @@
-"""What passes to and from the platforms: announcements, events and adapters' notes."""
+"""What passes to and from the platforms: announcements, handled events and adapters' notes."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from storage.session import Table
+from storage.session import TableQueries
 
 _RESTORED = "", "restored"
 """The platform and key of a note that belongs to no platform."""
@@ -17,16 +17,16 @@ class OutboxItem(NamedTuple):
     place: int | None
     person: int | None
     stream: str
-    """Parcels of one stream to one address go out in order."""
+    """Items of one stream to one address are delivered in order."""
     bulk: bool
     body: str
     id: int = 0
 
 
-class Outbox(Table):
-    async def add(self, parcel: OutboxItem) -> OutboxItem:
+class Outbox(TableQueries):
+    async def add(self, item: OutboxItem) -> OutboxItem:
         sql = "INSERT INTO outbox VALUES (NULL, ?, ?, ?, ?, ?, ?, ?) RETURNING id"
-        return parcel._replace(id=await self._sql.value(sql, *parcel[:-1]))
+        return item._replace(id=await self._sql.value(sql, *item[:-1]))
 
     async def pending(self, platform: str) -> list[OutboxItem]:
         sql = "SELECT key, platform, place, person, stream, bulk, body, id FROM outbox WHERE platform = ?"
@@ -37,13 +37,13 @@ class Outbox(Table):
         return count
 
     async def holds(self, stream: str) -> bool:
-        return bool(await self._sql.one("SELECT 1 FROM outbox WHERE stream = ? LIMIT 1", stream))
+        return await self._sql.exists("SELECT 1 FROM outbox WHERE stream = ? LIMIT 1", stream)
 
-    async def remove(self, parcels: Sequence[OutboxItem]) -> None:
-        await self._sql.each("DELETE FROM outbox WHERE id = ? AND key = ?", [(p.id, p.key) for p in parcels])
+    async def remove(self, items: Sequence[OutboxItem]) -> None:
+        await self._sql.each("DELETE FROM outbox WHERE id = ? AND key = ?", [(i.id, i.key) for i in items])
 
     async def note_posts(self, posts: Sequence[tuple[str, str, str, int]]) -> None:
-        """Each is a platform, a message's id there, and the game and stage that it showed."""
+        """Record sent messages, each as its platform, its id there, and the game and stage that it showed."""
         await self._sql.each("INSERT OR REPLACE INTO posts VALUES (?, ?, ?, ?)", posts)
 
     async def post(self, platform: str, message: str) -> tuple[str, int] | None:
@@ -53,7 +53,7 @@ class Outbox(Table):
         return (row[0], row[1]) if row else None
 
     async def prune_posts(self, platform: str, before: float) -> None:
-        """Of the games that ended before then."""
+        """Forget the messages about games that ended before that time."""
         await self._sql.all(
             "DELETE FROM posts WHERE platform = ? AND (SELECT ended_at FROM games WHERE id = game) < ?",
             *(platform, before),
@@ -61,7 +61,7 @@ class Outbox(Table):
 
 
 class PostedAnswer(NamedTuple):
-    """The command that a yes, or a no, to one of the bot's messages runs."""
+    """The command to run when someone answers one of the bot's messages with yes, or with no."""
 
     platform: str
     message: str
@@ -72,7 +72,7 @@ class PostedAnswer(NamedTuple):
     at: float
 
 
-class Answers(Table):
+class Answers(TableQueries):
     async def add(self, answers: Sequence[PostedAnswer]) -> None:
         await self._sql.each("INSERT OR REPLACE INTO answers VALUES (?, ?, ?, ?, ?, ?, ?)", answers)
 
@@ -88,14 +88,14 @@ class Answers(Table):
 class UnreachedTurn(NamedTuple):
     reason: str
     told: bool
-    """Whether the opponent knows."""
+    """Whether the opponent has been told."""
 
 
-class Unreached(Table):
+class Unreached(TableQueries):
     """Why a game's messages could not be delivered. Each entry holds for one stage of its game."""
 
     async def note(self, game: str, reason: str) -> bool:
-        """Says whether this is the first failure at the game's present stage."""
+        """Record a failed delivery. Returns whether it is the first at the game's current stage."""
         before = await self.get(game)
         sql = "INSERT OR REPLACE INTO unreached SELECT id, stage, ?, ? FROM games WHERE id = ?"
         await self._sql.all(sql, reason, bool(before and before.told), game)
@@ -110,17 +110,17 @@ class Unreached(Table):
         await self._sql.all("UPDATE unreached SET told = 1 WHERE game = ?", game)
 
 
-class Events(Table):
+class Events(TableQueries):
     async def add(self, platform: str, event: str, at: float) -> bool:
-        """Note an event, and say whether it is new."""
+        """Record an event as handled. Returns False if it had been already."""
         sql = "INSERT OR IGNORE INTO events VALUES (?, ?, ?) RETURNING 1"
-        return bool(await self._sql.all(sql, platform, event, at))
+        return await self._sql.exists(sql, platform, event, at)
 
     async def prune(self, platform: str, before: float) -> None:
         await self._sql.all("DELETE FROM events WHERE platform = ? AND at < ?", platform, before)
 
 
-class Notes(Table):
+class Notes(TableQueries):
     async def get(self, platform: str, key: str) -> str | None:
         sql = "SELECT value FROM notes WHERE platform = ? AND key = ?"
         value: str | None = await self._sql.value(sql, platform, key)
@@ -133,7 +133,7 @@ class Notes(Table):
             await self._sql.all("INSERT OR REPLACE INTO notes VALUES (?, ?, ?)", platform, key, value)
 
     async def restored(self) -> float | None:
-        """When this database was last put back from a backup."""
+        """When this database was last restored from a backup."""
         value = await self.get(*_RESTORED)
         return None if value is None else float(value)
 

@@ -1,11 +1,9 @@
-"""What a player has begun and not yet committed to: drafts of turns, questions, and proposed results."""
+"""What waits to be finished or confirmed: drafts of turns, questions, and proposed results."""
 
 from dataclasses import dataclass
 
-from msgspec.json import decode
-
 from club.proposals import Proposal
-from storage.session import Conflict, Table, to_json
+from storage.session import Conflict, TableQueries, to_json
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,7 +14,7 @@ class PendingQuestion:
     person: int
     community: int
     about: str
-    """A few words that tell it from the person's other questions."""
+    """A few words that distinguish it from the person's other questions."""
     command: str
     values: dict[str, str]
     asked_at: float
@@ -24,12 +22,11 @@ class PendingQuestion:
     stage: int | None = None
 
 
-class Drafts(Table):
+class Drafts(TableQueries):
     async def get(self, game: str, stage: int) -> str:
         """The steps so far, in coordinates; empty if there are none at this stage."""
-        return (
-            await self._sql.value("SELECT steps FROM drafts WHERE game = ? AND stage = ?", game, stage) or ""
-        )
+        sql = "SELECT steps FROM drafts WHERE game = ? AND stage = ?"
+        return await self._sql.value(sql, game, stage) or ""
 
     async def replace(self, game: str, stage: int, old: str, new: str) -> None:
         """Raises Conflict unless the game is still at this stage and the draft is still `old`."""
@@ -44,23 +41,26 @@ class Drafts(Table):
         await self._sql.all("DELETE FROM drafts WHERE game = ?", game)
 
 
-class Questions(Table):
+class Questions(TableQueries):
     async def of(self, person: int) -> list[PendingQuestion]:
-        """Oldest first, lapsed ones too."""
-        rows = await self._sql.all("SELECT state FROM questions WHERE person = ? ORDER BY serial", person)
-        return [decode(row[0], type=PendingQuestion) for row in rows]
+        """All of a person's questions, oldest first, including those that have lapsed."""
+        sql = "SELECT state FROM questions WHERE person = ? ORDER BY serial"
+        return await self._sql.decoded(PendingQuestion, sql, person)
 
     async def current(self, person: int) -> list[PendingQuestion]:
-        """Without those whose game has moved on."""
-        rows = await self._sql.all(
+        """A person's questions, except those whose game has changed since they were asked."""
+        return await self._sql.decoded(
+            PendingQuestion,
             "SELECT questions.state FROM questions LEFT JOIN games ON games.id = game WHERE person = ?"
             " AND (game = '' OR stage = json_extract(questions.state, '$.stage')) ORDER BY serial",
             person,
         )
-        return [decode(row[0], type=PendingQuestion) for row in rows]
 
     async def ask(self, question: PendingQuestion) -> None:
-        """It replaces the one about its game, and any about no game, which would never lapse with a move."""
+        """Store a question, replacing the one about the same game.
+
+        Any question about no game is dropped too, because no move would ever make it lapse.
+        """
         await self.drop(question.person, None)
         sql = "INSERT OR REPLACE INTO questions VALUES (NULL, ?, ?, ?)"
         await self._sql.all(sql, question.person, question.game or "", to_json(question))
@@ -73,13 +73,13 @@ class Questions(Table):
         await self._sql.all("DELETE FROM questions WHERE person = ? AND game = ?", person, game or "")
 
 
-class Proposals(Table):
+class Proposals(TableQueries):
     async def _where(self, condition: str, value: object) -> list[Proposal]:
-        rows = await self._sql.all(f"SELECT state FROM proposals WHERE {condition} ORDER BY made_at", value)
-        return [decode(row[0], type=Proposal) for row in rows]
+        sql = f"SELECT state FROM proposals WHERE {condition} ORDER BY made_at"
+        return await self._sql.decoded(Proposal, sql, value)
 
     async def of(self, person: int) -> list[Proposal]:
-        """Those that a person made or was sent, answered and lapsed ones too."""
+        """The proposals that a person made or was sent, including answered and lapsed ones."""
         return await self._where("proposer = ?1 OR opponent = ?1", person)
 
     async def coded(self, code: str) -> Proposal | None:
@@ -89,7 +89,7 @@ class Proposals(Table):
         return next(iter(await self._where("subject = ?", subject)), None)
 
     async def put(self, proposal: Proposal) -> None:
-        """It replaces the one with the same subject."""
+        """Store a proposal, replacing any with the same subject."""
         await self._sql.all(
             "INSERT OR REPLACE INTO proposals VALUES (?, ?, ?, ?, ?, ?)",
             *(proposal.subject, proposal.code, proposal.proposer, proposal.opponent, proposal.made_at),
@@ -97,7 +97,7 @@ class Proposals(Table):
         )
 
     async def remove(self, proposal: Proposal) -> None:
-        """Raises Conflict unless it is stored just so."""
+        """Delete a proposal, or raise Conflict if it has changed since it was read."""
         sql = "DELETE FROM proposals WHERE subject = ? AND state = ? RETURNING 1"
         if not await self._sql.all(sql, proposal.subject, to_json(proposal)):
             raise Conflict

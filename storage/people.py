@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec.json import decode
 
 from club.people import FORGOTTEN_NAME, Community, Focus, HouseRules, Person, Preferences
-from storage.session import Row, Table, to_json
+from storage.session import Row, TableQueries, to_json
 
 _PERSON = "id, platform, account, name, settings, focus"
 _NICKNAME = "(SELECT name FROM nicknames WHERE person = people.id AND community = ?1)"
@@ -31,25 +31,25 @@ def _community(row: Row) -> Community:
     return Community(row[0], row[1], decode(row[2], type=HouseRules), private)
 
 
-def digest_of(person: Person) -> str:
-    """What stands for an account in the little that outlasts `forget`."""
+def account_hash(person: Person) -> str:
+    """A hash of the account. It keys the bars and used holidays, which outlast `forget`."""
     return hashlib.sha256(f"{person.platform}:{person.account}".encode()).hexdigest()
 
 
-class People(Table):
+class People(TableQueries):
     async def find(self, platform: str, account: str) -> Person | None:
         sql = f"SELECT {_PERSON} FROM people WHERE platform = ? AND account = ?"
         row = await self._sql.one(sql, platform, account)
         return _person(row) if row else None
 
     async def find_in(self, community: int, platform: str, account: str) -> tuple[Person, str] | None:
-        """With their nickname there, which is empty if they have none."""
+        """The person and their nickname in that community, which is empty if they have none."""
         sql = f"SELECT {_PERSON}, {_NICKNAME} FROM people WHERE platform = ?2 AND account = ?3"
         row = await self._sql.one(sql, community, platform, account)
         return (_person(row[:-1]), row[-1] or "") if row else None
 
     async def many(self, ids: Iterable[int], community: int | None) -> dict[int, Person]:
-        """Each by the name that they have in that community."""
+        """People by id, each named by their nickname in that community if they have one."""
         sql = f"SELECT {_KNOWN_AS} FROM people WHERE id IN (SELECT value FROM json_each(?2))"
         return {row[0]: _person(row) for row in await self._sql.all(sql, community, to_json(list(ids)))}
 
@@ -57,13 +57,13 @@ class People(Table):
         return (await self.many([person], community))[person]
 
     async def set_nickname(self, person: int, community: int, name: str) -> None:
-        """An empty name removes it."""
+        """Set a person's nickname in a community. An empty name removes it."""
         await self._sql.all("DELETE FROM nicknames WHERE person = ? AND community = ?", person, community)
         if name:
             await self._sql.all("INSERT INTO nicknames VALUES (?, ?, ?)", person, community, name)
 
     async def meet(self, platform: str, account: str, name: str) -> Person:
-        """Add a person, or note their new name."""
+        """Add a person, or update their name."""
         rows = await self._sql.all(
             "INSERT INTO people (platform, account, name) VALUES (?, ?, ?)"
             f" ON CONFLICT (platform, account) DO UPDATE SET name = excluded.name RETURNING {_PERSON}",
@@ -85,12 +85,10 @@ class People(Table):
         await self._sql.all(insert if blocked else delete, person, other)
 
     async def blocks(self, person: int, other: int) -> bool:
-        return bool(
-            await self._sql.one("SELECT 1 FROM blocks WHERE person = ? AND blocked = ?", person, other)
-        )
+        return await self._sql.exists("SELECT 1 FROM blocks WHERE person = ? AND blocked = ?", person, other)
 
     async def forget(self, person: Person) -> None:
-        """Erase all but the ratings, and a nameless row to which past games still point."""
+        """Erase a person's data, except their ratings and an anonymous row that past games refer to."""
         for table in ("blocks", "questions", "holidays", "outbox", "nicknames", "answers"):
             await self._sql.all(f"DELETE FROM {table} WHERE person = ?", person.id)
         await self._sql.all("DELETE FROM blocks WHERE blocked = ?", person.id)
@@ -112,9 +110,9 @@ class Address(NamedTuple):
     direct: bool
 
 
-class Communities(Table):
+class Communities(TableQueries):
     async def find(self, platform: str, address: str) -> Community | None:
-        """A room that was upgraded still finds its community, for what was sent there before."""
+        """The community at an address. An upgraded room's old address still finds it."""
         sql = f"SELECT {_COMMUNITY} FROM communities WHERE platform = ?1 AND address = {_LATEST}"
         row = await self._sql.one(sql, platform, address)
         return _community(row) if row else None
@@ -137,12 +135,12 @@ class Communities(Table):
         await self._sql.all("UPDATE communities SET settings = ? WHERE id = ?", to_json(rules), community)
 
     async def move(self, platform: str, old: str, new: str) -> None:
-        """Follow a room to its new address, once. Its threads stay behind."""
+        """Move a community to its upgraded room. A repeat does nothing. Game threads do not move."""
         new = await self._latest(platform, new)
         if old == new or await self._latest(platform, old) != old:
             return
         if community := await self.find(platform, old):
-            # The new room may have been used already; the longer history wins the address.
+            # The new room may have a community already. The old room's, with its longer history, replaces it.
             rename = "UPDATE communities SET address = ? WHERE platform = ? AND address = ?"
             await self._sql.all(rename, f"{new} before {old}", platform, new)
             await self._sql.all(rename, new, platform, old)
@@ -193,8 +191,8 @@ class Communities(Table):
     async def set_barred(self, community: int, person: Person, barred: bool) -> None:
         insert = "INSERT OR IGNORE INTO bars VALUES (?, ?)"
         delete = "DELETE FROM bars WHERE community = ? AND digest = ?"
-        await self._sql.all(insert if barred else delete, community, digest_of(person))
+        await self._sql.all(insert if barred else delete, community, account_hash(person))
 
     async def bars(self, community: int, person: Person) -> bool:
         sql = "SELECT 1 FROM bars WHERE community = ? AND digest = ?"
-        return bool(await self._sql.one(sql, community, digest_of(person)))
+        return await self._sql.exists(sql, community, account_hash(person))

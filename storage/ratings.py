@@ -6,7 +6,7 @@ from msgspec.json import Decoder, decode
 
 from club.game import Game
 from club.rating import RatedGame, RatingChanges, RatingRecord
-from storage.session import Row, Table, to_json
+from storage.session import Row, TableQueries, to_json
 
 _CHANGES = Decoder(RatingChanges)
 _RATED = (
@@ -20,14 +20,14 @@ def _rated(row: Row) -> RatedGame:
     return RatedGame(row[0], (row[1], row[2]), row[3], _CHANGES.decode(row[4]))
 
 
-class Ratings(Table):
+class Ratings(TableQueries):
     async def get(self, community: int, variant: str, person: int) -> RatingRecord:
         sql = "SELECT state FROM ratings WHERE community = ? AND variant = ? AND person = ?"
         state = await self._sql.value(sql, community, variant, person)
         return decode(state, type=RatingRecord) if state else RatingRecord()
 
     async def set(self, community: int, variant: str, person: int, record: RatingRecord) -> None:
-        """Store a record, unless the person has been forgotten. One without games is erased."""
+        """Store a record, unless the person has been forgotten. A record without games is deleted."""
         if not record.games:
             sql = "DELETE FROM ratings WHERE community = ? AND variant = ? AND person = ?"
             await self._sql.all(sql, community, variant, person)
@@ -44,9 +44,8 @@ class Ratings(Table):
     async def of(self, person: int) -> list[tuple[int, str, RatingRecord]]:
         """A person's records, each with its community and variant."""
         sql = "SELECT community, variant, state FROM ratings WHERE person = ? ORDER BY community, variant"
-        return [
-            (row[0], row[1], decode(row[2], type=RatingRecord)) for row in await self._sql.all(sql, person)
-        ]
+        rows = await self._sql.all(sql, person)
+        return [(row[0], row[1], decode(row[2], type=RatingRecord)) for row in rows]
 
     async def best(self, community: int, variant: str, limit: int) -> list[tuple[int, RatingRecord]]:
         rows = await self._sql.all(
@@ -57,12 +56,12 @@ class Ratings(Table):
         return [(row[0], decode(row[1], type=RatingRecord)) for row in rows]
 
     async def take_place(self, game: Game) -> bool:
-        """Put a game that has just ended last in the order of rating. False if it has a place already."""
+        """Append a finished game to the order in which games are rated. False if it is already there."""
         sql = "INSERT OR IGNORE INTO rating_order (community, variant, game) VALUES (?, ?, ?) RETURNING 1"
-        return bool(await self._sql.all(sql, game.community, game.terms.variant_id, game.id))
+        return await self._sql.exists(sql, game.community, game.terms.variant_id, game.id)
 
     async def rated_before(self, game: str, person: int) -> RatedGame | None:
-        """The person's last rated game before that one, in the same list."""
+        """The person's last rated game before `game`, in the same community and variant."""
         row = await self._sql.one(
             f"{_RATED} AND other.serial < this.serial AND ?2 IN (white, black)"
             " ORDER BY other.serial DESC LIMIT 1",
@@ -71,7 +70,7 @@ class Ratings(Table):
         return _rated(row) if row else None
 
     async def rated_after(self, game: str) -> list[RatedGame]:
-        """The later rated games of the same list, in order."""
+        """The rated games after `game` in the same community and variant, in order."""
         rows = await self._sql.all(f"{_RATED} AND other.serial > this.serial ORDER BY other.serial", game)
         return [_rated(row) for row in rows]
 

@@ -13,14 +13,14 @@ APPLICATION_ID = int.from_bytes(b"Oddb")
 
 
 def migrations() -> list[str]:
-    """The scripts in order. A database's `user_version` counts those that it has had."""
+    """The migration scripts in order. A database's `user_version` is the number that it has run."""
     folder = resources.files("storage") / "migrations"
     scripts = sorted((each for each in folder.iterdir() if each.name.endswith(".sql")), key=lambda f: f.name)
     return [script.read_text("utf-8") for script in scripts]
 
 
 async def version_of(session: Session, path: Path, latest: int) -> int:
-    """The database's version, 0 if it is empty. Refuses another program's, and a newer release's."""
+    """The database's version, 0 if it is empty. Refuses a database of another program or a newer release."""
     version: int = await session.value("PRAGMA user_version")
     empty = not await session.value("SELECT count(*) FROM sqlite_master")
     if not empty and await session.value("PRAGMA application_id") != APPLICATION_ID:
@@ -34,7 +34,7 @@ async def version_of(session: Session, path: Path, latest: int) -> int:
 
 
 async def copy_to(session: Session, target: Path) -> None:
-    """Write a consistent copy, which appears under its name only once it is whole."""
+    """Write a consistent copy of the database. The file gets its name only once it is complete."""
     partial = target.with_name(f"{target.name}.partial")
     partial.unlink(missing_ok=True)
     partial.touch(0o600)
@@ -43,7 +43,7 @@ async def copy_to(session: Session, target: Path) -> None:
 
 
 async def migrate(connection: aiosqlite.Connection, path: Path, scripts: Sequence[str]) -> None:
-    """Copy the database aside, then run all the scripts that it lacks in one transaction."""
+    """Back up the database, then run all the scripts that it lacks in one transaction."""
     session = Session(connection)
     version = await version_of(session, path, len(scripts))
     if version == len(scripts):

@@ -1,17 +1,18 @@
-"""One connection's statements, and what can go wrong with them."""
+"""Running SQL statements on one connection, and storage errors."""
 
 import sqlite3
 from collections.abc import Sequence
 from contextlib import closing
-from typing import Any
+from typing import Any, TypeVar
 
 import aiosqlite
 import msgspec
 
 Row = Sequence[Any]
+_T = TypeVar("_T")
 
 OLDEST_SQLITE = (3, 35)
-"""The first with RETURNING. The JSON functions are an option of the build until 3.38."""
+"""The first version with RETURNING. The JSON functions are a build option until 3.38."""
 
 
 class StorageError(Exception):
@@ -19,11 +20,11 @@ class StorageError(Exception):
 
 
 class Conflict(Exception):
-    """What was read has changed since. The transaction is rolled back."""
+    """A row has changed since it was read. The transaction is rolled back."""
 
 
 def require_sqlite() -> None:
-    """Refuse a library that lacks what our statements use, before one fails half-way through something."""
+    """Refuse an SQLite that lacks a feature we use, so that no statement fails later in mid-operation."""
     if sqlite3.sqlite_version_info < OLDEST_SQLITE:
         lack = "is too old: Oddboard needs {}.{} or later".format(*OLDEST_SQLITE)
     elif not _has_json():
@@ -66,7 +67,7 @@ class Session:
         self._connection = connection
 
     async def all(self, sql: str, *values: object) -> list[Row]:
-        """Run one statement and return its rows. A write says what it did with RETURNING."""
+        """Run one statement and return its rows. To learn what a write changed, use RETURNING."""
         try:
             return list(await self._connection.execute_fetchall(sql, values))
         except sqlite3.Error as error:
@@ -89,9 +90,21 @@ class Session:
         row = await self.one(sql, *values)
         return row[0] if row else None
 
+    async def column(self, sql: str, *values: object) -> list[Any]:
+        """The first column of every row."""
+        return [row[0] for row in await self.all(sql, *values)]
 
-class Table:
-    """The statements about one subject, on a reading or a writing session."""
+    async def decoded(self, kind: type[_T], sql: str, *values: object) -> list[_T]:
+        """The first column of every row, decoded from JSON."""
+        return [msgspec.json.decode(text, type=kind) for text in await self.column(sql, *values)]
+
+    async def exists(self, sql: str, *values: object) -> bool:
+        """Whether the statement returns any row."""
+        return bool(await self.all(sql, *values))
+
+
+class TableQueries:
+    """Base class for the queries about one subject, on a reading or a writing session."""
 
     def __init__(self, session: Session) -> None:
         self._sql = session

@@ -1,22 +1,22 @@
-"""What time does: timers, outages and holidays."""
+"""Timers, outages and holidays."""
 
 from typing import NamedTuple
 
 from club.clock import Span
 from club.people import Person
-from storage.people import digest_of
-from storage.session import Table
+from storage.people import account_hash
+from storage.session import TableQueries
 
 
 class Timer(NamedTuple):
     serial: int
-    """New each time that the timer is set."""
+    """Changes each time that the timer is set."""
     kind: str
     subject: str
     due: float
 
 
-class Timers(Table):
+class Timers(TableQueries):
     async def set(self, kind: str, subject: str, platform: str, due: float) -> None:
         sql = "INSERT OR REPLACE INTO timers (kind, subject, platform, due) VALUES (?, ?, ?, ?)"
         await self._sql.all(sql, kind, subject, platform, due)
@@ -29,14 +29,12 @@ class Timers(Table):
         await self._sql.all("DELETE FROM timers WHERE serial = ?", timer.serial)
 
     async def hasten(self, kind: str, due: float) -> None:
-        """Have every timer of a kind fall due then."""
-        sql = (
-            "INSERT OR REPLACE INTO timers SELECT NULL, kind, subject, platform, ? FROM timers WHERE kind = ?"
-        )
-        await self._sql.all(sql, due, kind)
+        """Make every timer of a kind fall due at that time."""
+        sql = "INSERT OR REPLACE INTO timers SELECT NULL, kind, subject, platform, ? FROM timers"
+        await self._sql.all(f"{sql} WHERE kind = ?", due, kind)
 
     async def hasten_games(self, kind: str, community: int, due: float) -> None:
-        """Likewise, for the games of one community."""
+        """Like `hasten`, but only for the games of one community."""
         await self._sql.all(
             "INSERT OR REPLACE INTO timers SELECT NULL, kind, subject, platform, ?3 FROM timers"
             " WHERE kind = ?1 AND subject IN (SELECT id FROM games WHERE community = ?2)",
@@ -45,7 +43,7 @@ class Timers(Table):
 
     async def any_due(self, kind: str, platform: str, since: float, at: float) -> bool:
         sql = "SELECT 1 FROM timers WHERE platform = ? AND due > ? AND due <= ? AND +kind = ? LIMIT 1"
-        return bool(await self._sql.one(sql, platform, since, at, kind))
+        return await self._sql.exists(sql, platform, since, at, kind)
 
     async def due(self, platform: str, at: float, limit: int) -> list[Timer]:
         rows = await self._sql.all(
@@ -56,7 +54,7 @@ class Timers(Table):
         return [Timer(*row) for row in rows]
 
 
-class Outages(Table):
+class Outages(TableQueries):
     async def heartbeat(self, platform: str) -> float | None:
         """When the platform was last known to be served."""
         at: float | None = await self._sql.value("SELECT at FROM heartbeats WHERE platform = ?", platform)
@@ -69,15 +67,15 @@ class Outages(Table):
         await self._sql.all("INSERT INTO outages VALUES (?, ?, ?)", platform, *outage)
 
     async def last_beat(self) -> float | None:
-        """Of any platform."""
+        """The latest heartbeat of any platform."""
         at: float | None = await self._sql.value("SELECT max(at) FROM heartbeats")
         return at
 
     async def reach_beyond(self, at: float) -> bool:
-        return bool(await self._sql.one("SELECT 1 FROM outages WHERE ends > ?", at))
+        return await self._sql.exists("SELECT 1 FROM outages WHERE ends > ?", at)
 
     async def cut_at(self, at: float) -> None:
-        """Drop what was stored about any later time."""
+        """Cut outages and heartbeats off at this time, after the system clock has been set back."""
         for table in ("outages", "community_outages"):
             await self._sql.all(f"DELETE FROM {table} WHERE starts >= ?", at)
         await self._sql.all("UPDATE outages SET ends = ?1 WHERE ends > ?1", at)
@@ -85,7 +83,7 @@ class Outages(Table):
         await self._sql.all("UPDATE heartbeats SET at = ?1 WHERE at > ?1", at)
 
     async def since(self, platform: str, community: int | None, at: float) -> list[Span]:
-        """Those of the whole platform, and those of one community on it."""
+        """The outages of the whole platform, and of one community on it, that end after `at`."""
         sql = (
             "SELECT starts, ends FROM outages WHERE platform = ?1 AND ends > ?3"
             " UNION ALL SELECT starts, ends FROM community_outages WHERE community = ?2 AND ends > ?3"
@@ -99,7 +97,7 @@ class Outages(Table):
     async def unavailable(self, platform: str) -> set[int]:
         """The communities whose outage still lasts."""
         sql = "SELECT id FROM community_outages JOIN communities ON id = community"
-        return {row[0] for row in await self._sql.all(f"{sql} WHERE lasting AND platform = ?", platform)}
+        return set(await self._sql.column(f"{sql} WHERE lasting AND platform = ?", platform))
 
     async def begin_in(self, community: int, longest: Span) -> None:
         await self._sql.all("INSERT INTO community_outages VALUES (?, ?, ?, 1)", community, *longest)
@@ -109,7 +107,7 @@ class Outages(Table):
         await self._sql.all(sql, at, community)
 
 
-class Holidays(Table):
+class Holidays(TableQueries):
     async def of(self, person: int, community: int, since: float = 0) -> list[Span]:
         sql = "SELECT starts, ends FROM holidays WHERE person = ? AND community = ? AND ends > ?"
         return sorted(Span(*row) for row in await self._sql.all(sql, person, community, since))
@@ -126,25 +124,22 @@ class Holidays(Table):
         """Cut a holiday short, or drop it if it has not begun. Returns the communities that it covered."""
         which = "WHERE person = ?1 AND starts = ?2 RETURNING community"
         if at <= holiday.start:
-            rows = await self._sql.all(f"DELETE FROM holidays {which}", person, holiday.start)
-        else:
-            rows = await self._sql.all(f"UPDATE holidays SET ends = ?3 {which}", person, holiday.start, at)
-        return [row[0] for row in rows]
+            return await self._sql.column(f"DELETE FROM holidays {which}", person, holiday.start)
+        return await self._sql.column(f"UPDATE holidays SET ends = ?3 {which}", person, holiday.start, at)
 
     async def communities(self, person: int) -> list[int]:
-        rows = await self._sql.all("SELECT DISTINCT community FROM holidays WHERE person = ?", person)
-        return [row[0] for row in rows]
+        return await self._sql.column("SELECT DISTINCT community FROM holidays WHERE person = ?", person)
 
     async def used(self, person: Person, community: int) -> dict[int, float]:
         """By year, the seconds that this account took before it was forgotten."""
         sql = "SELECT year, seconds FROM used_holidays WHERE digest = ? AND community = ?"
-        return {row[0]: row[1] for row in await self._sql.all(sql, digest_of(person), community)}
+        return {row[0]: row[1] for row in await self._sql.all(sql, account_hash(person), community)}
 
     async def add_used(self, person: Person, community: int, year: int, seconds: float) -> None:
         await self._sql.all(
             "INSERT INTO used_holidays VALUES (?1, ?2, ?3, ?4)"
             " ON CONFLICT (digest, community, year) DO UPDATE SET seconds = seconds + ?4",
-            *(digest_of(person), community, year, seconds),
+            *(account_hash(person), community, year, seconds),
         )
 
     async def prune_used(self, before_year: int) -> None:

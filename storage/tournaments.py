@@ -7,9 +7,9 @@ from msgspec.json import Decoder
 
 from club.game import Game
 from club.tournament.values import LogEntry, Tournament, folded
-from storage.session import Conflict, Table, to_json
+from storage.session import Conflict, TableQueries, to_json
 
-_TOURNAMENT, _DEED = Decoder(Tournament), Decoder(LogEntry)
+_TOURNAMENT = Decoder(Tournament)
 
 
 class StoredEvent(NamedTuple):
@@ -21,9 +21,9 @@ class StoredEvent(NamedTuple):
     event: Tournament
 
 
-class Tournaments(Table):
+class Tournaments(TableQueries):
     async def _where(self, condition: str, *values: object, limit: int = -1) -> list[StoredEvent]:
-        """Those that are not over come first, and then the latest."""
+        """The matching tournaments: unfinished ones first, and the latest first within each group."""
         rows = await self._sql.all(
             f"SELECT id, community, place, version, state FROM tournaments WHERE {condition}"
             " ORDER BY over, id DESC LIMIT ?",
@@ -39,7 +39,7 @@ class Tournaments(Table):
         return await self._where("community = ? AND id = ?", community, tournament)
 
     async def named(self, community: int, name: str) -> list[StoredEvent]:
-        """The one that the name means now, if any."""
+        """At most one tournament of that name: an unfinished one if there is one, or else the latest."""
         return await self._where("community = ? AND name = ?", community, folded(name), limit=1)
 
     async def within(self, community: int, limit: int, containing: str = "") -> list[StoredEvent]:
@@ -48,7 +48,7 @@ class Tournaments(Table):
         )
 
     async def of(self, person: int, limit: int = -1) -> list[StoredEvent]:
-        """Those that a person organises or has entered, in any community."""
+        """The tournaments that a person organises or has entered, in any community."""
         mine = "id IN (SELECT tournament FROM tournament_people WHERE person = ?)"
         return await self._where(mine, person, limit=limit)
 
@@ -76,39 +76,38 @@ class Tournaments(Table):
         await self._sql.all(sql, tournament, to_json(_people(event)))
 
     async def ended_games(self, among: Iterable[str]) -> list[str]:
-        """Those of these games that are over, in the order in which they ended."""
-        rows = await self._sql.all(
+        """The ids of the given games that are over, in the order in which they ended."""
+        return await self._sql.column(
             "SELECT id FROM games WHERE id IN (SELECT value FROM json_each(?)) AND ended_at IS NOT NULL"
             " ORDER BY ended_at, number",
             to_json(list(among)),
         )
-        return [row[0] for row in rows]
 
     async def game_versions(self, among: Iterable[str]) -> int:
         """A number that grows whenever one of these games changes."""
         sql = "SELECT total(version) FROM games WHERE id IN (SELECT value FROM json_each(?))"
         return int(await self._sql.value(sql, to_json(list(among))))
 
-    async def note(self, tournament: int, deeds: Iterable[LogEntry]) -> None:
+    async def note(self, tournament: int, entries: Iterable[LogEntry]) -> None:
         sql = "INSERT INTO tournament_log (tournament, state) SELECT ?, value FROM json_each(?) ORDER BY key"
-        await self._sql.all(sql, tournament, to_json(list(deeds)))
+        await self._sql.all(sql, tournament, to_json(list(entries)))
 
     async def log(self, tournament: int) -> list[LogEntry]:
         sql = "SELECT state FROM tournament_log WHERE tournament = ? ORDER BY id"
-        return [_DEED.decode(row[0]) for row in await self._sql.all(sql, tournament)]
+        return await self._sql.decoded(LogEntry, sql, tournament)
 
 
-class Unseen(Table):
-    """The players of tournament games who have not been seen since those began."""
+class Unseen(TableQueries):
+    """The players of tournament games who have not been seen since their game began."""
 
     async def add(self, game: Game) -> None:
         sql = "INSERT INTO unseen VALUES (?1, ?3, ?4), (?2, ?3, ?4)"
         await self._sql.all(sql, game.white, game.black, game.tournament, game.id)
 
     async def games(self, person: int, tournament: int | None = None) -> list[str]:
-        """In one event, or in any."""
+        """The games in which a person has not been seen, in one tournament or in any."""
         sql = "SELECT game FROM unseen WHERE person = ?1 AND (?2 IS NULL OR tournament = ?2)"
-        return [row[0] for row in await self._sql.all(sql, person, tournament)]
+        return await self._sql.column(sql, person, tournament)
 
     async def see(self, person: int, games: Iterable[str]) -> None:
         sql = "DELETE FROM unseen WHERE person = ? AND game IN (SELECT value FROM json_each(?))"
