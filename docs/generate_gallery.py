@@ -42,7 +42,7 @@ ARTWORK = """\
 |---|---|---|
 | a piece | its `art-NAME` group in `render/art/pieces.svg` | `python -m render.art.build` |
 | a theme's colours | `render/themes.py` | |
-| which marks a move gets | `render/story.py` | |
+| which marks a move gets | `render/marks.py` | |
 
 A game names each piece's drawing in `PieceKind.art`. The build writes the PNG masters, which ship in the
 package; only the build needs resvg. Pictures are composed of ready-made tiles in a palette of at most 255

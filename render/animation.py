@@ -17,8 +17,8 @@ _LEAVE_IN_PLACE = 1
 _TRAILER = b";"
 _UNCHANGED = [255] + [0] * 255
 _PROBE_FRAMES = 24
-_HOPELESS = 1.5
-"""An attempt is given up early once it is heading for this many times the limit."""
+_GIVE_UP_RATIO = 1.5
+"""An attempt is abandoned as soon as its projected size is this many times the limit."""
 
 
 def gif(scenes: Sequence[Scene], max_bytes: int) -> bytes:
@@ -52,13 +52,13 @@ def _encode(scenes: Sequence[Scene], scale: float, max_bytes: int) -> bytes | No
         data += chunk
         opening = opening or len(data)
         projected = (len(data) - opening) * len(scenes) / max(index, _PROBE_FRAMES)
-        if len(data) + len(_TRAILER) > max_bytes or projected > max_bytes * _HOPELESS:
+        if len(data) + len(_TRAILER) > max_bytes or projected > max_bytes * _GIVE_UP_RATIO:
             return None
     return bytes(data + _TRAILER)
 
 
 def _chunks(scenes: Sequence[Scene], scale: float) -> Iterator[bytes]:
-    """The bytes of each frame; the first brings the file's header with it."""
+    """The bytes of each frame. The first includes the file's header."""
     theme = Layout.of(scenes[0]).theme
     ends = [compose(scene, scale) for scene in (scenes[0], scenes[-1])]
     size = (ends[0].width, max(end.height for end in ends))

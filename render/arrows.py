@@ -1,4 +1,4 @@
-"""Arrows across the board. Each kind has its own line, so that colour is never the only difference."""
+"""Arrows across the board. Each kind has its own line style, so that colour is never the only difference."""
 
 from collections.abc import Callable, Iterator, Sequence
 from enum import Enum, auto
@@ -18,16 +18,16 @@ class Patch(NamedTuple):
     """The part of an arrow that lies in one square."""
 
     cell: tuple[int, int]
-    """Counted from the arrow's first."""
+    """The square's column and row, relative to the arrow's first square."""
     offset: tuple[int, int]
-    """Within that square."""
+    """The image's position within that square, in pixels."""
     image: Image.Image
     head: tuple[Point, ...]
     """The corners of the arrow's head, in the image's pixels; they may lie outside it."""
 
 
 _CLEARANCE, _WIDE_CLEARANCE = 0.34, 0.54
-"""How far from the middle of a square an arrow keeps, in squares, if a piece stands there."""
+"""How far an arrow stays from the middle of an occupied square, in squares."""
 _RIM = 0.02
 _CONKER_SIZE = 0.46
 
@@ -68,7 +68,7 @@ def _chevrons(pen: Pen, path: Sequence[Point], width: float) -> None:
         pen.line([place + point * direction for point in (-0.13j, 0.12, 0.13j)], width)
 
 
-class _Look(NamedTuple):
+class _ArrowStyle(NamedTuple):
     shaft: Callable[[Pen, Sequence[Point], float], None]
     colour: Colour
     width: float
@@ -77,14 +77,14 @@ class _Look(NamedTuple):
     rim: float = _RIM
 
 
-def _look(theme: Theme, kind: ArrowKind) -> _Look:
+def _style(theme: Theme, kind: ArrowKind) -> _ArrowStyle:
     return {
-        ArrowKind.MOVE: _Look(_solid, theme.move, 0.12, 0.3, opacity=0.8, rim=0),
-        ArrowKind.SHOT: _Look(_dashes, theme.danger, 0.09, 0.3),
-        ArrowKind.RETREAT: _Look(_chevrons, theme.retreat, 0.075, 0.3),
-        ArrowKind.TOKEN: _Look(_beads, art.CONKER_MID, 0.14, 0.3),
-        ArrowKind.CHECK: _Look(_solid, theme.danger, 0.075, 0.27),
-        ArrowKind.USER: _Look(_solid, theme.hint, 0.19, 0.42, opacity=0.8, rim=0),
+        ArrowKind.MOVE: _ArrowStyle(_solid, theme.move, 0.12, 0.3, opacity=0.8, rim=0),
+        ArrowKind.SHOT: _ArrowStyle(_dashes, theme.danger, 0.09, 0.3),
+        ArrowKind.RETREAT: _ArrowStyle(_chevrons, theme.retreat, 0.075, 0.3),
+        ArrowKind.TOKEN: _ArrowStyle(_beads, art.CONKER_MID, 0.14, 0.3),
+        ArrowKind.CHECK: _ArrowStyle(_solid, theme.danger, 0.075, 0.27),
+        ArrowKind.USER: _ArrowStyle(_solid, theme.hint, 0.19, 0.42, opacity=0.8, rim=0),
     }[kind]
 
 
@@ -93,7 +93,7 @@ def _towards(start: Point, end: Point, distance: float) -> Point:
 
 
 def _outline(
-    look: _Look, centres: Sequence[Point], clear: tuple[bool, bool]
+    style: _ArrowStyle, centres: Sequence[Point], clear: tuple[bool, bool]
 ) -> tuple[tuple[Point, ...], tuple[Point, ...]]:
     """The path of the shaft, and the corners of the head."""
     neighbours = abs(centres[1] - centres[0]) < 2
@@ -102,13 +102,13 @@ def _outline(
     last = centres[-1] - centres[-2]
     slant = abs(last) / max(abs(last.real), abs(last.imag))
     tip = _towards(centres[-1], centres[-2], _CLEARANCE * slant**2 * clear[1])
-    neck = _towards(tip, centres[-2], look.head)
+    neck = _towards(tip, centres[-2], style.head)
     wing = (tip - neck) * 0.62j
     return (start, *centres[1:-1], neck), (tip, neck + wing, neck - wing)
 
 
-def _trace(pen: Pen, look: _Look, shaft: Sequence[Point], head: Sequence[Point]) -> None:
-    look.shaft(pen, shaft, look.width)
+def _trace(pen: Pen, style: _ArrowStyle, shaft: Sequence[Point], head: Sequence[Point]) -> None:
+    style.shaft(pen, shaft, style.width)
     pen.polygon(head)
 
 
@@ -116,21 +116,22 @@ def _trace(pen: Pen, look: _Look, shaft: Sequence[Point], head: Sequence[Point])
 def draw_arrow(
     theme: Theme, size: int, kind: ArrowKind, cells: tuple[tuple[int, int], ...], clear: tuple[bool, bool]
 ) -> tuple[Patch, ...]:
-    """An arrow through `cells`, counted from its first, that keeps `clear` of pieces at its start and end.
+    """An arrow through `cells`, which are relative to its first square, as one patch for each square.
 
-    It comes in patches, because a long diagonal touches few of the squares that it spans.
+    `clear` says whether to keep clear of a piece at its start and at its end. Patches save work because
+    a long diagonal touches few of the squares in its bounding box.
     """
     columns, rows = (range(min(axis), max(axis) + 1) for axis in zip(*cells, strict=True))
     centres = [complex(column - columns[0], row - rows[0]) + CENTRE for column, row in cells]
-    look = _look(theme, kind)
-    shaft, head = _outline(look, centres, clear)
+    style = _style(theme, kind)
+    shaft, head = _outline(style, centres, clear)
     image = paint(
-        lambda pen: _trace(pen, look, shaft, head),
+        lambda pen: _trace(pen, style, shaft, head),
         (len(columns) * size, len(rows) * size),
         size,
-        look.colour,
-        rim=look.rim,
-        opacity=look.opacity,
+        style.colour,
+        rim=style.rim,
+        opacity=style.opacity,
     )
     if kind is ArrowKind.TOKEN:
         conker = sprites.master(sprites.CONKER, round(size * _CONKER_SIZE))

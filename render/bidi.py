@@ -1,4 +1,4 @@
-"""Orders the right-to-left stretches within a left-to-right line, as far as names and titles need it."""
+"""Bidirectional text: orders right-to-left words within a left-to-right line, enough for names and titles."""
 
 import re
 from collections.abc import Iterator

@@ -10,7 +10,7 @@ from render.arrows import ArrowKind, Patch, draw_arrow
 from render.art import Colour
 from render.cache import cached
 from render.layout import Layout
-from render.marks import Arrow, Story
+from render.marks import Arrow, BoardMarks
 from render.pen import CENTRE, paint, rounded
 from render.scene import Scene
 from render.tiles import Tile, draw_tile, silhouette
@@ -20,42 +20,42 @@ _COORDINATE_FONT = 19
 _STEP_SIZE = 0.54
 _TOP_LEFT, _BOTTOM_LEFT, _TOP_RIGHT, _BOTTOM_RIGHT = product((0, 1), (0, 1))
 _HEAD_MARGIN = 1.3
-"""How much larger than an arrow's head is the gap left for it, so that its rim shows too."""
+"""The gap left in a piece for an arrow's head is this many times the head's size, so that its rim shows."""
 
 
 def draw_board(scene: Scene, layout: Layout) -> Image.Image:
     image = _empty_board(layout).copy()
-    story = Story(scene)
+    marks = BoardMarks(scene)
     left, top = layout.margin, layout.edge
-    for square, tile in story.tiles.items():
+    for square, tile in marks.tiles.items():
         column, row = layout.cell(square)
         at = (left + column * layout.square, top + row * layout.square)
         image.paste(draw_tile(layout.theme, layout.square, tile), at)
-    for arrow in story.arrows:
-        _lay_arrow(image, layout, story, arrow)
-    _lay_steps(image, layout, story)
+    for arrow in marks.arrows:
+        _paste_arrow(image, layout, marks, arrow)
+    _draw_step_numbers(image, layout, marks)
     return image
 
 
-def _lay_arrow(image: Image.Image, layout: Layout, story: Story, arrow: Arrow) -> None:
+def _paste_arrow(image: Image.Image, layout: Layout, marks: BoardMarks, arrow: Arrow) -> None:
     cells = [layout.cell(square) for square in arrow.path]
     relative = tuple((column - cells[0][0], row - cells[0][1]) for column, row in cells)
     ends = (arrow.path[0], arrow.path[-1])
     start, end = (
-        square in story.tiles and bool(story.tiles[square].figure or story.tiles[square].removed)
+        square in marks.tiles and bool(marks.tiles[square].figure or marks.tiles[square].removed)
         for square in ends
     )
     for patch in draw_arrow(layout.theme, layout.square, arrow.kind, relative, (start, end)):
         square = layout.square_at(cells[0][0] + patch.cell[0], cells[0][1] + patch.cell[1])
         mark = patch.image
-        if square in story.tiles and square not in ends and arrow.kind is not ArrowKind.USER:
-            mark = _behind(story.tiles[square], layout, patch)
+        if square in marks.tiles and square not in ends and arrow.kind is not ArrowKind.USER:
+            mark = _behind(marks.tiles[square], layout, patch)
         left, top = layout.corner(square)
         palette.blend(layout.theme, image, mark, (left + patch.offset[0], top + patch.offset[1]))
 
 
 def _behind(tile: Tile, layout: Layout, patch: Patch) -> Image.Image:
-    """The patch without what the piece on that square hides of it, which is never the arrow's head."""
+    """The patch with the square's piece cut out of it. The arrow's head is never cut."""
     shown = tile.figure or tile.removed
     if shown is None:
         return patch.image
@@ -70,13 +70,13 @@ def _behind(tile: Tile, layout: Layout, patch: Patch) -> Image.Image:
     return mark
 
 
-def _lay_steps(image: Image.Image, layout: Layout, story: Story) -> None:
-    """Numbers each step at a corner of where it ends; a later step to the same square takes the next."""
+def _draw_step_numbers(image: Image.Image, layout: Layout, marks: BoardMarks) -> None:
+    """Number each step in a corner of its target square. Later steps there take the next corners."""
     earlier: Counter[Square] = Counter()
-    for number, square in story.steps.items():
+    for number, square in marks.steps.items():
         badge = _step_badge(number, round(layout.square * _STEP_SIZE), layout.theme.move)
         left, top = layout.corner(square)
-        across, down = _corners(layout, story, square)[earlier[square]]
+        across, down = _corners(layout, marks, square)[earlier[square]]
         overhang = badge.width // 6
         span = layout.square - badge.width + 2 * overhang
         at = (left - overhang + across * span, top - overhang + down * span)
@@ -84,11 +84,11 @@ def _lay_steps(image: Image.Image, layout: Layout, story: Story) -> None:
         earlier[square] += 1
 
 
-def _corners(layout: Layout, story: Story, square: Square) -> tuple[tuple[int, int], ...]:
+def _corners(layout: Layout, marks: BoardMarks, square: Square) -> tuple[tuple[int, int], ...]:
     """A square's corners, best first. A capture's cross lies top right, and the piece's letter below that."""
-    if not any(arrow.path[-1] == square and _comes_by_top_left(layout, arrow) for arrow in story.arrows):
+    if not any(arrow.path[-1] == square and _comes_by_top_left(layout, arrow) for arrow in marks.arrows):
         return _TOP_LEFT, _BOTTOM_LEFT, _TOP_RIGHT, _BOTTOM_RIGHT
-    if story.tiles[square].removed:
+    if marks.tiles[square].removed:
         return _BOTTOM_LEFT, _TOP_LEFT, _TOP_RIGHT, _BOTTOM_RIGHT
     return _TOP_RIGHT, _BOTTOM_LEFT, _TOP_LEFT, _BOTTOM_RIGHT
 
@@ -101,15 +101,8 @@ def _comes_by_top_left(layout: Layout, arrow: Arrow) -> bool:
 @cached
 def _step_badge(number: int, size: int, colour: Colour) -> Image.Image:
     badge = paint(lambda pen: pen.disc(CENTRE, 0.44), (size, size), size, colour, rim=0.05)
-    text.draw(
-        badge,
-        (size / 2, size / 2),
-        str(number),
-        round(size * 0.74),
-        art.WHITE_BODY,
-        bold=True,
-        align="centre",
-    )
+    middle, font_size = (size / 2, size / 2), round(size * 0.74)
+    text.draw(badge, middle, str(number), font_size, art.WHITE_BODY, bold=True, align="centre")
     return badge
 
 
@@ -129,14 +122,14 @@ def _empty_board(layout: Layout) -> Image.Image:
         for rank in range(layout.ranks)
     ]
     for label, at in labels:
-        text.draw(image, at, label, layout.px(_COORDINATE_FONT), theme.quiet, bold=True, align="centre")
+        text.draw(image, at, label, layout.px(_COORDINATE_FONT), theme.muted, bold=True, align="centre")
     if layout.compass:
-        _lay_compass(image, layout)
+        _draw_compass(image, layout)
     return palette.indexed(theme, image)
 
 
-def _lay_compass(image: Image.Image, layout: Layout) -> None:
-    """A letter in the middle of each side of the frame, in the colour of the arrows that they explain."""
+def _draw_compass(image: Image.Image, layout: Layout) -> None:
+    """Draw N, E, S and W on the sides of the frame, in the colour of the pieces' facing arrows."""
     inset, font_size = layout.margin // 2, layout.px(17)
     x, y = image.width // 2, image.height // 2
     places = [(x, inset), (image.width - inset, y), (x, image.height - inset), (inset, y)]

@@ -33,7 +33,7 @@ class Layout(NamedTuple):
         return Layout(theme, variant.files, variant.ranks, square, style.flip, variant.shows_north)
 
     def px(self, units: float) -> int:
-        """A length that looks the same in every game once the picture is fitted to a screen."""
+        """Convert units to pixels, so that a length looks the same in every game when fitted to a screen."""
         return max(1, round(units * self.board_width / _BASE_WIDTH))
 
     @property
@@ -47,7 +47,7 @@ class Layout(NamedTuple):
 
     @property
     def edge(self) -> int:
-        """The frame above the board and right of it."""
+        """The frame's thickness above the board and right of it."""
         return self.margin if self.compass else self.px(_EDGE)
 
     @property

@@ -22,8 +22,8 @@ class Arrow(NamedTuple):
     path: tuple[Square, ...]
 
 
-class Story:
-    """The tiles that are not bare squares, the arrows in drawing order, and the step numbers."""
+class BoardMarks:
+    """A scene's marks: the tiles that are not bare squares, the arrows in drawing order, and step numbers."""
 
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
@@ -34,23 +34,23 @@ class Story:
         self.arrows: list[Arrow] = []
         self.steps: dict[int, Square] = {}
         for action in scene.actions:
-            self._tell(action)
+            self._mark_action(action)
         for check in scene.diagram.checks:
             self._tile(check.king).in_check = True
             self._tile(check.origin).gives_check = True
-            self._point(ArrowKind.CHECK, (check.origin, *check.via, check.king))
+            self._add_arrow(ArrowKind.CHECK, (check.origin, *check.via, check.king))
         if scene.focus is not None:
-            self._tile(scene.focus).ground = "focused"
+            self._tile(scene.focus).background = "focused"
         for square, kind in scene.reach:
             self._tile(square).reach |= {kind}
         for square in scene.marked:
             self._tile(square).marked = True
         for origin, target in scene.arrows:
             self._tile(origin).marked |= origin == target
-            self._point(ArrowKind.USER, (origin, target))
+            self._add_arrow(ArrowKind.USER, (origin, target))
 
-    def _tell(self, action: Action) -> None:
-        self._tile(action.origin).ground = self._tile(action.target).ground = "moved"
+    def _mark_action(self, action: Action) -> None:
+        self._tile(action.origin).background = self._tile(action.target).background = "moved"
         self._tile(action.target).shot |= action.kind is ActionKind.SHOT
         self._tile(action.target).turned |= action.kind is ActionKind.TURN
         for square, piece in action.removed:
@@ -58,11 +58,11 @@ class Story:
         # Castling's two arrows would lie on one another, so only the King has one.
         if action.kind is not ActionKind.CASTLE or action.piece.letter == "K":
             kind = _ARROW_KINDS.get(action.kind, ArrowKind.MOVE)
-            self._point(kind, (action.origin, *action.via, action.target))
+            self._add_arrow(kind, (action.origin, *action.via, action.target))
         if action.step:
             self.steps.setdefault(action.step, action.target)
 
-    def _point(self, kind: ArrowKind, squares: Sequence[Square]) -> None:
+    def _add_arrow(self, kind: ArrowKind, squares: Sequence[Square]) -> None:
         path = tuple(square for square, _ in groupby(squares))
         if len(path) > 1:
             self.arrows.append(Arrow(kind, path))

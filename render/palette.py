@@ -15,12 +15,12 @@ TRANSPARENT = 255
 """The one index that no colour takes; animations use it for unchanged pixels."""
 
 _GRID = 4
-"""Pillow looks colours up on a grid this coarse; a colour on the grid always finds itself."""
+"""Pillow looks colours up on a grid of this spacing, so a colour on the grid always maps to itself."""
 
 
 def _ramps(theme: Theme) -> Iterator[tuple[Colour, Colour, int]]:
     """Pairs of colours, each with the number of steps from one to the other."""
-    yield theme.frame, theme.quiet, 7
+    yield theme.frame, theme.muted, 7
     yield theme.frame, theme.panel, 2
     yield art.INK, art.WHITE_BODY, 9
     yield art.WHITE_BODY, art.WHITE_SHADE, 2
@@ -32,26 +32,26 @@ def _ramps(theme: Theme) -> Iterator[tuple[Colour, Colour, int]]:
     yield art.INK, art.LEAF, 3
     yield art.CONKER_DARK, art.CONKER_MID, 6
     yield art.CONKER_MID, art.CONKER_LIGHT, 6
-    for ground in theme.plain:
-        yield ground, art.INK, 9
-        yield ground, art.WHITE_BODY, 3
-        yield ground, theme.danger, 10
+    for background in theme.plain:
+        yield background, art.INK, 9
+        yield background, art.WHITE_BODY, 3
+        yield background, theme.danger, 10
         for mark in (theme.move, theme.hint, theme.retreat):
-            yield ground, mark, 5
-    for ground in theme.moved:
-        yield ground, art.INK, 6
-        yield ground, theme.move, 5
-        yield ground, theme.danger, 5
-        yield ground, art.WHITE_BODY, 2
-    for ground in theme.focused:
-        yield ground, art.INK, 5
+            yield background, mark, 5
+    for background in theme.moved:
+        yield background, art.INK, 6
+        yield background, theme.move, 5
+        yield background, theme.danger, 5
+        yield background, art.WHITE_BODY, 2
+    for background in theme.focused:
+        yield background, art.INK, 5
     for mark in (theme.move, theme.hint, theme.danger, theme.retreat):
         yield mark, art.WHITE_BODY, 5
         yield mark, art.INK, 3
 
 
 def colours(theme: Theme) -> list[Colour]:
-    """The palette in order; the frame's colour comes first, so a new image is an empty frame."""
+    """The palette in order. The frame's colour is index 0, so that a new image starts in that colour."""
     found: dict[Colour, None] = {}
     for start, end, steps in _ramps(theme):
         for step in range(steps + 1):
@@ -67,8 +67,8 @@ def _reference(theme: Theme) -> Image.Image:
     """An image that carries the palette, and with it Pillow's table of nearest colours."""
     image = Image.new("P", (1, 1))
     image.putpalette([channel for colour in colours(theme) for channel in colour])
-    # Pillow fills that table in as colours turn up, outside the interpreter's lock. Meeting a colour from
-    # every part of it now leaves nothing for two threads to write at once.
+    # Pillow fills that table lazily, without holding the GIL. Quantizing a colour from every part of
+    # it now fills it completely, so that two threads never write to it at once.
     levels = range(0, 256, 16)
     every_part = bytes(channel for r in levels for g in levels for b in levels for channel in (r, g, b))
     Image.frombytes("RGB", (len(levels) ** 3, 1), every_part).quantize(
@@ -90,7 +90,7 @@ def indexed(theme: Theme, image: Image.Image) -> Image.Image:
 
 
 def blend(theme: Theme, picture: Image.Image, mark: Image.Image, at: tuple[int, int]) -> None:
-    """Lays a translucent RGBA `mark` over part of a palette picture."""
+    """Blend a translucent RGBA `mark` into part of a palette picture."""
     patch = picture.crop((*at, at[0] + mark.width, at[1] + mark.height)).convert("RGB")
     patch.paste(mark, mask=mark)
     picture.paste(indexed(theme, patch), at)

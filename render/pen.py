@@ -9,7 +9,7 @@ from render.art import WHITE_BODY, Colour
 from render.cache import cached
 
 Point = complex
-"""Across and down, as the real and imaginary part: turning is then multiplying."""
+"""x as the real part and y, downwards, as the imaginary part, so that multiplying rotates a point."""
 
 CENTRE = 0.5 + 0.5j
 QUARTER_TURNS = (1, 1j, -1, -1j)
@@ -19,7 +19,7 @@ _RIM_OPACITY = 0.9
 
 
 class Pen:
-    """Draws a mask, in units of `unit` pixels, with every shape swollen by `swell` units."""
+    """Draws a mask. Lengths are in units of `unit` pixels, and every shape is grown by `swell` units."""
 
     def __init__(self, size: tuple[int, int], unit: float, swell: float = 0) -> None:
         self._image = Image.new("L", (size[0] * _OVERSAMPLING, size[1] * _OVERSAMPLING))

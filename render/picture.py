@@ -19,7 +19,7 @@ _PADDING = 4
 def png(scene: Scene) -> bytes:
     """The scene as a PNG file."""
     file = io.BytesIO()
-    # A board is mostly runs of one colour, and looking only for runs is the quickest way to compress.
+    # A board is mostly runs of one colour, so run-length encoding is the quickest way to compress it.
     compose(scene).save(file, "PNG", compress_type=zlib.Z_RLE)
     return file.getvalue()
 
@@ -45,7 +45,7 @@ def _side(scene: Scene, layout: Layout, color: Color) -> Iterator[Image.Image]:
     if tokens := tuple(token for token in scene.diagram.tokens if token.color is color):
         yield players.draw_tokens(layout, scene.diagram.variant, tokens)
     if _has_strips(scene):
-        yield players.draw_strip(layout, players.player(scene, color))
+        yield players.draw_strip(layout, players.player_strip(scene, color))
 
 
 def _above(scene: Scene, layout: Layout) -> Iterator[Image.Image]:
@@ -58,7 +58,7 @@ def _below(scene: Scene, layout: Layout) -> Iterator[Image.Image]:
     yield from _side(scene, layout, layout.near_side)
     explains_pieces = scene.focus is not None or bool(scene.legend)
     if not _has_strips(scene) and not explains_pieces:
-        mover = players.player(scene, scene.diagram.turn)
+        mover = players.player_strip(scene, scene.diagram.turn)
         if mover.status:
             yield players.draw_strip(layout, mover)
     if scene.halves:

@@ -1,7 +1,5 @@
 """What a picture shows: a diagram and the marks on and around it."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from rules import Action, Diagram, Piece, Reach, Square
@@ -37,7 +35,7 @@ class Scene:
     lost: tuple[Piece, ...] | None = None
     """The pieces removed so far. Unless it is None, losses and the balance are drawn."""
     names: tuple[str, str] | None = None
-    """White's and Black's."""
+    """White's name and Black's."""
     focus: Square | None = None
     """The square of the piece whose `reach` is shown."""
     reach: tuple[Reach, ...] = ()
@@ -45,9 +43,9 @@ class Scene:
     marked: tuple[Square, ...] = ()
     title: str = ""
     banner: str = ""
-    """The result. With one, it is nobody's turn."""
+    """The game's result. With a banner, neither side is shown as to move."""
     halves: tuple[int, int] | None = None
     """How many halves a draft has left, and how many it began with."""
     legend: tuple[LegendRow, ...] = ()
     shows_turn: bool = True
-    """False while the diagram's side to move is not who must act, as during a set-up."""
+    """False when the diagram's side to move is not the player who must act, as during a set-up."""

@@ -1,4 +1,4 @@
-"""Turns a stretch of one script into glyphs and pixels, with HarfBuzz and the fonts in the package.
+"""Text shaping: turns text in one script into glyphs and pixels, with HarfBuzz and the package's fonts.
 
 Pillow joins and reorders letters only where the system has FriBiDi, and pictures must be the same everywhere.
 """
@@ -41,11 +41,11 @@ _OWN_FONTS = {
 """By ISO 15924 code, the scripts that have a font of their own."""
 
 _ABOVE, _BELOW, _BESIDE = 1.25, 0.7, 0.5
-"""How far ink may reach from a run's baseline and ends, in font sizes. A tower of accents is cut off."""
+"""How far glyphs may reach from a run's baseline and ends, in font sizes. Stacked accents beyond are cut."""
 
 
 @dataclass(frozen=True, slots=True)
-class Run:
+class GlyphRun:
     """Glyphs of one font, from left to right. Lengths are in font sizes."""
 
     file: str
@@ -54,7 +54,7 @@ class Run:
     advance: float
 
     def mask(self, size: int) -> tuple[Image.Image, tuple[int, int]]:
-        """The ink at a font size in pixels, and where in it the baseline starts."""
+        """The run as a mask at a font size in pixels, and the point in it where the baseline starts."""
         font = _font(self.file)
         scale = size / font.face.upem
         above, below, beside = (ceil(size * reach) for reach in (_ABOVE, _BELOW, _BESIDE))
@@ -72,8 +72,8 @@ class Run:
         return mask, (beside, above)
 
 
-def shape(file: str, text: str, *, right_to_left: bool) -> Run:
-    """`text` is in reading order."""
+def shape(file: str, text: str, *, right_to_left: bool) -> GlyphRun:
+    """Shape `text`, which is in reading order, with the font in `file`."""
     font, buffer = _font(file), _buffer(text)
     buffer.direction = "rtl" if right_to_left else "ltr"
     hb.shape(font, buffer)
@@ -82,7 +82,7 @@ def shape(file: str, text: str, *, right_to_left: bool) -> Run:
     for glyph, place in zip(buffer.glyph_infos, buffer.glyph_positions or (), strict=True):
         glyphs.append((glyph.codepoint, (x + place.x_offset) / unit, place.y_offset / unit))
         x += place.x_advance
-    return Run(file, tuple(glyphs), x / unit)
+    return GlyphRun(file, tuple(glyphs), x / unit)
 
 
 @lru_cache(maxsize=4096)

@@ -1,4 +1,4 @@
-"""Pieces and conkers at any size, made from the masters."""
+"""Pieces and conkers at any size, scaled from the master PNGs."""
 
 from typing import NamedTuple
 
@@ -15,9 +15,9 @@ CONKER = "conker"
 _TAG_WIDTH, _TAG_HEIGHT, _TAG_FONT = 0.36, 0.38, 0.35
 _TAG_UNIT = 66
 _TAG_UNIT_LIMITS = (0.84, 1.12)
-"""A letter keeps its size in pixels within these shares of its square, so it is legible on large boards."""
+"""To stay legible, a label is sized for a `_TAG_UNIT`-pixel square, within these multiples of its own."""
 _TAG_CORNERS: dict[str | None, tuple[int, int]] = {"E": (0, 0), "SE": (1, 0), "S": (0, 0)}
-"""A letter is at the bottom right unless an arrow is."""
+"""By facing, the corner for a letter whose usual corner, the bottom right, is taken by the facing arrow."""
 _DESCENT = {"J": 0.1, "Q": 0.07}
 
 
@@ -27,7 +27,7 @@ class Figure(NamedTuple):
     color: Color
     art: str
     facing: str | None = None
-    """On the screen, where N is up."""
+    """The facing as seen on the screen, where N is up."""
     letter: str = ""
 
 
@@ -66,10 +66,10 @@ def _tag(letter: str, color: Color, size: int) -> Image.Image:
     edge = max(1, round(size / 48))
     width = round(max(unit * _TAG_WIDTH, text.width(letter, font_size, bold=True) + 3 * edge))
     height = round(unit * _TAG_HEIGHT)
-    ground, ink = (art.WHITE_BODY, art.INK) if color is Color.WHITE else (art.INK, art.WHITE_BODY)
+    background, ink = (art.WHITE_BODY, art.INK) if color is Color.WHITE else (art.INK, art.WHITE_BODY)
     tag = Image.new("RGBA", (width, height), (*ink, 0))
     rounded(tag, (0, 0, width, height), height // 4, ink)
-    rounded(tag, (edge, edge, width - 2 * edge, height - 2 * edge), height // 4 - edge, ground)
+    rounded(tag, (edge, edge, width - 2 * edge, height - 2 * edge), height // 4 - edge, background)
     descent = _DESCENT.get(letter, 0)
     at = (width / 2 + descent * font_size / 2, height / 2 - descent * font_size)
     text.draw(tag, at, letter, round(font_size * (1 - descent)), ink, bold=True, align="centre")

@@ -1,6 +1,7 @@
 """Measures and draws one line of text in any script, with the fonts that ship in the package."""
 
 import unicodedata
+from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import groupby
 from typing import Literal
@@ -14,7 +15,7 @@ Ink = int | str | tuple[int, ...]
 
 ELLIPSIS = "…"
 MAX_CHARACTERS = 300
-"""More than fits on any line; the rest of a text is never looked at."""
+"""More characters than fit on any line. The rest of a text is ignored."""
 
 _REPLACEMENT = "\ufffd"
 _JOINERS = "\u200c\u200d"
@@ -33,14 +34,9 @@ def fit(text: str, size: int, max_width: float, *, bold: bool = False) -> str:
     line = _clean(text)
     if width(line, size, bold=bold) <= max_width:
         return line
-    fits, too_long = -1, len(line)
-    while too_long - fits > 1:
-        middle = (fits + too_long) // 2
-        if width(line[:middle] + ELLIPSIS, size, bold=bold) <= max_width:
-            fits = middle
-        else:
-            too_long = middle
-    return line[:fits].rstrip() + ELLIPSIS if fits >= 0 else ""
+    cuts = range(len(line) - 1, -1, -1)
+    first = bisect_left(cuts, True, key=lambda n: width(line[:n] + ELLIPSIS, size, bold=bold) <= max_width)
+    return line[: cuts[first]].rstrip() + ELLIPSIS if first < len(cuts) else ""
 
 
 def shrink(text: str, sizes: range, max_width: float, *, bold: bool = False) -> int:
@@ -69,7 +65,7 @@ def draw(
     pen = ImageDraw.Draw(image)
     for run in runs:
         mask, (left, top) = run.mask(size)
-        # The other fonts have one weight, so bold is struck twice.
+        # The other fonts have no bold weight, so their bold text is drawn twice, a pixel apart.
         for offset in range(2 if bold and run.file != shaping.BOLD else 1):
             pen.bitmap((round(x) + offset - left, baseline - top), mask, fill=ink)
         x += size * run.advance
@@ -77,7 +73,7 @@ def draw(
 
 
 def _clean(text: str) -> str:
-    """One line, without control characters or towers of accents."""
+    """The text on one line, without control characters or more than a few accents on a letter."""
     kept = []
     accents = 0
     for character in unicodedata.normalize("NFC", " ".join(text[:MAX_CHARACTERS].split())):
@@ -91,8 +87,8 @@ def _clean(text: str) -> str:
     return "".join(kept)
 
 
-def _runs(text: str, bold: bool) -> Iterator[shaping.Run]:
-    """From left to right, the stretches that one font can draw."""
+def _runs(text: str, bold: bool) -> Iterator[shaping.GlyphRun]:
+    """The text as runs of one font each, from left to right."""
     for piece, right_to_left in bidi.pieces(_clean(text)):
         runs = [
             shaping.shape(
@@ -106,17 +102,17 @@ def _runs(text: str, bold: bool) -> Iterator[shaping.Run]:
 
 
 def _with_fonts(text: str) -> Iterator[tuple[str, str]]:
-    """Each character after its font's file. An accent or a joiner stays with the letter before it."""
+    """A font file and a character, for each character. An accent or joiner keeps its letter's font."""
     file = shaping.REGULAR
     for character in "".join(map(_drawable, text)):
-        clings = unicodedata.category(character) in ("Mn", "Mc", "Me", "Lm") and shaping.has(file, character)
-        if not clings and character not in _JOINERS:
+        is_accent = unicodedata.category(character) in ("Mn", "Mc", "Me", "Lm")
+        if not (is_accent and shaping.has(file, character)) and character not in _JOINERS:
             file = shaping.font_for(character) or shaping.REGULAR
         yield file, character
 
 
 def _drawable(character: str) -> str:
-    """A decorative letter becomes a plain one, and so does any that no font has."""
+    """The character, or its plain form if it is decorative or in no font, or else U+FFFD."""
     if shaping.font_for(character) and not unicodedata.decomposition(character).startswith("<font>"):
         return character
     plain = unicodedata.normalize("NFKC", character)

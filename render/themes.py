@@ -1,4 +1,4 @@
-"""The colours of each theme. No mark is told from another by colour alone."""
+"""The colours of each theme. No two marks differ by colour alone."""
 
 from dataclasses import dataclass
 
@@ -14,11 +14,11 @@ class Theme:
     focused: tuple[Colour, Colour]
     frame: Colour
     panel: Colour
-    quiet: Colour
-    """Coordinates and labels on the frame."""
+    muted: Colour
+    """The colour of coordinates and labels on the frame."""
     move: Colour
     hint: Colour
-    """Where a piece can go, and a user's own arrows and rings."""
+    """The colour of the marks for where a piece can go, and of a user's own arrows and rings."""
     danger: Colour
     retreat: Colour
 
@@ -30,7 +30,7 @@ _THEMES = {
         focused=((164, 196, 136), (128, 160, 96)),
         frame=(40, 36, 32),
         panel=(68, 64, 56),
-        quiet=(200, 192, 176),
+        muted=(200, 192, 176),
         move=(32, 96, 168),
         hint=(28, 116, 60),
         danger=(212, 32, 32),
@@ -43,7 +43,7 @@ _THEMES = {
         focused=((168, 236, 220), (104, 204, 184)),
         frame=(0, 0, 0),
         panel=(52, 56, 64),
-        quiet=(236, 236, 236),
+        muted=(236, 236, 236),
         move=(0, 48, 128),
         hint=(0, 72, 60),
         danger=(204, 60, 0),

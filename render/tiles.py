@@ -1,4 +1,4 @@
-"""One square with all that lies within it, drawn once and then pasted."""
+"""A tile is one square with its piece and marks. Each is drawn once, cached and then pasted."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,18 +16,18 @@ from rules import ReachKind
 
 _RIM = 0.022
 _GHOST_OPACITY = 0.5
-_NOTE_SIZE = 0.48
+_BADGE_SIZE = 0.48
 _GLOW = [max(0, min(255, round(440 - 1.8 * distance))) for distance in range(256)]
-_SPOT_KINDS = (ReachKind.MOVE, ReachKind.SECOND_STEP, ReachKind.RETREAT, ReachKind.TOKEN)
+_SMALL_REACH_MARKS = (ReachKind.MOVE, ReachKind.SECOND_STEP, ReachKind.RETREAT, ReachKind.TOKEN)
 
 
 @dataclass(slots=True, unsafe_hash=True)
 class Tile:
-    """Filled in mark by mark, and left alone once it has been drawn: it is the key to its picture."""
+    """What one square shows. It is its image's cache key, so it must not change once it has been drawn."""
 
     dark: bool
     figure: Figure | None = None
-    ground: Literal["plain", "moved", "focused"] = "plain"
+    background: Literal["plain", "moved", "focused"] = "plain"
     removed: Figure | None = None
     shot: bool = False
     turned: bool = False
@@ -42,7 +42,7 @@ def _cross(pen: Pen) -> None:
         pen.line((CENTRE - arm, CENTRE + arm), 0.09)
 
 
-def _sights(pen: Pen) -> None:
+def _crosshairs(pen: Pen) -> None:
     pen.ring(CENTRE, 0.36, 0.06)
     for turn in QUARTER_TURNS:
         pen.line((CENTRE + 0.25 * turn, CENTRE + 0.45 * turn), 0.06)
@@ -79,59 +79,58 @@ def _diamond(pen: Pen) -> None:
 
 
 @cached
-def _glyph(shape: Shape, size: int, colour: Colour, rim: float = 0) -> Image.Image:
+def _symbol(shape: Shape, size: int, colour: Colour, rim: float = 0) -> Image.Image:
     return paint(shape, (size, size), size, colour, rim=rim)
 
 
-def _spot(theme: Theme, kind: ReachKind, size: int) -> Image.Image:
+def _reach_mark(theme: Theme, kind: ReachKind, size: int) -> Image.Image:
     """The small mark of a way to reach a square, in the middle of an image `size` pixels wide."""
     if kind is ReachKind.TOKEN:
         return sprites.master(sprites.CONKER, round(size * 0.52))
     if kind is ReachKind.RETREAT:
-        return _glyph(_diamond, size, theme.retreat, _RIM)
-    return _glyph(_dot if kind is ReachKind.MOVE else _hoop, size, theme.hint, _RIM)
+        return _symbol(_diamond, size, theme.retreat, _RIM)
+    return _symbol(_dot if kind is ReachKind.MOVE else _hoop, size, theme.hint, _RIM)
 
 
-def _lay(image: Image.Image, mark: Image.Image, x: float = 0.5, y: float = 0.5) -> None:
-    """Puts the middle of `mark` at a point given in parts of the tile."""
-    image.paste(
-        mark, (round(x * image.width - mark.width / 2), round(y * image.height - mark.height / 2)), mark
-    )
+def _paste_centred(image: Image.Image, mark: Image.Image, x: float = 0.5, y: float = 0.5) -> None:
+    """Paste `mark` with its centre at (x, y), given as fractions of the tile."""
+    at = (round(x * image.width - mark.width / 2), round(y * image.height - mark.height / 2))
+    image.paste(mark, at, mark)
 
 
-def _lay_spots(image: Image.Image, theme: Theme, kinds: Sequence[ReachKind], occupied: bool) -> None:
-    """Side by side; on a piece they keep to the top left, so that it can still be seen."""
+def _draw_reach_marks(image: Image.Image, theme: Theme, kinds: Sequence[ReachKind], occupied: bool) -> None:
+    """Draw reach marks side by side. On an occupied square they go top left, to leave the piece visible."""
     size = round(image.width * (0.8 if occupied or len(kinds) > 1 else 1))
     pitch = min(0.42, 0.6 / max(1, len(kinds) - 1))
     for place, kind in enumerate(kinds):
         x = 0.22 + place * pitch if occupied else 0.5 + (place - (len(kinds) - 1) / 2) * pitch
-        _lay(image, _spot(theme, kind, size), x, 0.22 if occupied else 0.5)
+        _paste_centred(image, _reach_mark(theme, kind, size), x, 0.22 if occupied else 0.5)
 
 
-def _lay_note(image: Image.Image, shown: Figure, shape: Shape, colour: Colour) -> None:
-    """A small sign of what the piece just did, in a top corner that its arrow and letter leave free."""
-    sign = _glyph(shape, round(image.width * _NOTE_SIZE), colour, 2 * _RIM)
-    _lay(image, sign, 0.18 if shown.facing in ("NE", "SE") else 0.82, 0.18)
+def _draw_badge(image: Image.Image, shown: Figure, shape: Shape, colour: Colour) -> None:
+    """Draw a small symbol for what the piece just did, in a top corner free of its arrow and letter."""
+    sign = _symbol(shape, round(image.width * _BADGE_SIZE), colour, 2 * _RIM)
+    _paste_centred(image, sign, 0.18 if shown.facing in ("NE", "SE") else 0.82, 0.18)
 
 
-def _lay_ghost(image: Image.Image, theme: Theme, removed: Figure, crossed: bool) -> None:
+def _draw_ghost(image: Image.Image, theme: Theme, removed: Figure, crossed: bool) -> None:
     ghost = sprites.sprite(removed._replace(letter=""), image.width)
     faint = Image.new("L", image.size, round(255 * _GHOST_OPACITY))
     image.paste(ghost, mask=ImageChops.multiply(ghost.getchannel("A"), faint))
     if crossed:
-        _lay(image, _glyph(_cross, image.width, theme.danger, _RIM))
+        _paste_centred(image, _symbol(_cross, image.width, theme.danger, _RIM))
 
 
-def _lay_beneath(image: Image.Image, theme: Theme, tile: Tile) -> None:
+def _draw_under_piece(image: Image.Image, theme: Theme, tile: Tile) -> None:
     size = image.width
     if tile.in_check:
         image.paste(theme.danger, mask=Image.radial_gradient("L").resize(image.size).point(_GLOW))
     if tile.gives_check:
-        _lay(image, _glyph(_border, size, theme.danger))
+        _paste_centred(image, _symbol(_border, size, theme.danger))
     if ReachKind.CAPTURE in tile.reach:
-        _lay(image, _glyph(_corners, size, theme.danger))
+        _paste_centred(image, _symbol(_corners, size, theme.danger))
     if tile.marked:
-        _lay(image, _glyph(_circle, size, theme.hint))
+        _paste_centred(image, _symbol(_circle, size, theme.hint))
 
 
 @cached
@@ -139,23 +138,25 @@ def silhouette(theme: Theme, size: int, shown: Figure, crossed: bool) -> Image.I
     """A mask of a piece, or of a crossed-out ghost, for an arrow to pass behind."""
     mask = sprites.sprite(shown, size).getchannel("A")
     if crossed:
-        mask.paste(255, mask=_glyph(_cross, size, theme.danger, _RIM))
+        mask.paste(255, mask=_symbol(_cross, size, theme.danger, _RIM))
     return mask
 
 
 @cached
 def draw_tile(theme: Theme, size: int, tile: Tile) -> Image.Image:
-    image = Image.new("RGB", (size, size), getattr(theme, tile.ground)[tile.dark])
-    _lay_beneath(image, theme, tile)
+    image = Image.new("RGB", (size, size), getattr(theme, tile.background)[tile.dark])
+    _draw_under_piece(image, theme, tile)
     if tile.figure:
-        _lay(image, sprites.sprite(tile.figure, size))
+        _paste_centred(image, sprites.sprite(tile.figure, size))
         if tile.removed:
-            _lay_note(image, tile.figure, _cross, theme.danger)
+            _draw_badge(image, tile.figure, _cross, theme.danger)
         if tile.turned:
-            _lay_note(image, tile.figure, _turning, theme.move)
+            _draw_badge(image, tile.figure, _turning, theme.move)
     elif tile.removed:
-        _lay_ghost(image, theme, tile.removed, crossed=not tile.shot)
+        _draw_ghost(image, theme, tile.removed, crossed=not tile.shot)
     if tile.shot or ReachKind.SHOT in tile.reach:
-        _lay(image, _glyph(_sights, size, theme.danger, _RIM))
-    _lay_spots(image, theme, [kind for kind in _SPOT_KINDS if kind in tile.reach], tile.figure is not None)
+        _paste_centred(image, _symbol(_crosshairs, size, theme.danger, _RIM))
+    _draw_reach_marks(
+        image, theme, [kind for kind in _SMALL_REACH_MARKS if kind in tile.reach], tile.figure is not None
+    )
     return palette.indexed(theme, image)

@@ -1,4 +1,4 @@
-"""The artwork: pieces.svg is the source, and build.py makes the masters that pictures are composed of."""
+"""The artwork: pieces.svg is the source, and build.py renders it to the master PNGs that sprites use."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""A knockout's bracket. A large one has pages for its early rounds and one for its last."""
+"""A knockout's bracket. A large one is split: several pages for the early rounds, and one for the rest."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -25,7 +25,7 @@ _NARROWEST = 560
 class BracketSide:
     name: str = ""
     seed: int | None = None
-    """None for an empty line, whose name says why it is empty."""
+    """None for an empty slot, whose `name` says why it is empty."""
     score: str = ""
     won: bool = False
 
@@ -72,7 +72,7 @@ def _draw(title: str, subtitle: str, rounds: Rounds) -> Page:
 
 
 def _draw_links(paper: Sheet, x: int, middle: int, spread: int) -> None:
-    """The fork from a match to the two that feed it."""
+    """Draw the lines from a match to the two matches that feed it."""
     tips, fork = x - _LINK_WIDTH, x - _LINK_WIDTH // 2
     top, bottom = middle - spread, middle + spread
     paper.pen.line([(tips, top), (fork, top), (fork, bottom), (tips, bottom)], sheet.RULE, 2)
@@ -84,14 +84,11 @@ def _draw_match(paper: Sheet, x: int, middle: int, match: Match) -> None:
         box = (x, y, x + _BOX_WIDTH - 1, y + _SIDE_HEIGHT)
         paper.pen.rectangle(box, sheet.WON if side.won else sheet.STRIPE, sheet.RULE)
         line = y + _SIDE_HEIGHT / 2
-        seed = str(side.seed or "")
-        text.draw(
-            paper.image, (x + _SEED_WIDTH - _PADDING, line), seed, SMALL_SIZE - 3, sheet.FAINT, align="right"
-        )
+        seed, seed_at = str(side.seed or ""), (x + _SEED_WIDTH - _PADDING, line)
+        text.draw(paper.image, seed_at, seed, SMALL_SIZE - 3, sheet.FAINT, align="right")
         right = (x + _BOX_WIDTH - _PADDING, line)
         score = text.draw(paper.image, right, side.score, _NAME_SIZE, sheet.INK, bold=side.won, align="right")
         room = _BOX_WIDTH - _SEED_WIDTH - score - 2 * _PADDING
         ink = sheet.INK if side.seed else sheet.FAINT
-        text.draw(
-            paper.image, (x + _SEED_WIDTH, line), side.name, _NAME_SIZE, ink, bold=side.won, max_width=room
-        )
+        name_at = (x + _SEED_WIDTH, line)
+        text.draw(paper.image, name_at, side.name, _NAME_SIZE, ink, bold=side.won, max_width=room)

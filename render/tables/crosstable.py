@@ -12,7 +12,7 @@ from render.tables.sheet import MARGIN, SMALL_SIZE, TEXT_SIZE, TITLE_HEIGHT, Pag
 ROWS_A_PAGE = 32
 RESULTS_A_PAGE = 16
 MAX_PAGES = 8
-"""Beyond so many, pages grow wider instead."""
+"""If a table would need more pages than this, its pages grow wider instead."""
 
 _ROW_HEIGHT = 44
 _GAP = 18
@@ -23,7 +23,7 @@ _KEY_HEIGHT = 27
 
 
 class Tone(Enum):
-    """A cell's background. Its text always says the same."""
+    """A cell's background colour. It only repeats what the cell's text says."""
 
     PLAIN = None
     WIN = sheet.WON
@@ -59,7 +59,7 @@ class Crosstable:
 
 
 def crosstable_pages(title: str, subtitle: str, tables: Sequence[Crosstable], key: str = "") -> list[Page]:
-    """Small tables share a page; large ones are cut, each part with its names and points."""
+    """The tables as pictures. Small ones share a page; large ones are split, repeating names and points."""
     stacks = _stacks(tables)
     columns = max(len(table.columns) for table in tables)
     across = max(1, min(ceil(columns / RESULTS_A_PAGE), MAX_PAGES // len(stacks)))
@@ -93,7 +93,7 @@ def _some_columns(table: Crosstable, which: slice) -> Crosstable:
     return replace(table, columns=table.columns[which], rows=rows)
 
 
-class _Layout:
+class _ColumnLayout:
     """Where the columns lie: label, name, points, results, tie-breaks."""
 
     def __init__(self, tables: Sequence[Crosstable]) -> None:
@@ -123,7 +123,7 @@ def _cell_width(cell: Cell) -> float:
 
 
 def _draw(title: str, subtitle: str, tables: Sequence[Crosstable], key: str) -> Page:
-    layout = _Layout(tables)
+    layout = _ColumnLayout(tables)
     height = sum((len(table.rows) + 1) * _ROW_HEIGHT + _GAP for table in tables) - _GAP
     key_lines = _wrapped(key, layout.width)
     paper = Sheet(layout.width, height + _PADDING + _KEY_HEIGHT * len(key_lines), title, subtitle)
@@ -153,7 +153,7 @@ def _wrapped(key: str, width: float) -> list[str]:
     return lines
 
 
-def _draw_heading(paper: Sheet, layout: _Layout, y: int, table: Crosstable) -> None:
+def _draw_heading(paper: Sheet, layout: _ColumnLayout, y: int, table: Crosstable) -> None:
     paper.fill(MARGIN, y, layout.width, _ROW_HEIGHT, sheet.BAND)
     middle, size = y + _ROW_HEIGHT / 2, SMALL_SIZE + 3
     text.draw(paper.image, (layout.name_x, middle), table.heading, size, sheet.PAPER, bold=True)
@@ -164,12 +164,10 @@ def _draw_heading(paper: Sheet, layout: _Layout, y: int, table: Crosstable) -> N
         text.draw(paper.image, (x, middle), label, size, sheet.PAPER, bold=True, align="centre")
 
 
-def _draw_row(paper: Sheet, layout: _Layout, y: int, row: Row) -> None:
+def _draw_row(paper: Sheet, layout: _ColumnLayout, y: int, row: Row) -> None:
     middle = y + _ROW_HEIGHT / 2
-    image = paper.image
-    text.draw(
-        image, (layout.name_x - 1.5 * _PADDING, middle), row.label, TEXT_SIZE, sheet.FAINT, align="right"
-    )
+    image, label_at = paper.image, (layout.name_x - 1.5 * _PADDING, middle)
+    text.draw(image, label_at, row.label, TEXT_SIZE, sheet.FAINT, align="right")
     ink = sheet.FAINT if row.withdrawn else sheet.INK
     width = text.draw(image, (layout.name_x, middle), row.name, TEXT_SIZE, ink, max_width=layout.name_width)
     if row.withdrawn:

@@ -1,7 +1,5 @@
 """Crosstables and brackets as text. Names come last in a row, so that no script can break the columns."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from render.tables.bracket import BracketSide, Rounds

@@ -1,4 +1,4 @@
-"""The paper on which tables are drawn: its colours, its title and its encoding."""
+"""The page on which a table is drawn: its colours, its title and its encoding."""
 
 import io
 from typing import NamedTuple
