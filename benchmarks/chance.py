@@ -1,4 +1,4 @@
-"""Seeded moves for the benchmarks to play. A turn of steps spends all that it can."""
+"""Random moves for the benchmarks to play. A turn of steps uses as many steps as it can."""
 
 import random
 

@@ -32,13 +32,12 @@ customPiece4 = c:BN
 promotionPieceTypes = qrbndwac
 """
 
-Game = list[Move]
-Player = Callable[[], int]
-"""Plays some games and returns the number of moves."""
+Replay = Callable[[], int]
+"""Replays some games and returns the number of moves."""
 
 
-def random_game(start: Position, seed: int) -> Game:
-    rng, position, game = random.Random(seed), start, Game()
+def random_game(start: Position, seed: int) -> list[Move]:
+    rng, position, game = random.Random(seed), start, list[Move]()
     while len(game) < PLIES and not position.outcome():
         game.append(random_move(position, rng))
         position = game[-1].after
@@ -75,8 +74,8 @@ def fairy_stockfish(moves: list[str]) -> int:
     return len(moves)
 
 
-def players() -> dict[str, Player]:
-    found: dict[str, Player] = {}
+def replays() -> dict[str, Replay]:
+    found: dict[str, Replay] = {}
     for variant in VARIANTS:
         start = variant.position()
         scores = [[move.san for move in random_game(start, seed)] for seed in range(GAMES)]
@@ -90,12 +89,12 @@ def players() -> dict[str, Player]:
 
 
 def main() -> None:
-    entrants = players()
+    entrants = replays()
     best = dict.fromkeys(entrants, float("inf"))
     for _ in range(ROUNDS):
-        for name, player in entrants.items():
+        for name, replay in entrants.items():
             start = time.process_time()
-            moves = player()
+            moves = replay()
             best[name] = min(best[name], (time.process_time() - start) / moves)
     peer = best["python-chess"]
     print(f"{'':<14}{'µs a move':>10}{'of python-chess':>17}{'target':>14}")

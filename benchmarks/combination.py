@@ -50,7 +50,7 @@ def seconds(work: Callable[[], object]) -> float:
 
 
 def best_of(works: Mapping[str, Callable[[], object]]) -> dict[str, float]:
-    """The least CPU time that each takes, when they take turns."""
+    """The least CPU time of each function over several rounds, in which they run in turn."""
     runs = [{name: seconds(work) for name, work in works.items()} for _ in range(ROUNDS)]
     return {name: min(run[name] for run in runs) for name in works}
 

@@ -13,17 +13,17 @@ TICK = 0.002
 
 @dataclass
 class Pauses:
-    """The longest of each, in seconds."""
+    """The longest delays seen, in seconds."""
 
     loop: float = 0.0
-    """All that keeps the loop from its work, other threads and the machine included."""
+    """The event loop's longest delay, from any cause, including other threads and the machine."""
     idle: float = 0.0
-    """The machine's own stalls."""
+    """The idle process's longest delay, which shows the machine's own stalls."""
 
 
 @asynccontextmanager
 async def watched() -> AsyncIterator[Pauses]:
-    """The figures are complete when the block has ended."""
+    """Measure delays while the block runs. The figures are complete when it has ended."""
     pauses, pipe = Pauses(), asyncio.subprocess.PIPE
     idler = await asyncio.create_subprocess_exec(sys.executable, __file__, stdin=pipe, stdout=pipe)
     assert idler.stdin

@@ -35,7 +35,7 @@ def random_game(variant: Variant, seed: int, plies: int = PLIES) -> Iterator[tup
 
 
 def _warm_up(variant: Variant) -> None:
-    """Other games come first, as in a running bot; the measured one has never been drawn."""
+    """Fill the cache by drawing other games, as in a running bot. The measured game is not among them."""
     for seed in range(1, WARM_UP_GAMES + 1):
         for _, scene in random_game(variant, seed):
             png(scene)
@@ -56,7 +56,7 @@ def _timed_peer(board: chess.Board, side: int) -> tuple[float, bytes]:
 
 
 def _means(results: list[tuple[float, bytes]]) -> tuple[float, float]:
-    """Milliseconds and kilobytes."""
+    """The mean time in milliseconds and the mean size in kilobytes."""
     return mean(taken for taken, _ in results), mean(len(data) for _, data in results) / 1000
 
 

@@ -22,7 +22,7 @@ def accepts_draw(position: Position, color: Color, level: int, seed: int, seen: 
     """Yes when `color` is clearly worse, or is no better and the game repeats or has run its course."""
     strength = strength_of(level)
     sober = strength._replace(nodes=min(strength.nodes, MOST_NODES), error=0, lapses=0, foresight=2)
-    # Told of `seen`, the search would take a lost position for a draw whenever it can repeat one move.
+    # Given `seen`, the search would score a lost position as a draw whenever it can repeat one move.
     score = think(position, sober, seed, (), MOST_SECONDS).score
     score = score if color is position.turn else -score
     return score <= WORSE or (score < BETTER and (_repeats(position, seen) or _has_run_its_course(position)))

@@ -2,7 +2,7 @@
 
 from engine.geometry import FORWARD
 from engine.material import Material, weigh
-from engine.mop_up import judge_cornering, judge_hunt
+from engine.mop_up import judge_cornering, judge_mop_up
 from engine.pieces import MOBILITY_UNIT, pieces_of
 from engine.scores import DRAW, INFINITE
 from engine.structure import Structure, judge_structure
@@ -18,10 +18,10 @@ AIM_SHARE = 20
 """A piece with a facing earns one part in this many of the value at which it aims."""
 MOST_AIM = 900
 KING_DANGER = 0.6
-"""Times the square of all the menace to a King, for attackers are worth more together."""
+"""Multiplies the square of the total menace to a King, since attackers are worth more together."""
 MOST_KING_DANGER = 250
 MOST_ACTIVITY = 150
-"""Mobility, aim and menace seldom shift a score further, so a score this far from mattering goes without."""
+"""Mobility, aim and menace seldom add more than this, so they are skipped this far outside the window."""
 STALE_PLIES = 250
 """An advantage fades with each ply without a capture or Pawn move, as if it would be gone after this many."""
 FEW_MEN = 4
@@ -55,37 +55,39 @@ class Evaluator:
     def has_only_to_mate(self) -> bool:
         """Whether the mover is far ahead of an enemy with nothing but King and Pawns."""
         side = self.board.turn
-        return self._material(bytes(self.board.cells)).hunter == side and not self.has_officer(side ^ BOTH)
+        return self._material(bytes(self.board.cells)).strong_side == side and not self.has_officer(
+            side ^ BOTH
+        )
 
     def score(self, alpha: int = -INFINITE, beta: int = INFINITE) -> int:
-        """For the side to move. Far outside the window it is only rough."""
+        """The score for the side to move. Far outside the alpha-beta window it is only approximate."""
         board = self.board
         side, enemy, cells = board.turn, board.turn ^ BOTH, bytes(board.cells)
         if len(board.men[side]) + len(board.men[enemy]) <= FEW_MEN and board.is_dead():
             return DRAW
-        lead, might, hope, hunter, needs_corner = self._material(cells)
+        lead, might, hope, strong_side, needs_corner = self._material(cells)
         if needs_corner:
-            chase = judge_cornering(board, self.pieces, hunter)
-            return round(lead * FORWARD[side] + (chase if hunter == side else -chase))
+            chase = judge_cornering(board, self.pieces, strong_side)
+            return round(lead * FORWARD[side] + (chase if strong_side == side else -chase))
         structures = self._structure(cells)
         score = TEMPO + lead * FORWARD[side]
-        score += self._standing(side, structures[side], might[enemy], hunter)
-        score -= self._standing(enemy, structures[enemy], might[side], hunter)
+        score += self._standing(side, structures[side], might[enemy], strong_side)
+        score -= self._standing(enemy, structures[enemy], might[side], strong_side)
         faith = hope[side if score > 0 else enemy] * (1 - board.clock / STALE_PLIES)
-        if hunter:
-            chase = judge_hunt(board, self.pieces, hunter) * hope[hunter]
-            return round(score * faith + (chase if hunter == side else -chase))
+        if strong_side:
+            chase = judge_mop_up(board, self.pieces, strong_side) * hope[strong_side]
+            return round(score * faith + (chase if strong_side == side else -chase))
         if alpha - MOST_ACTIVITY < score * faith < beta + MOST_ACTIVITY:
             score += self._activity(side, might[side]) - self._activity(enemy, might[enemy])
         return round(score * faith)
 
-    def _standing(self, side: int, structure: Structure, enemy_might: float, hunter: int) -> float:
-        """Where a side's men stand, and its tokens."""
+    def _standing(self, side: int, structure: Structure, enemy_might: float, strong_side: int) -> float:
+        """A side's score for piece placement, Pawn structure and tokens."""
         board, placement, cells = self.board, self.pieces.placement, self.board.cells
         score = TOKEN * (board.rights & self._tokens[side]).bit_count()
         for square in board.men[side]:
             score += placement[cells[square]][square]
-        if hunter == side:
+        if strong_side == side:
             return score + structure.pawns
         return score + structure.middle * enemy_might + structure.ending * (1 - enemy_might)
 
@@ -122,5 +124,5 @@ class Evaluator:
             pawns = {
                 side: sorted([at for at in men if cells[at] in codes]) for side, men in board.men.items()
             }
-            self._structures[key] = judge_structure(self.pieces.terrain, pawns, board.kings)
+            self._structures[key] = judge_structure(self.pieces.geometry, pawns, board.kings)
         return self._structures[key]

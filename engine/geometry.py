@@ -15,8 +15,8 @@ def mask_of(squares: Iterable[int]) -> int:
     return sum(1 << square for square in squares)
 
 
-class Terrain:
-    """Tables by square."""
+class BoardGeometry:
+    """Lookup tables by square, and operations on masks, for one size of board."""
 
     def __init__(self, grid: Grid) -> None:
         self.grid = grid
@@ -44,16 +44,16 @@ class Terrain:
         return max(abs(file - other_file), abs(rank - other_rank))
 
     def widen(self, mask: int) -> int:
-        """Those squares and the ones to either side."""
+        """The mask's squares and their neighbours to the left and right."""
         return mask | (mask & self._has_east) << 1 | (mask & self._has_west) >> 1
 
     def spread(self, mask: int) -> int:
-        """Those squares and all their neighbours."""
+        """The mask's squares and all their neighbours."""
         wide = self.widen(mask)
         return (wide | wide << self.grid.files | wide >> self.grid.files) & self.everywhere
 
     def cage(self, king: int, guarded: int, steps: int = 1) -> int:
-        """How many squares a King can come to, if it makes that many steps a turn and ends none on guard."""
+        """How many squares a King can reach, with `steps` steps a turn, never stopping on a guarded one."""
         cage, grown = 0, 1 << king
         while grown != cage:
             cage = near = grown
@@ -68,8 +68,8 @@ class Terrain:
 
 
 @cache
-def terrain_of(grid: Grid) -> Terrain:
-    return Terrain(grid)
+def geometry_of(grid: Grid) -> BoardGeometry:
+    return BoardGeometry(grid)
 
 
 def _middleness(index: int, length: int) -> float:

@@ -39,5 +39,5 @@ def strength_of(level: int) -> Strength:
 
 
 def finishing(strength: Strength) -> Strength:
-    """A level when it has only to mate. With its usual nodes and errors the game might never end."""
+    """The strength for a side that has only to mate. With its usual nodes and errors it might never."""
     return strength._replace(nodes=max(strength.nodes, STRENGTHS[5].nodes), error=0, lapses=0)

@@ -1,4 +1,4 @@
-"""What follows from the forces alone, wherever they stand."""
+"""Evaluation of the material alone, wherever it stands."""
 
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ SPENT_FORCE = 8 * PAWN
 WINNING_LEAD = 4 * PAWN
 """A side without Pawns needs more than this to expect a win."""
 DRAWISH = 0.25
-HUNTING_LEAD = 3 * PAWN
+MOP_UP_LEAD = 3 * PAWN
 WEAK = 4 * PAWN
 """Two pieces worth less than this each can force mate only in a corner."""
 TRADING_BONUS = 0.2
@@ -23,13 +23,13 @@ TRADING_BONUS = 0.2
 
 class Material(NamedTuple):
     lead: float
-    """White's."""
+    """White's lead in material."""
     might: dict[int, float]
     """By side, from 0 to 1: how dangerous it is to the enemy King."""
     hope: dict[int, float]
     """By side: the share of an advantage that it can expect to turn into a win."""
-    hunter: int
-    """The side that has only to catch the enemy King, or 0."""
+    strong_side: int
+    """The side that is far enough ahead to go for mate, or 0."""
     needs_corner: bool
     """Whether, like Bishop and Knight, it can mate only in a corner of one shade."""
 
@@ -39,20 +39,20 @@ def weigh(pieces: Pieces, codes: bytes) -> Material:
     for code in codes:
         total[code & BOTH] += pieces.value[code]
         force[code & BOTH] += 0 if code in pieces.pawns else pieces.value[code]
-    might, hope, hunter = {}, {}, 0
+    might, hope, strong_side = {}, {}, 0
     for side in (WHITE, BLACK):
         enemy = side ^ BOTH
         might[side] = min(max((force[side] - SPENT_FORCE) / (FULL_FORCE - SPENT_FORCE), 0), 1)
         pawnless = total[side] == force[side]
         hope[side] = DRAWISH if pawnless and force[side] - force[enemy] <= WINNING_LEAD else 1
-        if force[enemy] <= SPENT_FORCE and force[side] - total[enemy] >= HUNTING_LEAD:
-            hunter = side
+        if force[enemy] <= SPENT_FORCE and force[side] - total[enemy] >= MOP_UP_LEAD:
+            strong_side = side
     ending = 1 - min(might.values())
     lead = (total[WHITE] - total[BLACK]) * (1 + TRADING_BONUS * ending)
-    return Material(lead, might, hope, hunter, _needs_corner(pieces, codes, hunter))
+    return Material(lead, might, hope, strong_side, _needs_corner(pieces, codes, strong_side))
 
 
-def _needs_corner(pieces: Pieces, codes: bytes, hunter: int) -> bool:
+def _needs_corner(pieces: Pieces, codes: bytes, strong_side: int) -> bool:
     men = [code for code in codes if not code & ROYAL]
-    weak = all(code & hunter and code not in pieces.pawns and pieces.value[code] < WEAK for code in men)
+    weak = all(code & strong_side and code not in pieces.pawns and pieces.value[code] < WEAK for code in men)
     return weak and sorted(code in pieces.shade_bound for code in men) == [False, True]

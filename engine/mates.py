@@ -12,7 +12,7 @@ class MateFinder:
         self._board = board
         self._count_node = count_node
         self._latest: dict[tuple[int, int], int] = {}
-        """By side and moves left: the mate or defence that worked last, and will often work again."""
+        """By side and moves left: the mate or defence that worked last, which is tried first."""
 
     def mate_within(self, moves: int) -> int:
         """A move with which the mover forces mate in at most that many moves, or `NO_MOVE`."""

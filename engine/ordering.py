@@ -19,7 +19,7 @@ VICTIM_FIRST = 16
 
 
 class Ordering:
-    """It learns, in the course of one search, which quiet moves refute others."""
+    """Move ordering for one search, with killer moves and the history heuristic."""
 
     def __init__(self, board: Board) -> None:
         self.board = board
@@ -94,8 +94,8 @@ class Ordering:
             else:
                 kept.append(move)
         cells, aim, reach = self.board.cells, self.pieces.aim, self.pieces.reach
-        for deed, group in alike.items():
-            target, covering = target_of(deed), dict[int, int]()
+        for base, group in alike.items():
+            target, covering = target_of(base), dict[int, int]()
             for _, move in sorted([(-aim(cells, becomes_of(move), target), move) for move in group]):
                 covering.setdefault(reach[becomes_of(move), target], move)
                 if len(covering) == most:

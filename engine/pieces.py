@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from engine.geometry import mask_of, terrain_of
+from engine.geometry import geometry_of, mask_of
 from engine.scores import PAWN
 from rules.board.encoding import CODES, ROYAL
 from rules.board.movers import Mover
@@ -33,10 +33,10 @@ BLIND = 2
 
 
 class Pieces:
-    """Tables by piece code."""
+    """Lookup tables by piece code."""
 
     def __init__(self, pieces: PieceSet) -> None:
-        self.terrain = terrain_of(pieces.grid)
+        self.geometry = geometry_of(pieces.grid)
         self._movers = pieces.movers
         self.value = [0] * CODES
         self.placement: list[list[int]] = [[]] * CODES
@@ -73,8 +73,8 @@ class Pieces:
 
     def _place_pawn(self, mover: Mover, square: int) -> int:
         steps_to_middle = mover.grid.ranks // 2 - 2
-        progress = min((self.terrain.ranks_out[mover.side][square] - 1) / steps_to_middle, 1)
-        return round(CENTRAL_PAWN * self.terrain.middle_file[square] ** 2 * progress)
+        progress = min((self.geometry.ranks_out[mover.side][square] - 1) / steps_to_middle, 1)
+        return round(CENTRAL_PAWN * self.geometry.middle_file[square] ** 2 * progress)
 
     def _place_officer(self, mover: Mover) -> list[int]:
         light = self.value[mover.code] < LIGHT_PIECE
@@ -82,7 +82,7 @@ class Pieces:
         weight = CENTRAL_LEAPER
         if mover.routes[centre].slides:
             weight = CENTRAL_LIGHT_SLIDER if light else CENTRAL_HEAVY_SLIDER
-        places = zip(self.terrain.central, self.terrain.ranks_out[mover.side], strict=True)
+        places = zip(self.geometry.central, self.geometry.ranks_out[mover.side], strict=True)
         return [round(weight * central) - UNDEVELOPED * (light and not out) for central, out in places]
 
     def _reach(self, post: tuple[int, int]) -> int:
@@ -91,12 +91,12 @@ class Pieces:
 
     def _menace(self, post: tuple[int, int, int]) -> int:
         code, square, king = post
-        hits = (self.reach[code, square] & self.terrain.spread(1 << king)).bit_count()
-        return min(hits, MOST_ZONE_HITS) + max(NEAR_KING - self.terrain.distance(square, king), 0)
+        hits = (self.reach[code, square] & self.geometry.spread(1 << king)).bit_count()
+        return min(hits, MOST_ZONE_HITS) + max(NEAR_KING - self.geometry.distance(square, king), 0)
 
     def _sight(self, post: tuple[int, int]) -> list[tuple[int, int]]:
         code, square = post
-        mover, squares = self._movers[code], self.terrain.grid.squares
+        mover, squares = self._movers[code], self.geometry.grid.squares
         (east, north), (file, rank) = COMPASS[mover.piece.facing or ""], squares[square]
         return [
             (at, 1 if (squares[at].file - file) * east + (squares[at].rank - rank) * north > 0 else BLIND)

@@ -17,7 +17,7 @@ OPENING_ERROR = 6
 """Even the best level errs this much in its first moves, so that games vary."""
 LONGEST_THOUGHT = 86_400
 SECONDS_IN_HAND = 0.1
-"""The share of the time that is kept for stopping and answering."""
+"""The share of the time that is reserved for stopping and answering."""
 
 
 def choose(
@@ -40,7 +40,7 @@ def choose(
 
 
 def think(position: Position, strength: Strength, seed: int, seen: Sequence[str], seconds: float) -> Thought:
-    """`choose`, at any strength."""
+    """Like `choose`, but with any `Strength`."""
     deadline = time.monotonic() + seconds * (1 - SECONDS_IN_HAND)
     if not position.can_move():
         ending = "checkmate" if position.in_check else "stalemate"

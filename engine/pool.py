@@ -1,7 +1,5 @@
 """The computer thinks in a few worker processes, so that the event loop never waits for it."""
 
-from __future__ import annotations
-
 import asyncio
 import json
 import logging
@@ -30,7 +28,7 @@ class Busy(Exception):
 
 
 class Failed(Busy):
-    """Every worker that was given the job died or stuck."""
+    """Every worker that was given the job died or hung."""
 
 
 class Pool:
@@ -86,14 +84,14 @@ class Pool:
         self._jobs += 1
         try:
             async with self._places:
-                reply = await self._persist(job, seconds + self._grace)
+                reply = await self._with_retries(job, seconds + self._grace)
         finally:
             self._jobs -= 1
         if "refusal" in reply:
             raise Illegal(reply["refusal"])
         return reply["answer"]
 
-    async def _persist(self, job: bytes, seconds: float) -> Any:
+    async def _with_retries(self, job: bytes, seconds: float) -> Any:
         for _ in range(ATTEMPTS):
             try:
                 return await self._attempt(job, seconds)
@@ -104,7 +102,7 @@ class Pool:
 
     async def _attempt(self, job: bytes, seconds: float) -> Any:
         self._require_open()
-        worker = await self._hire()
+        worker = await self._free_worker()
         try:
             self._require_open()
             async with asyncio.timeout(seconds):
@@ -116,7 +114,7 @@ class Pool:
         self._idle.append(worker)
         return reply
 
-    async def _hire(self) -> Process:
+    async def _free_worker(self) -> Process:
         while self._idle:
             worker = self._idle.pop()
             if worker.returncode is None:

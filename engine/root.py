@@ -1,4 +1,4 @@
-"""One decision: deepen the search ply by ply, and keep the move that seems best to a player who errs.
+"""The root of the search: iterative deepening, with random errors added to the scores of the moves.
 
 The result depends only on the arguments, unless the deadline comes before the nodes are spent.
 """
@@ -11,7 +11,7 @@ from engine.levels import Strength, finishing
 from engine.mates import MateFinder
 from engine.ordering import WITHOUT_BECOMING
 from engine.scores import DRAW, INFINITE, MATE, MATING, Thought
-from engine.search import MOST_PLIES, SHALLOW, Search, Spent, late_reduction
+from engine.search import MOST_PLIES, SHALLOW, OutOfBudget, Search, late_reduction
 from rules.one_move.position import BoardPosition
 
 USUAL_MEN = 32
@@ -30,7 +30,7 @@ def search_move(
         strength = finishing(strength)
     crowd = max(len(position.diagram.pieces) / USUAL_MEN, 1)
     root = _Root(search, strength._replace(nodes=round(strength.nodes / crowd**CROWDING)), rng)
-    with suppress(Spent):
+    with suppress(OutOfBudget):
         root.run()
     return Thought(position.wrap(root.move).coordinates, root.score)
 
@@ -91,7 +91,7 @@ class _Root:
         return score
 
     def _enemy_mates_in(self, move: int) -> int:
-        """`move` has just been made."""
+        """In how many moves the enemy mates after `move`, which has just been made; 0 if it does not."""
         if move not in self._mated_in:
             lengths = range(1, self._strength.foresight // 2 + 1)
             self._mated_in[move] = next(filter(self._mates.mate_within, lengths), 0)
@@ -100,7 +100,7 @@ class _Root:
 
 def _misjudge(moves: list[int], error: int, rng: random.Random) -> dict[int, int]:
     """An error for each move. The facings of one move share it, or their number would favour them."""
-    errors = {deed: round(rng.gauss(0, error)) for deed in sorted({m & WITHOUT_BECOMING for m in moves})}
+    errors = {base: round(rng.gauss(0, error)) for base in sorted({m & WITHOUT_BECOMING for m in moves})}
     return {move: errors[move & WITHOUT_BECOMING] for move in moves}
 
 

@@ -19,7 +19,7 @@ from engine.checks import may_check, screens_of
 from engine.evaluation import Evaluator
 from engine.ordering import NO_MOVE, Ordering
 from engine.scores import DRAW, INFINITE, MATE, MATING
-from engine.transposition import Table
+from engine.transposition import TranspositionTable
 from rules.board import origin_of, target_of
 from rules.one_move.position import BoardPosition
 from rules.position import AUTOMATIC_HALFMOVES
@@ -40,10 +40,10 @@ CAPTURE_MARGIN = 150
 FREE_CAPTURES = 4
 """After this many plies of quiescence, only recaptures are tried."""
 GLANCE = 0.3
-"""The part of a node that it costs to make a capture and find it bad at once."""
+"""The cost, in nodes, of making a capture and rejecting it at once."""
 
 
-class Spent(Exception):
+class OutOfBudget(Exception):
     """The nodes or the time have run out. The board is left in mid-search."""
 
 
@@ -56,13 +56,13 @@ class Search:
         self.most_nodes = inf
         self._nodes = 0.0
         self._deadline = deadline
-        self._table = Table()
+        self._table = TranspositionTable()
         self._stood = {hash(key) for key in (*earlier, self.board.key())}
 
     def count_node(self, part: float = 1) -> None:
         self._nodes += part
         if self._nodes > self.most_nodes or time.monotonic() > self._deadline:
-            raise Spent
+            raise OutOfBudget
 
     def score_move(self, depth: int, alpha: int, beta: int, ply: int, doubted: bool, reduction: int) -> int:
         """The score of the move just made. If doubted, it must first show cheaply that it beats alpha."""
@@ -166,8 +166,8 @@ class Search:
                 best = max(best, standing + gain + CAPTURE_MARGIN)
                 break
             # An Archer may have several ways to shoot one piece, and a Pawn to promote. One will do.
-            deed = origin, victims = origin_of(move), board.victims(move)
-            if deed in done or (plies >= FREE_CAPTURES and last not in victims):
+            capture = origin, victims = origin_of(move), board.victims(move)
+            if capture in done or (plies >= FREE_CAPTURES and last not in victims):
                 continue
             target = target_of(move)
             risky = target != origin and gain < self.evaluator.value_on(origin)
@@ -177,7 +177,7 @@ class Search:
             else:
                 score = -self._quiesce(-beta, -max(alpha, best), ply + 1, board.in_check(), plies + 1, target)
                 best = max(best, score)
-                done.add(deed)
+                done.add(capture)
             board.unmake()
             if best >= beta:
                 break

@@ -3,7 +3,7 @@
 from functools import cache
 from typing import NamedTuple
 
-from engine.geometry import Terrain, mask_of
+from engine.geometry import BoardGeometry, mask_of
 from rules.board import BLACK, BOTH, WHITE
 
 DOUBLED = 12
@@ -46,22 +46,22 @@ class PawnMasks(NamedTuple):
 
 
 def judge_structure(
-    terrain: Terrain, pawns: dict[int, list[int]], kings: dict[int, int]
+    geometry: BoardGeometry, pawns: dict[int, list[int]], kings: dict[int, int]
 ) -> dict[int, Structure]:
     masks = {side: mask_of(squares) for side, squares in pawns.items()}
     judged = {}
     for side in (WHITE, BLACK):
-        middle, ending = _judge_pawns(terrain, side, pawns[side], masks, kings)
-        middle += _king_safety(terrain, side, kings[side], masks[side])
-        judged[side] = Structure(middle, ending + CENTRAL_KING * terrain.central[kings[side]], ending)
+        middle, ending = _judge_pawns(geometry, side, pawns[side], masks, kings)
+        middle += _king_safety(geometry, side, kings[side], masks[side])
+        judged[side] = Structure(middle, ending + CENTRAL_KING * geometry.central[kings[side]], ending)
     return judged
 
 
 def _judge_pawns(
-    terrain: Terrain, side: int, squares: list[int], masks: dict[int, int], kings: dict[int, int]
+    geometry: BoardGeometry, side: int, squares: list[int], masks: dict[int, int], kings: dict[int, int]
 ) -> tuple[float, float]:
     own, enemy = masks[side], masks[side ^ BOTH]
-    table, ranks_out, steps = _pawn_masks(terrain, side), terrain.ranks_out[side], terrain.grid.ranks - 3
+    table, ranks_out, steps = _pawn_masks(geometry, side), geometry.ranks_out[side], geometry.grid.ranks - 3
     always = ending = 0.0
     for square in squares:
         ahead, stoppers, neighbours = table[square]
@@ -73,32 +73,31 @@ def _judge_pawns(
             always -= DOUBLED
         elif not enemy & stoppers:
             passed = (PASSED + PASSED_ADVANCE * progress**2) / 2
-            nearer = terrain.distance(kings[side ^ BOTH], square) - terrain.distance(kings[side], square)
+            nearer = geometry.distance(kings[side ^ BOTH], square) - geometry.distance(kings[side], square)
             always += passed
             ending += passed + ESCORT * nearer * progress
     return always, always + ending
 
 
-def _king_safety(terrain: Terrain, side: int, king: int, pawns: int) -> float:
-    near, far = _shelter_masks(terrain, side, king)
+def _king_safety(geometry: BoardGeometry, side: int, king: int, pawns: int) -> float:
+    near, far = _shelter_masks(geometry, side, king)
     shelter = min((pawns & far).bit_count(), MOST_SHELTER) + (pawns & near).bit_count() / 2
-    aside = min((1 - terrain.middle_file[king]) / ASIDE, 1)
-    out = min(terrain.ranks_out[side][king], MOST_RANKS_OUT)
+    aside = min((1 - geometry.middle_file[king]) / ASIDE, 1)
+    out = min(geometry.ranks_out[side][king], MOST_RANKS_OUT)
     return SHELTER * shelter + KING_ASIDE * aside**2 - KING_OUT * out
 
 
 @cache
-def _shelter_masks(terrain: Terrain, side: int, king: int) -> tuple[int, int]:
-    return terrain.widen(terrain.ahead(side, king, 1)), terrain.widen(
-        terrain.ahead(side, king, SHELTER_RANKS)
-    )
+def _shelter_masks(geometry: BoardGeometry, side: int, king: int) -> tuple[int, int]:
+    near, far = (geometry.widen(geometry.ahead(side, king, ranks)) for ranks in (1, SHELTER_RANKS))
+    return near, far
 
 
 @cache
-def _pawn_masks(terrain: Terrain, side: int) -> list[PawnMasks]:
-    grid, table = terrain.grid, []
+def _pawn_masks(geometry: BoardGeometry, side: int) -> list[PawnMasks]:
+    grid, table = geometry.grid, []
     for square in range(grid.size):
-        ahead = terrain.ahead(side, square, grid.ranks)
+        ahead = geometry.ahead(side, square, grid.ranks)
         file = mask_of(range(square % grid.files, grid.size, grid.files))
-        table.append(PawnMasks(ahead, terrain.widen(ahead), terrain.widen(file) & ~file))
+        table.append(PawnMasks(ahead, geometry.widen(ahead), geometry.widen(file) & ~file))
     return table

@@ -16,7 +16,7 @@ class Entry(NamedTuple):
     move: int
 
 
-class Table:
+class TranspositionTable:
     def __init__(self) -> None:
         self._entries: dict[int, Entry] = {}
 

@@ -12,7 +12,7 @@ from engine.player import choose
 from rules import Color, RulesError, find_variant
 
 NICENESS = 5
-"""Where cores are few, the chat goes first."""
+"""Workers run at a lower priority, so that the bot stays responsive on few cores."""
 
 
 def main() -> None:
@@ -30,7 +30,7 @@ def main() -> None:
 
 
 def _listen(jobs: SimpleQueue[str]) -> None:
-    """The input closes however the bot ends, even by SIGKILL; the worker then ends too, in mid-thought."""
+    """Queue the jobs. When the bot ends, even by SIGKILL, the input closes and the worker exits at once."""
     for line in sys.stdin:
         jobs.put(line)
     os._exit(0)

@@ -11,11 +11,11 @@ from itertools import islice
 from statistics import median
 
 from benchmarks.matches.games import play_match
-from benchmarks.matches.players import Computer, Player, RandomMover, stockfish
+from benchmarks.matches.players import Computer, MatchPlayer, RandomMover, stockfish
 from benchmarks.matches.tally import summary
 from rules import VARIANTS, Ending, Variant, find_variant
 
-Match = tuple[Variant, Player, Player]
+Match = tuple[Variant, MatchPlayer, MatchPlayer]
 
 LADDER_GAMES = ("scacchocast", "super")
 LADDER = ((4, 2, 1), (6, 4, 4), (8, 6, 10))
@@ -33,11 +33,8 @@ def against_random(scaled: bool) -> Iterator[Match]:
 def ladder(scaled: bool) -> Iterator[Match]:
     for variant in map(find_variant, LADDER_GAMES):
         for level, lower, divisor in LADDER:
-            yield (
-                variant,
-                Computer(level, divisor if scaled else 1),
-                Computer(lower, divisor if scaled else 1),
-            )
+            share = divisor if scaled else 1
+            yield variant, Computer(level, share), Computer(lower, share)
 
 
 def against_stockfish(scaled: bool) -> Iterator[Match]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from itertools import count
 from typing import NamedTuple
 
-from benchmarks.matches.players import Player, random_move
+from benchmarks.matches.players import MatchPlayer, random_move
 from engine.scores import PAWN
 from rules import Color, Ending, Outcome, Position, Result, Variant
 
@@ -16,7 +16,7 @@ DECISIVE_PLIES = 6
 """A game is adjudicated when both players have judged it that lopsided for this many plies running."""
 
 
-class Game(NamedTuple):
+class PlayedGame(NamedTuple):
     outcome: Outcome
     moves: tuple[str, ...]
 
@@ -42,9 +42,9 @@ def opening(variant: Variant, seed: int) -> Position:
 
 
 def play_game(
-    position: Position, players: Mapping[Color, Player], seed: int, adjudicated: bool = True
-) -> Game:
-    """A draw that could be claimed is claimed."""
+    position: Position, players: Mapping[Color, MatchPlayer], seed: int, adjudicated: bool = True
+) -> PlayedGame:
+    """Play one game to its end. A draw that could be claimed is claimed."""
     moves: list[str] = []
     seen: list[str] = []
     verdicts: list[int] = []
@@ -58,7 +58,7 @@ def play_game(
         stood[position.key] += 1
         if not position.halfmove_clock:
             seen.clear()
-    return Game(outcome, tuple(moves))
+    return PlayedGame(outcome, tuple(moves))
 
 
 def _ending(position: Position, repetitions: int, verdicts: list[int]) -> Outcome | None:
@@ -70,8 +70,10 @@ def _ending(position: Position, repetitions: int, verdicts: list[int]) -> Outcom
     return None
 
 
-def play_match(variant: Variant, player: Player, opponent: Player, seed: int) -> Iterator[tuple[Color, Game]]:
-    """Games without end, each with the colour that `player` had."""
+def play_match(
+    variant: Variant, player: MatchPlayer, opponent: MatchPlayer, seed: int
+) -> Iterator[tuple[Color, PlayedGame]]:
+    """An endless series of games, each with the colour that `player` had."""
     for number in count(seed):
         start = opening(variant, number)
         for color in Color:

@@ -1,4 +1,4 @@
-"""Those who take part: the computer at a level, random moves, and Stockfish."""
+"""The players of a match: the computer at a level, random moves, and Stockfish."""
 
 import os
 import random
@@ -24,19 +24,19 @@ STOCKFISH_DEPTH = 7
 STOP_CHANCE = 0.1
 
 
-class Player(Protocol):
+class MatchPlayer(Protocol):
     @property
     def name(self) -> str: ...
 
     def play(self, position: Position, seed: int, seen: Sequence[str]) -> Thought:
-        """A player that does not judge positions scores them all zero."""
+        """Choose a move. A player that does not evaluate positions gives a score of zero."""
 
 
 @dataclass(frozen=True)
 class Computer:
     level: int
     divisor: int = 1
-    """It gets one part in this many of the level's nodes."""
+    """The level's node budget is divided by this."""
 
     @property
     def name(self) -> str:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from engine.combination import budget as price
 from engine.combination.budget import Budget
-from engine.combination.evaluation import KING_VALUE, Evaluator
+from engine.combination.evaluation import KING_VALUE, TurnEvaluator
 from engine.combination.plays import Play, plays, set_to
 from rules.games.combination.escape import find_ending
 from rules.games.combination.tables import EMPTY
@@ -17,11 +17,11 @@ from rules.games.combination.turn import Legs, Turn
 from rules.lazy import LazyTable
 
 TEMPO = 15
-"""A turn stops short only where going on would cost more than this."""
-WHIM = 6
-"""The most that chance adds to a play's promise, so that games vary."""
+"""A turn ends early only if every further play would lose more than this."""
+JITTER = 6
+"""The largest random amount added to a play's estimate, so that games vary."""
 IN_CHECK = KING_VALUE // 4
-"""Against an unfinished turn that has still to get out of check."""
+"""The penalty for an unfinished turn that is still in check."""
 FEWEST_TRIED = 4
 MOST_TRIED = 60
 
@@ -31,13 +31,13 @@ class Candidate(NamedTuple):
     legs: Legs
 
 
-def build_turns(turn: Turn, evaluator: Evaluator, budget: Budget, rng: random.Random) -> list[Candidate]:
-    """Legal turns, the best first. There is one unless the game is over."""
+def build_turns(turn: Turn, evaluator: TurnEvaluator, budget: Budget, rng: random.Random) -> list[Candidate]:
+    """Legal turns, the best first. The list is empty only if the game is over."""
     return _Beam(turn, evaluator, rng).run(budget)
 
 
 class _Beam:
-    def __init__(self, turn: Turn, evaluator: Evaluator, rng: random.Random) -> None:
+    def __init__(self, turn: Turn, evaluator: TurnEvaluator, rng: random.Random) -> None:
         self._turn = turn
         self._evaluator = evaluator
         self._rng = rng
@@ -73,7 +73,7 @@ class _Beam:
         # One play for each effect: a Knight has several ways to most squares.
         distinct = {play[1:]: play for play in plays(turn)}.values()
         scores: list[int] = []
-        for play in nlargest(tried, distinct, key=lambda play: promise(play) + WHIM * self._rng.random()):
+        for play in nlargest(tried, distinct, key=lambda play: promise(play) + JITTER * self._rng.random()):
             if len(scores) >= FEWEST_TRIED and budget.late:
                 break
             scores.append(self._try(play.legs, budget))
@@ -87,7 +87,7 @@ class _Beam:
             self._try(ending, budget)
 
     def _try(self, legs: Legs, budget: Budget) -> int:
-        """File the turn with these further steps, and give its score."""
+        """Record the turn with these further steps, and return its score."""
         turn = self._turn
         length = len(turn.played)
         turn.play(legs)
@@ -111,7 +111,7 @@ class _Beam:
         return candidate.score
 
 
-def _promise(turn: Turn, evaluator: Evaluator) -> Callable[[Play], float]:
+def _promise(turn: Turn, evaluator: TurnEvaluator) -> Callable[[Play], float]:
     """A quick guess at what each play gains, from the threats as they stand before it."""
     cells, side, worth = turn.cells, turn.side, evaluator.worth
     lifted = cells.copy()

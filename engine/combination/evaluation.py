@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import sqrt
 
 from engine.combination.reach import REACH, SURROUNDINGS
-from engine.geometry import terrain_of
+from engine.geometry import geometry_of
 from engine.scores import PAWN
 from rules.games.combination.pieces import KINDS
 from rules.games.combination.tables import (
@@ -39,7 +39,7 @@ ARMY = 20 * PAWN
 WINNING_LEAD = 7 * PAWN
 MATING_LEAD = 5 * PAWN
 """Against nothing but King and Pawns a Squire is enough."""
-HUNTING_PULL = 4
+MOP_UP_PULL = 4
 """Added to the pull of all but Pawns, for a side with a winning lead."""
 CORNERING = 14
 """For each file and rank between the losing King and the centre."""
@@ -47,23 +47,23 @@ ROOM = 12
 """For each square to which the losing King could safely go."""
 CAGE = 30
 """For each square along the side of the losing King's cage, were it a square."""
-HUNT = ROOM * 24 + CAGE * SIZE
-"""The most that a King's freedom can be worth, so that starting a hunt never looks like a loss."""
+MOP_UP_BONUS = ROOM * 24 + CAGE * SIZE
+"""The most that a King's freedom can be worth, so that entering the mop-up never looks like a loss."""
 LIKELY = 0.9
 """How much of what hangs is expected to be lost."""
 
 _FROM_CENTRE = [(abs(2 * file - SIZE + 1) // 2, abs(2 * rank - SIZE + 1) // 2) for file, rank in POINTS]
-_TERRAIN = terrain_of(GRID)
+_GEOMETRY = geometry_of(GRID)
 
 
-class Evaluator:
+class TurnEvaluator:
     """Judges the boards of one search. Who is winning, and where the Kings stand, is taken from its start."""
 
     def __init__(self, cells: Sequence[str], careless: bool) -> None:
         self._careless = careless
         """Whether it overlooks that pieces hang, as a beginner does."""
         force = _forces(cells)
-        self._hunter = next((side for side in force if _hunts(cells, force, side)), None)
+        self._strong_side = next((side for side in force if _is_far_ahead(cells, force, side)), None)
         self.worth: dict[str, list[int]] = {}
         """What each cell on each square is worth to its owner."""
         for side in force:
@@ -81,11 +81,11 @@ class Evaluator:
             return [value + PAWN_ADVANCE[rank] for rank in ranks]
         if letter == "K" and threatened:
             return [-KING_EXPOSURE * rank for rank in ranks]
-        if letter == "K" and side is not self._hunter:
+        if letter == "K" and side is not self._strong_side:
             return [-CORNERING * sum(offsets) for offsets in _FROM_CENTRE]
-        pull = PULL[letter] + (HUNTING_PULL if side is self._hunter else 0)
+        pull = PULL[letter] + (MOP_UP_PULL if side is self._strong_side else 0)
         base = 0 if letter == "K" else value
-        centre = 0 if side is self._hunter else CENTRE[letter]
+        centre = 0 if side is self._strong_side else CENTRE[letter]
         return [
             base + pull * near - centre * max(offsets)
             for near, offsets in zip(nearness, _FROM_CENTRE, strict=True)
@@ -105,8 +105,10 @@ class Evaluator:
             if cell != side.king and (against := list(threats(cells, square, side.other))):
                 losses.append(self.loss(cell, cells, against, attacked(cells, square, side)))
         score -= round(LIKELY * sum(sorted(losses, reverse=True)[: turn.total // MOVE_COST]))
-        if self._hunter:
-            score += (HUNT - _freedom(cells, self._hunter)) * (1 if side is self._hunter else -1)
+        if self._strong_side:
+            score += (MOP_UP_BONUS - _freedom(cells, self._strong_side)) * (
+                1 if side is self._strong_side else -1
+            )
         return score
 
     def loss(self, cell: str, cells: Sequence[str], against: Sequence[Threat], defended: bool) -> int:
@@ -127,10 +129,10 @@ class Evaluator:
 def has_only_to_mate(turn: Turn) -> bool:
     """Whether the mover is far ahead of an enemy with nothing but King and Pawns."""
     cells, side = turn.cells, turn.side
-    return not _has_officer(cells, side.other) and _hunts(cells, _forces(cells), side)
+    return not _has_officer(cells, side.other) and _is_far_ahead(cells, _forces(cells), side)
 
 
-def _hunts(cells: Sequence[str], force: dict[Side, int], side: Side) -> bool:
+def _is_far_ahead(cells: Sequence[str], force: dict[Side, int], side: Side) -> bool:
     needed = WINNING_LEAD if _has_officer(cells, side.other) else MATING_LEAD
     return force[side] - force[side.other] >= needed
 
@@ -143,15 +145,15 @@ def _forces(cells: Sequence[str]) -> dict[Side, int]:
     return {side: sum(VALUES[cell] for cell in cells if cell in side.other.prey) for side in (WHITE, BLACK)}
 
 
-def _freedom(cells: Sequence[str], hunter: Side) -> int:
+def _freedom(cells: Sequence[str], strong_side: Side) -> int:
     """The worth of the squares to which the losing King could go, now and in any number of turns."""
-    king = cells.index(hunter.other.king)
+    king = cells.index(strong_side.other.king)
     lifted = list(cells)
     lifted[king] = EMPTY
-    room = sum(not attacked(lifted, square, hunter) for square in SURROUNDINGS[king])
+    room = sum(not attacked(lifted, square, strong_side) for square in SURROUNDINGS[king])
     guarded = 0
     for square, cell in enumerate(cells):
-        if cell in hunter.pieces:
-            guarded |= REACH[hunter, cell, square]
-    cage = _TERRAIN.cage(king, guarded, steps=2)
+        if cell in strong_side.pieces:
+            guarded |= REACH[strong_side, cell, square]
+    cage = _GEOMETRY.cage(king, guarded, steps=2)
     return round(ROOM * room + CAGE * sqrt(cage))

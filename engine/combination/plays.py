@@ -20,7 +20,7 @@ class Play(NamedTuple):
 
 
 def plays(turn: Turn) -> Iterator[Play]:
-    """All that the mover can do next, but for going out and back without a capture."""
+    """Every play that the mover can make next, except going out and back without a capture."""
     for origin in turn.movers():
         piece = turn.cells[origin]
         again = piece in STEPPERS and turn.halves > STEP_COST and origin not in turn.used

@@ -13,7 +13,7 @@ from collections.abc import Iterator, Sequence
 
 from engine.combination.beam import Candidate, build_turns
 from engine.combination.budget import WORK_PER_NODE, Budget
-from engine.combination.evaluation import Evaluator, has_only_to_mate
+from engine.combination.evaluation import TurnEvaluator, has_only_to_mate
 from engine.combination.mates import find_mate
 from engine.combination.plays import set_to
 from engine.levels import Strength, finishing
@@ -50,16 +50,16 @@ def search_turn(
     mate_budget = budget.share(MATE_WORK + int(work * MATE_SHARE))
     if mate := find_mate(turn, mate_budget):
         return Thought(spell(mate), MATE - 1)
-    evaluator = Evaluator(turn.cells, careless=rng.random() < strength.lapses)
-    score, legs = _Choice(position, evaluator, budget, rng, seen).best(strength.error)
+    evaluator = TurnEvaluator(turn.cells, careless=rng.random() < strength.lapses)
+    score, legs = _TurnChooser(position, evaluator, budget, rng, seen).best(strength.error)
     return Thought(spell(legs), score)
 
 
-class _Choice:
+class _TurnChooser:
     def __init__(
         self,
         position: CombinationPosition,
-        evaluator: Evaluator,
+        evaluator: TurnEvaluator,
         budget: Budget,
         rng: random.Random,
         seen: Sequence[str],
