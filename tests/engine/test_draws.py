@@ -23,7 +23,13 @@ def test_it_plays_on_at_the_start(game):
 
 @pytest.mark.parametrize("turn", "wb")
 @pytest.mark.parametrize(
-    ("game", "piece"), [("chess", "R"), ("europan", "G"), *(("combination", piece) for piece in "SBEN")]
+    ("game", "piece"),
+    [
+        ("chess", "R"),
+        ("europan", "G"),
+        ("combination", "S"),
+        *(pytest.param("combination", piece, marks=pytest.mark.full) for piece in "BEN"),
+    ],
 )
 def test_only_the_side_that_is_behind_agrees(game, piece, turn):
     assert answers(placed(game, f"Ka1 {piece}c1 Pb2 kh8 pg7", f"{turn} - - 0 1"), level=1) == (False, True)

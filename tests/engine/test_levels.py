@@ -16,12 +16,14 @@ from tests.support.engine import GAMES, RANDOM, play_out, reply
 from tests.support.rules import placed, play, position
 
 OPENINGS = """
+import sys
+
 from engine import choose
 from rules import VARIANTS
 
 for variant in VARIANTS:
     position = variant.position()
-    for _ in range(4):
+    for _ in range(int(sys.argv[1])):
         position = position.move(choose(position, 2, seed=7, seconds=3600).move).after
     print(position.fen)
 """
@@ -33,10 +35,11 @@ def test_a_seed_repeats_a_game():
     assert first == again != other
 
 
-def test_a_seed_repeats_in_another_process(pytestconfig):
+@pytest.mark.parametrize("plies", [1, pytest.param(4, marks=pytest.mark.full)])
+def test_a_seed_repeats_in_another_process(pytestconfig, plies):
     def reached(hash_seed):
         environment = os.environ | {"PYTHONHASHSEED": hash_seed}
-        command = [sys.executable, "-c", OPENINGS]
+        command = [sys.executable, "-c", OPENINGS, str(plies)]
         return subprocess.check_output(command, env=environment, cwd=pytestconfig.rootpath).splitlines()
 
     fens = reached("1")
@@ -49,7 +52,9 @@ def test_a_move_depends_on_the_position_and_not_on_the_way_there(game):
     assert reply(played, 3) == reply(position(game, played.fen), 3)
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize(
+    "game", [game if game == "chess" else pytest.param(game, marks=pytest.mark.full) for game in GAMES]
+)
 @pytest.mark.parametrize("level", [2, pytest.param(8, marks=pytest.mark.full)])
 def test_games_vary(game, level):
     def first_moves(seed):

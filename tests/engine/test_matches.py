@@ -20,11 +20,13 @@ def test_an_opening_follows_from_its_seed(variant):
     assert opening(variant, 1) == opening(variant, 1) != opening(variant, 2)
 
 
+@pytest.mark.full
 def test_each_opening_is_played_with_both_colours():
     games = islice(play_match(find_variant("chess"), Computer(1), RandomMover(), seed=1), 2)
     assert [(color, game.points(color)) for color, game in games] == [(Color.WHITE, 1), (Color.BLACK, 1)]
 
 
+@pytest.mark.full
 def test_a_game_is_adjudicated_only_if_both_players_judge_it_won():
     start = placed("chess", "Ka1 Qb1 Rc1 Pa2 ke6 pe7 pd7 pf7")
     judged = play_game(start, dict.fromkeys(Color, Computer(1)), seed=1)

@@ -19,8 +19,9 @@ def _missed_checks(here):
 
 
 @pytest.mark.parametrize("game", ONE_MOVE_GAMES)
-def test_no_check_is_ruled_out_in_a_random_game(game):
-    for here, _ in random_game(random_start(find_variant(game), random.Random(1)), 1, 120):
+@pytest.mark.parametrize("plies", [30, pytest.param(120, marks=pytest.mark.full)])
+def test_no_check_is_ruled_out_in_a_random_game(game, plies):
+    for here, _ in random_game(random_start(find_variant(game), random.Random(1)), 1, plies):
         assert _missed_checks(here) == []
 
 

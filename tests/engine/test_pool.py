@@ -154,15 +154,19 @@ async def test_closing_ends_the_workers_and_refuses_every_call():
             await call
 
 
-@pytest.mark.parametrize("blow", [signal.SIGKILL, signal.SIGTERM], ids=lambda blow: blow.name)
-async def test_workers_die_with_the_bot_whether_idle_or_thinking(blow, pytestconfig):
+@pytest.mark.parametrize(
+    "ending",
+    [signal.SIGKILL, pytest.param(signal.SIGTERM, marks=pytest.mark.full)],
+    ids=lambda ending: ending.name,
+)
+async def test_workers_die_with_the_bot_whether_idle_or_thinking(ending, pytestconfig):
     bot = await asyncio.create_subprocess_exec(
         sys.executable, "-c", BOT, stdout=PIPE, stderr=PIPE, cwd=pytestconfig.rootpath
     )
     try:
         assert await bot.stdout.readline() == b"2\n"
     finally:
-        bot.send_signal(blow)
+        bot.send_signal(ending)
     # The workers share the bot's standard error, so it ends only when the last of them has.
     assert await bot.stderr.read() == b""
-    assert await bot.wait() == -blow
+    assert await bot.wait() == -ending

@@ -77,9 +77,10 @@ def test_from_level_3_it_mates_in_two(name):
 
 
 @pytest.mark.parametrize("name", HANGING)
-def test_it_takes_a_hanging_piece(name):
+@pytest.mark.parametrize("top_level", [2, pytest.param(4, marks=pytest.mark.full)])
+def test_it_takes_a_hanging_piece(name, top_level):
     here, letter = HANGING[name]
-    for level in LEVELS[:4]:
+    for level in LEVELS[:top_level]:
         assert Piece(letter, Color.BLACK) in reply(here, level, seed=level).removed
 
 
@@ -103,7 +104,7 @@ def _parries(moves, level, seeds):
 
 
 @pytest.mark.parametrize("moves", THREE_MOVE_MATES, ids=" ".join)
-@pytest.mark.parametrize("level", [3, 4, *(pytest.param(n, marks=pytest.mark.full) for n in LEVELS[4:])])
+@pytest.mark.parametrize("level", [3, *(pytest.param(n, marks=pytest.mark.full) for n in LEVELS[3:])])
 def test_from_level_3_it_parries_the_three_move_mates(moves, level):
     assert all(_parries(moves, level, seeds=3))
 

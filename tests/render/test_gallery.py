@@ -1,5 +1,7 @@
 """The gallery in the docs."""
 
+import pytest
+
 from docs import generate_gallery
 from rules import ActionKind, ReachKind
 from tests.support.picture_reader import read_board
@@ -18,8 +20,9 @@ def test_the_page_is_up_to_date():
     assert (generate_gallery.DOCS / "gallery.md").read_text(encoding="utf-8") == generate_gallery.page()
 
 
-def test_no_mark_hides_a_piece_in_a_published_picture():
-    for name, _, scene in EXHIBITS:
+@pytest.mark.parametrize("every", [7, pytest.param(1, marks=pytest.mark.full)])
+def test_no_mark_hides_a_piece_in_a_published_picture(every):
+    for name, _, scene in EXHIBITS[::every]:
         published = (generate_gallery.DOCS / generate_gallery.FOLDER / f"{name}.png").read_bytes()
         assert read_board(published, scene.diagram.variant, scene.style.flip) == dict(scene.diagram.pieces), (
             name

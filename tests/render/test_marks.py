@@ -27,7 +27,7 @@ CLASSIC = find_theme("classic")
 ROOK = Piece("R", Color.WHITE)
 
 
-def told(scene):
+def marked_by_move(scene):
     """The squares that the last move marks."""
     return changed_squares(scene, replace(scene, actions=()))
 
@@ -39,14 +39,14 @@ def red_squares(scene):
 @pytest.mark.parametrize("flip", [False, True])
 def test_a_move_marks_its_path_and_nothing_else(flip):
     scene = replace(after("chess", None, "e4"), style=Style(flip=flip))
-    assert told(scene) == {"e2", "e3", "e4"}
+    assert marked_by_move(scene) == {"e2", "e3", "e4"}
     squares = tiles(scene)
     assert squares["e2"].getpixel((1, 1)) == squares["e4"].getpixel((1, 1)) == CLASSIC.moved[0]
 
 
 def test_an_arrow_passes_behind_the_pieces_in_its_way():
     scene = after("chess", "k7/8/8/8/8/8/8/4K2R w K - 0 1", "O-O")
-    assert told(scene) == {"e1", "f1", "g1", "h1"}
+    assert marked_by_move(scene) == {"e1", "f1", "g1", "h1"}
     rook = tiles(scene)["f1"]
     assert rook.getpixel((rook.width // 2, rook.height // 2)) == art.WHITE_BODY
     assert rook.getpixel((2, rook.height // 2)) != rook.getpixel((2, 2))
@@ -78,7 +78,7 @@ def test_a_conker_move_leaves_a_conker_where_it_began():
 
 def test_turning_on_the_spot_shows_more_than_a_tint():
     scene = after("super", None, "d1d1(N)")
-    assert told(scene) == {"d1"}
+    assert marked_by_move(scene) == {"d1"}
     assert has_colour(tiles(scene)["d1"], CLASSIC.move)
 
 
@@ -137,7 +137,7 @@ def test_no_piece_hides_an_arrows_head(leap, flip):
     assert set(around_the_tip(scene, origin, target)) == {art.CONKER_MID}
 
 
-@pytest.mark.parametrize("flip", [False, True])
+@pytest.mark.parametrize("flip", [False, pytest.param(True, marks=pytest.mark.full)])
 @pytest.mark.parametrize("leap", KNIGHT_LEAPS)
 @pytest.mark.parametrize("captures", [False, True])
 def test_no_number_hides_the_head_of_its_steps_arrow(captures, leap, flip):

@@ -16,7 +16,7 @@ from tests.support.paths import DATA
 FOLDER = DATA / "released"
 CONKERS = 'scacchocast fen="4k3/8/8/8/8/8/4P3/4K1N1 w - - 0 1 RNBrnb"'
 
-# By what each shows: its terms, and its lines. Its players are w_NAME and b_NAME.
+# The terms and chat lines of each game, named for what it shows. Its players are w_NAME and b_NAME.
 GAMES = {
     "mate": ("chess", ["w: /move f3", "b: /move e5", "w: /move g4", "b: /move Qh4"]),
     "stalemate": ('chess fen="k7/8/2K5/1Q6/8/8/8/8 w"', ["w: /move Qb6"]),

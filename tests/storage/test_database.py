@@ -2,6 +2,7 @@ import asyncio
 import sqlite3
 from contextlib import closing
 
+import aiosqlite
 import pytest
 
 from storage import schema
@@ -25,12 +26,18 @@ async def path(tmp_path):
     return path
 
 
-async def test_commits_are_durable_and_go_through_a_write_ahead_log(path):
-    async with open_database(path) as db, db.write() as tables:
-        settings = [
-            await tables.games._sql.value(f"PRAGMA {name}") for name in ("journal_mode", "synchronous")
-        ]
-    assert settings == ["wal", 2]
+async def test_commits_are_durable_and_go_through_a_write_ahead_log(path, monkeypatch):
+    connections, connect = [], aiosqlite.connect
+
+    def recording_connect(*arguments, **options):
+        connections.append(connect(*arguments, **options))
+        return connections[-1]
+
+    monkeypatch.setattr(aiosqlite, "connect", recording_connect)
+    async with open_database(path) as db, db.write():
+        (writer,) = (each for each in connections if each.in_transaction)
+        assert await writer.execute_fetchall("PRAGMA journal_mode") == [("wal",)]
+        assert await writer.execute_fetchall("PRAGMA synchronous") == [(2,)]
 
 
 async def test_a_transaction_is_unseen_until_it_ends_and_undone_if_it_is_cancelled(path):

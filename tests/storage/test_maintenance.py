@@ -1,4 +1,4 @@
-"""What is pruned, and a database that has been emptied."""
+"""Pruning old rows, and refusing a database file that has been emptied."""
 
 import sqlite3
 from contextlib import closing
@@ -24,7 +24,7 @@ async def test_a_bot_that_is_restarted_daily_prunes_old_events_and_posts(chat):
     assert column(chat, "SELECT DISTINCT game FROM posts") == [going["id"]]
 
 
-async def test_recent_ones_stay(chat):
+async def test_recent_events_and_posts_are_kept(chat):
     await chat.win("alice", "bob")
     counts = "SELECT count(*) FROM events UNION ALL SELECT count(*) FROM posts"
     await chat.restart()

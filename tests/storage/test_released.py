@@ -1,29 +1,59 @@
-"""What each released format stored still opens, whole, and goes on. Never rewrite a fixture."""
+"""Each released format still opens, loses nothing, and can be played on. Never rewrite a fixture."""
 
+import asyncio
 import gzip
 import json
+import shutil
 import sqlite3
 from contextlib import closing
 
 import pytest
 
 from bot.games.consistency import fault_in
+from club.durations import DAY
 from rules import Ending, find_variant
 from storage import schema
 from tests.storage.released import FOLDER
 from tests.support.chat import Chat
 
+FORMATS = sorted(int(path.stem.removeprefix("format-")) for path in FOLDER.glob("*.json"))
+LATER = 400 * DAY
 
-@pytest.fixture(params=sorted(FOLDER.glob("*.json")), ids=lambda path: path.stem)
-async def old(request, tmp_path):
-    """A chat on the fixture, with the `games` that it held and what its start printed, as `unsent`."""
-    stored = json.loads(request.param.read_text())
-    chat = Chat(tmp_path, now=stored["now"] + 400 * 86_400, seed=99)
-    chat.db.write_bytes(gzip.decompress(request.param.with_suffix(".db.gz").read_bytes()))
-    chat.format = int(request.param.stem.removeprefix("format-"))
-    chat.games, chat.unsent = stored["games"], await chat.start()
-    yield chat
-    await chat.stop()
+
+def chat_on(number, folder, later=0):
+    """A chat, not yet started, on the fixture of a format, some seconds after that was written."""
+    stored = json.loads((FOLDER / f"format-{number}.json").read_text())
+    chat = Chat(folder, now=stored["now"] + later, seed=99)
+    chat.db.write_bytes(gzip.decompress((FOLDER / f"format-{number}.db.gz").read_bytes()))
+    chat.format, chat.games = number, stored["games"]
+    return chat
+
+
+@pytest.fixture(scope="module", params=FORMATS, ids="format-{}".format)
+def migrated(request, tmp_path_factory):
+    """A stopped chat that has been started once on a fixture, with what that start printed as `unsent`.
+
+    Tests share it because the first start is slow: it launches an engine process for the computer's move.
+    """
+    chat = chat_on(request.param, tmp_path_factory.mktemp("migrated"), LATER)
+
+    async def start_once():
+        try:
+            chat.unsent = await chat.start()
+        finally:
+            await chat.stop()
+
+    asyncio.run(start_once())
+    return chat
+
+
+@pytest.fixture
+async def old(migrated, tmp_path):
+    """A running chat on its own copy of the migrated database."""
+    chat = chat_on(migrated.format, tmp_path, LATER)
+    shutil.copy(migrated.db, chat.db)
+    async with chat:
+        yield chat
 
 
 def test_this_releases_format_has_a_fixture():
@@ -43,8 +73,8 @@ async def test_every_game_stands_as_it_stood_and_can_go_on(old):
             assert (await old.play(game, move.coordinates)).game["fen"] == move.after.fen
 
 
-async def test_what_was_unsent_is_sent_and_the_computer_answers(old):
-    played = [each for each in old.unsent if each["game"] and each["game"]["black"] == "pupil"]
+def test_what_was_unsent_is_sent_and_the_computer_answers(migrated):
+    played = [each for each in migrated.unsent if each["game"] and each["game"]["black"] == "pupil"]
     assert [(each["line"], each["game"]["turn"], len(each["files"])) for each in played] == [
         (0, "computer", 1),
         (0, "pupil", 1),
@@ -98,8 +128,7 @@ async def test_the_absent_win_nothing_in_an_event_that_was_running(old):
 
 
 async def test_format_3_keeps_rulings_leavers_questions_and_used_holidays(tmp_path):
-    chat = Chat(tmp_path, now=json.loads((FOLDER / "format-3.json").read_text())["now"], seed=99)
-    chat.db.write_bytes(gzip.decompress((FOLDER / "format-3.db.gz").read_bytes()))
+    chat = chat_on(3, tmp_path)
     async with chat:
         assert "an admin's ruling" in await chat.refused("kit: /tournament result Blitz @kit @lee 1-0")
         assert "has left" in await chat.refused("ann: /tournament add Masters @jo")
@@ -109,14 +138,13 @@ async def test_format_3_keeps_rulings_leavers_questions_and_used_holidays(tmp_pa
 
 
 async def test_format_2s_log_tells_who_left_and_what_an_admin_ruled(tmp_path):
-    chat = Chat(tmp_path, now=json.loads((FOLDER / "format-2.json").read_text())["now"], seed=99)
-    chat.db.write_bytes(gzip.decompress((FOLDER / "format-2.db.gz").read_bytes()))
+    chat = chat_on(2, tmp_path)
     with closing(sqlite3.connect(chat.db)) as connection, connection:
         person, event = (
             dict(connection.execute(f"SELECT name, id FROM {table}")) for table in ("people", "tournaments")
         )
         (final,) = connection.execute("SELECT id FROM games WHERE white = ?", [person["fay"]]).fetchone()
-        for name, deed in [
+        for name, entry in [
             ("masters", {"action": "left", "by": person["ben"]}),
             ("masters", {"action": "left", "by": person["cy"]}),
             ("masters", {"action": "added", "by": person["ann"], "people": [person["cy"]]}),
@@ -125,7 +153,7 @@ async def test_format_2s_log_tells_who_left_and_what_an_admin_ruled(tmp_path):
             ("cup", {"action": "game ended", "game": final, "detail": "1–0 · White wins by adjudication"}),
         ]:
             sql = "INSERT INTO tournament_log (tournament, state) VALUES (?, ?)"
-            connection.execute(sql, [event[name], json.dumps({"at": 0, **deed})])
+            connection.execute(sql, [event[name], json.dumps({"at": 0, **entry})])
     async with chat:
         assert "has left" in await chat.refused("ann: /tournament add Masters @ben")
         for line in ("add Masters @di", "result Cup @gil wins"):
@@ -134,9 +162,8 @@ async def test_format_2s_log_tells_who_left_and_what_an_admin_ruled(tmp_path):
 
 
 async def test_format_4_keeps_nicknames_answers_outages_and_why_a_game_waits(tmp_path):
-    now = json.loads((FOLDER / "format-4.json").read_text())["now"]
-    chat = Chat(tmp_path, now=now, seed=99)
-    chat.db.write_bytes(gzip.decompress((FOLDER / "format-4.db.gz").read_bytes()))
+    chat = chat_on(4, tmp_path)
+    now = chat.clock()
     with closing(sqlite3.connect(chat.db)) as connection:
         offer, *_ = connection.execute("SELECT message FROM answers WHERE line LIKE 'accept offer=takeback%'")
     async with chat:

@@ -1,4 +1,4 @@
-"""Shorthand for the tests of the computer. It is given all the time it needs, so that only nodes count."""
+"""Shorthand for the engine's tests. The engine gets all the time it needs, so that only nodes count."""
 
 from benchmarks.matches.games import play_game
 from benchmarks.matches.players import Computer, RandomMover
@@ -34,5 +34,5 @@ def is_mate(position):
 
 
 def mates_in_one(position):
-    """Every one, by trying all the legal moves."""
+    """Every mating move, found by trying all the legal moves."""
     return [move for move in position.legal_moves() if move.after.in_check and is_mate(move.after)]

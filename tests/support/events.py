@@ -8,7 +8,6 @@ from club.tournament import progress, results
 from club.tournament.values import Entrant, Format, Tournament, Verdict
 from rules.values import Result
 
-DAY = 86_400
 WHITE_WINS, BLACK_WINS, DRAW = (Verdict(Result(text)) for text in ("1-0", "0-1", "1/2-1/2"))
 WHITE_ABSENT = Verdict(Result.BLACK_WINS, played=False)
 BLACK_ABSENT = Verdict(Result.WHITE_WINS, played=False)

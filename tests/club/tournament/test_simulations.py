@@ -1,4 +1,4 @@
-"""Seeded events of every format, calm and troubled, checked at every step and at the end."""
+"""Seeded events of every format, with and without mishaps, checked at every step and at the end."""
 
 import contextlib
 import random
@@ -10,6 +10,7 @@ import pytest
 import trf
 from msgspec.structs import replace
 
+from club.durations import DAY
 from club.tournament import entries, knockout, progress, reports, results, roundrobin, swiss
 from club.tournament.standings import standings, winners
 from club.tournament.values import DOUBLE_FORFEIT, Entrant, EventStage, Format
@@ -18,7 +19,6 @@ from rules.values import Color
 from tests.support.events import (
     BLACK_ABSENT,
     BLACK_WINS,
-    DAY,
     DRAW,
     WHITE_ABSENT,
     WHITE_WINS,
@@ -29,7 +29,7 @@ from tests.support.events import (
 
 PLAYED = (WHITE_WINS, BLACK_WINS, DRAW)
 ANY = (*PLAYED * 4, WHITE_ABSENT, BLACK_ABSENT, DOUBLE_FORFEIT)
-QUICK_SIZES = (*range(2, 12), 16, 23)
+SMALL_SIZES = (*range(2, 12), 16, 23)
 
 
 def mishap(event, rng, now):
@@ -100,7 +100,7 @@ def check_meetings(event):
     if event.format is Format.KNOCKOUT:
         assert len(meetings) < len(event.entrants)
         assert knockout.bracket(event)[-1][0].decided
-        assert not knockout.strays(event)
+        assert not knockout.obsolete_pairings(event)
         return
     assert set(meetings.values()) == {2 if event.format is Format.DOUBLE else 1}
     if event.format.all_play_all:
@@ -163,14 +163,17 @@ def no_py4swiss(monkeypatch):
 
 
 @pytest.mark.parametrize("form", Format)
-def test_small_events(form):
-    for players in QUICK_SIZES:
-        for seed in range(3 if players < 12 else 1):
+@pytest.mark.parametrize(
+    ("sizes", "seeds"), [(range(2, 10), 1), pytest.param(SMALL_SIZES, 3, marks=pytest.mark.full)]
+)
+def test_small_events(form, sizes, seeds):
+    for players in sizes:
+        for seed in range(seeds if players < 12 else 1):
             check(form, players, seed)
 
 
 def test_small_swiss_events_without_py4swiss(no_py4swiss):
-    for players in (*QUICK_SIZES, 64):
+    for players in (*SMALL_SIZES, 64):
         check(Format.SWISS, players, 0)
 
 

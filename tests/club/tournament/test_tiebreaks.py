@@ -1,7 +1,7 @@
 """The worked examples of Mario Held's "Exercises in Tie-Breaking" (FIDE Technical Commission, 2024).
 
 The crosstables and answers are as the test suite of Otto Milvang's TieBreakServer gives them. The
-paper predates the cap of 2026 on a dummy opponent's score; the answers that this changes are apart.
+paper predates the cap of 2026 on a dummy opponent's score; the answers that this changes are listed apart.
 """
 
 import pytest
@@ -111,14 +111,14 @@ def test_the_round_robin_of_exercises_14_and_26():
 
 
 def test_a_leader_whom_the_missing_games_could_not_catch_is_ranked_first():
-    cards = read("+W2 +B3\n-B1\n-W1")
-    assert tiebreaks.direct_encounter([1, 2, 3], cards, swiss=True) == [[1], [2, 3]]
+    scorecards = read("+W2 +B3\n-B1\n-W1")
+    assert tiebreaks.direct_encounter([1, 2, 3], scorecards, swiss=True) == [[1], [2, 3]]
 
 
 def test_a_forfeit_is_a_direct_encounter_only_outside_a_swiss():
-    cards = read("-F2\n+F1")
-    assert tiebreaks.direct_encounter([1, 2], cards, swiss=True) == [[1, 2]]
-    assert tiebreaks.direct_encounter([1, 2], cards, swiss=False) == [[2], [1]]
+    scorecards = read("-F2\n+F1")
+    assert tiebreaks.direct_encounter([1, 2], scorecards, swiss=True) == [[1, 2]]
+    assert tiebreaks.direct_encounter([1, 2], scorecards, swiss=False) == [[2], [1]]
 
 
 def test_players_whom_nothing_separates_share_first_place():

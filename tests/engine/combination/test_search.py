@@ -62,7 +62,7 @@ def test_it_parries_a_mate():
     assert think(think(position, level=5)[0].after, level=6)[1] < MATE - 1
 
 
-@pytest.mark.parametrize("level", [1, 3, 5])
+@pytest.mark.parametrize("level", [1, 3, pytest.param(5, marks=pytest.mark.full)])
 def test_it_uses_its_whole_turn(level):
     for seed in range(3):
         assert START.draft(think(START, level, seed)[0].coordinates).halves_left == 0
@@ -92,8 +92,9 @@ def test_it_finds_the_only_way_out_of_check_with_no_time():
     assert [position.move(coordinates).after] == [move.after for move in position.legal_moves()]
 
 
-def test_its_turns_are_legal_throughout_a_random_game():
-    for position, _ in random_game(START, 1, 20):
+@pytest.mark.parametrize("plies", [4, pytest.param(20, marks=pytest.mark.full)])
+def test_its_turns_are_legal_throughout_a_random_game(plies):
+    for position, _ in random_game(START, 1, plies):
         assert think(position, level=1)[0].after.turn is position.turn.other
 
 

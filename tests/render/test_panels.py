@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from render import LegendRow, Scene, Style, art, png
-from render.players import player
+from render.players import player_strip
 from rules import Color, Piece, find_variant
 from tests.support.picture_reader import find_board
 from tests.support.scenes import GAMES, after, diagram, has_colour, picture
@@ -52,15 +52,15 @@ def test_turn_name_and_losses_are_on_their_players_side(flip):
 
 def test_the_balance_comes_from_the_board_so_promotion_counts():
     scene = replace(after("chess", "7k/P6p/8/8/8/8/8/K7 w - - 0 1", "a8=Q"), lost=())
-    assert [player(scene, color).lead for color in Color] == [8, 0]
-    assert [player(scene, color).status for color in Color] == ["", "in check"]
+    assert [player_strip(scene, color).lead for color in Color] == [8, 0]
+    assert [player_strip(scene, color).status for color in Color] == ["", "in check"]
 
 
 def test_it_is_nobodys_turn_after_the_result_or_during_the_set_up():
     start = Scene(find_variant("chess").position().diagram)
-    assert player(start, Color.WHITE).status == "to move"
-    assert not player(replace(start, banner="1–0"), Color.WHITE).status
-    assert not player(replace(start, shows_turn=False), Color.WHITE).status
+    assert player_strip(start, Color.WHITE).status == "to move"
+    assert not player_strip(replace(start, banner="1–0"), Color.WHITE).status
+    assert not player_strip(replace(start, shows_turn=False), Color.WHITE).status
 
 
 @pytest.mark.parametrize("game", GAMES)

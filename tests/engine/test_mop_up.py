@@ -8,13 +8,11 @@ from rules import Color, Ending
 from tests.support.engine import is_mate, play_out, reply, think
 from tests.support.rules import placed, play
 
-QUICK = [
-    ("chess", "Qb1 ke5"),
+QUICK = [("chess", "Qb1 ke5")]
+SLOW = [
     ("chess", "Bc1 Nb1 ka8"),
     ("super", "Rb1 ke6"),
     ("combination", "Db1 kh8"),
-]
-SLOW = [
     ("chess", "Rb1 ke5"),
     ("chess", "Bb1 Bc1 ke5"),
     ("chess", "Bf1 Nb1 ke5"),

@@ -1,18 +1,14 @@
-"""Palettes, the cache, threads and animations."""
+"""GIF animations."""
 
 import io
 import random
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
-from PIL import Image, ImageChops, ImageSequence, ImageStat
+from PIL import Image, ImageSequence
 
-from render import THEMES, Scene, Style, cache, gif, palette, png
-from render.sprites import Figure, sprite
-from render.themes import find_theme
-from rules import Color, Piece
-from tests.support.scenes import GAMES, diagram, game_scenes, picture, tiles
+from render import gif
+from tests.support.scenes import GAMES, game_scenes, picture
 
 PLENTY = 10 * 2**20
 
@@ -22,47 +18,10 @@ def frames(data):
         return [(frame.convert("RGB"), frame.info["duration"]) for frame in ImageSequence.Iterator(animation)]
 
 
-@pytest.mark.parametrize("name", THEMES)
-def test_each_palette_colour_finds_itself_and_one_index_is_spare(name):
-    theme = find_theme(name)
-    colours = palette.colours(theme)
-    assert len(colours) <= palette.TRANSPARENT
-    strip = Image.frombytes(
-        "RGB", (len(colours), 1), bytes(channel for colour in colours for channel in colour)
-    )
-    assert list(palette.indexed(theme, strip).tobytes()) == list(range(len(colours)))
-
-
-@pytest.mark.parametrize("name", THEMES)
-def test_the_palette_keeps_edges_close_to_full_colour(name):
-    tile = tiles(Scene(diagram("chess", a1=Piece("Q", Color.WHITE)), Style(name)))["a1"]
-    queen = sprite(Figure(Color.WHITE, "queen"), tile.width)
-    exact = Image.new("RGB", tile.size, find_theme(name).plain[1])
-    exact.paste(queen, mask=queen)
-    assert max(ImageStat.Stat(ImageChops.difference(tile, exact)).rms) < 4
-
-
-def test_the_store_forgets_what_was_used_longest_ago():
-    store = cache.Store(limit=35_000)
-    for key in "abcad":
-        if store.get(key) is None:
-            store.put(key, Image.new("P", (90, 100)))
-    assert [key for key in "abcd" if store.get(key) is not None] == ["a", "c", "d"]
-    assert store.size <= store.limit
-
-
-def test_threads_sharing_a_tiny_cache_draw_the_same_pictures(monkeypatch):
-    scenes = [scene for game in ("super", "scacchocast") for scene in game_scenes(game)[::4]]
-    expected = [png(scene) for scene in scenes]
-    monkeypatch.setattr(cache, "STORE", cache.Store(limit=2**20))
-    with ThreadPoolExecutor(4) as pool:
-        assert list(pool.map(png, scenes)) == expected
-    assert 0 < cache.STORE.size <= 2**20
-
-
 @pytest.mark.parametrize("game", GAMES)
-def test_each_frame_is_the_picture_of_its_position(game):
-    scenes = game_scenes(game)[:8]
+@pytest.mark.parametrize("plies", [3, pytest.param(8, marks=pytest.mark.full)])
+def test_each_frame_is_the_picture_of_its_position(game, plies):
+    scenes = game_scenes(game)[:plies]
     scenes[-1] = replace(scenes[-1], banner="1–0 · White wins on time")
     shown = frames(gif(scenes, PLENTY))
     for scene, (frame, _) in zip(scenes, shown, strict=True):

@@ -1,7 +1,8 @@
-"""What really happens to an event. None of it may stall one."""
+"""Schedules, holds, late entries, withdrawals, absences and corrections. None may stall an event."""
 
 import pytest
 
+from club.durations import DAY
 from club.tournament import dates, entries, progress, results
 from club.tournament.standings import standings, winners
 from club.tournament.values import DOUBLE_FORFEIT, Entrant, EventStage, Format, Verdict
@@ -9,7 +10,6 @@ from rules import Refusal
 from rules.values import Result
 from tests.support.events import (
     BLACK_WINS,
-    DAY,
     DRAW,
     WHITE_WINS,
     end,

@@ -39,7 +39,7 @@ def test_a_cyclops_arrow_lies_towards_the_square_that_it_would_advance_to(facing
             assert abs(arrow) > PHONE_SQUARE / 5
 
 
-@pytest.mark.parametrize("flip", [False, True])
+@pytest.mark.parametrize("flip", [False, pytest.param(True, marks=pytest.mark.full)])
 def test_all_64_conker_states_are_distinct_and_in_the_right_place(flip):
     variant = find_variant("scacchocast")
     places = {"R": "h1", "N": "g1", "B": "f1", "r": "a8", "n": "b8", "b": "c8"}
@@ -71,13 +71,21 @@ def test_a_games_sprites_are_pairwise_distinct_at_24_pixels_without_letters_or_c
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_pictures_of_a_game_read_back_as_its_positions(game):
-    styles = [Style(), Style(flip=True), Style("contrast", letters=False), Style("contrast", flip=True)]
-    for scene, style in zip(game_scenes(game)[9::10], styles, strict=True):
-        shown = scene.diagram
-        data = png(Scene(shown, style, scene.actions, scene.lost, scene.names, banner="½–½ · Draw"))
-        assert read_board(data, shown.variant, style.flip) == dict(shown.pieces)
-        assert read_tokens(data, shown.variant, style.flip) == shown.tokens
+@pytest.mark.parametrize(
+    ("ply", "style"),
+    [
+        pytest.param(10, Style(), marks=pytest.mark.full),
+        (20, Style(flip=True)),
+        pytest.param(30, Style("contrast", letters=False), marks=pytest.mark.full),
+        pytest.param(40, Style("contrast", flip=True), marks=pytest.mark.full),
+    ],
+)
+def test_pictures_of_a_game_read_back_as_its_positions(game, ply, style):
+    scene = game_scenes(game)[ply - 1]
+    shown = scene.diagram
+    data = png(Scene(shown, style, scene.actions, scene.lost, scene.names, banner="½–½ · Draw"))
+    assert read_board(data, shown.variant, style.flip) == dict(shown.pieces)
+    assert read_tokens(data, shown.variant, style.flip) == shown.tokens
 
 
 @pytest.mark.parametrize("game", GAMES)
