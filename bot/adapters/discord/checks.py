@@ -8,22 +8,22 @@ from typing import Any
 import discord
 
 from bot.adapters.discord import permissions
-from bot.adapters.discord.client import Client
-from bot.adapters.discord.errors import FAULTS, describe
+from bot.adapters.discord.client import DiscordClient
+from bot.adapters.discord.errors import REQUEST_ERRORS, describe
 from bot.chat.interfaces import Finding, PlatformError
 from bot.config import Config
 
-_MOST_SERVERS = 200
+_MAX_GUILDS = 200
 
 
 async def check(config: Config) -> list[Finding]:
-    async with Client() as client:
+    async with DiscordClient(config.timings.discord) as client:
         try:
             application = await client.sign_in(config.discord_token)
-            servers = await client.http.get_guilds(_MOST_SERVERS, with_counts=False)
+            servers = await client.http.get_guilds(_MAX_GUILDS, with_counts=False)
         except PlatformError as error:
             return [Finding(False, str(error))]
-        except FAULTS as error:
+        except REQUEST_ERRORS as error:
             return [Finding(False, f"Cannot reach Discord: {describe(error)}. Check the network.")]
         return [
             Finding(True, f"Discord accepts the token of {client.user}."),
@@ -41,12 +41,12 @@ def _settings(application: discord.AppInfo, allow: frozenset[str]) -> Iterator[F
 
 
 def _install_settings(application: discord.AppInfo) -> Iterator[Finding]:
-    """They decide what Discord's own link, and the Add App button on the bot's profile, ask for."""
+    """Check what Discord's own install link, and the Add App button on the bot's profile, ask for."""
     in_servers = application.guild_integration_config
     defaults = (in_servers and in_servers.oauth2_install_params) or application.install_params
     if defaults is None or application.custom_install_url:
         return
-    # `install_params` is there only while that link is enabled.
+    # `install_params` is set only while Discord's own install link is enabled.
     unused = application.install_params is None
     where = "Under Installation, Default Install Settings, Guild Install"
     if "bot" not in defaults.scopes:

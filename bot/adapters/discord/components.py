@@ -1,4 +1,4 @@
-"""Buttons and menus. Each carries its whole meaning in its id, so it outlives the process."""
+"""Buttons and select menus. Each id holds the command line to run, so they still work after a restart."""
 
 from __future__ import annotations
 
@@ -9,8 +9,8 @@ from typing import Any
 import discord
 
 from bot.adapters.discord import limits
-from bot.adapters.discord.slash import BadInteraction
 from bot.chat.messages import Choice
+from rules import Refusal
 
 _STYLES = {"main": discord.ButtonStyle.primary, "danger": discord.ButtonStyle.danger}
 _ID = re.compile(r"[0-9]+\|(-?[0-9]+)?\|(.+)", re.DOTALL)
@@ -21,7 +21,7 @@ def view(buttons: Sequence[Choice], menu: Sequence[Choice]) -> discord.ui.View:
     if menu:
         options = [_option(number, choice) for number, choice in enumerate(menu[: limits.CHOICES])]
         controls.add_item(discord.ui.Select(custom_id="menu", placeholder="Choose…", options=options))
-    for number, choice in enumerate(buttons[: limits.ROW * (limits.ROWS - bool(menu))]):
+    for number, choice in enumerate(buttons[: limits.BUTTONS_A_ROW * (limits.ROWS - bool(menu))]):
         controls.add_item(
             discord.ui.Button(
                 label=limits.clipped(choice.label, limits.BUTTON_LABEL),
@@ -29,16 +29,16 @@ def view(buttons: Sequence[Choice], menu: Sequence[Choice]) -> discord.ui.View:
                 style=_STYLES.get(choice.tone, discord.ButtonStyle.secondary),
             )
         )
-    # discord.py would otherwise keep every view for ever, to call it back.
+    # discord.py would otherwise keep every view for ever, waiting to run its callbacks.
     controls.stop()
     return controls
 
 
 def pressed(data: Mapping[str, Any]) -> tuple[str, int | None]:
-    """The line and the stage of the choice that was made."""
+    """The `line` and `stage` of the Choice that was pressed or picked. Raises Refusal."""
     found = _ID.fullmatch((data.get("values") or [data["custom_id"]])[0])
     if found is None:
-        raise BadInteraction("That button no longer works. Type the command instead.")
+        raise Refusal("That button no longer works. Type the command instead.")
     stage, line = found.groups()
     return line, int(stage) if stage else None
 

@@ -1,4 +1,4 @@
-"""What can go wrong in a call to Discord, and how to say so without giving away a token."""
+"""Errors in calls to Discord: their codes, their text for the log, and what they mean for delivery."""
 
 from enum import IntEnum
 from http import HTTPStatus
@@ -6,7 +6,10 @@ from http import HTTPStatus
 import aiohttp
 import discord
 
-FAULTS = (discord.DiscordException, aiohttp.ClientError, OSError)
+from bot.chat.interfaces import DeliveryError
+from bot.timings.discord import DiscordTimings
+
+REQUEST_ERRORS = (discord.DiscordException, aiohttp.ClientError, OSError)
 
 
 class ErrorCode(IntEnum):
@@ -47,7 +50,7 @@ def code_of(error: BaseException) -> int | None:
 
 
 def describe(error: BaseException) -> str:
-    """One line for the log. Other libraries' texts are left out: they may quote an address or a header."""
+    """One line for the log, without other libraries' messages: they may quote a token in a URL or header."""
     if isinstance(error, discord.HTTPException):
         reason = " ".join(error.text.split())[:300] if error.code else error.response.reason
         return f"Discord answered {error.status} ({error.code}): {reason}"
@@ -58,3 +61,61 @@ def describe(error: BaseException) -> str:
     if isinstance(error, TimeoutError):
         return "Discord did not answer in time"
     return f"the connection to Discord failed ({type(error).__name__})"
+
+
+_TEMPORARY = (HTTPStatus.UNAUTHORIZED, HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
+_TOO_FAST = (
+    ErrorCode.SLOW_MODE,
+    ErrorCode.CHANNEL_TOO_FAST,
+    ErrorCode.SERVER_TOO_FAST,
+    ErrorCode.DIRECT_TOO_FAST,
+    ErrorCode.SERVICE_TOO_FAST,
+)
+_GONE: dict[int | None, str] = {
+    ErrorCode.UNKNOWN_CHANNEL: "the channel no longer exists",
+    ErrorCode.UNKNOWN_SERVER: "the server no longer exists",
+    ErrorCode.UNKNOWN_MESSAGE: "the message no longer exists",
+    ErrorCode.UNKNOWN_USER: "the account no longer exists",
+    ErrorCode.NO_ACCESS: "I have no access to the channel",
+    ErrorCode.DIRECT_REFUSED: "my direct messages are refused",
+    ErrorCode.NO_SHARED_SERVER: "a direct message needs a server that we share",
+    ErrorCode.NOT_A_TEXT_CHANNEL: "the channel takes no text",
+    ErrorCode.THREAD_ARCHIVED: "the thread is archived",
+    ErrorCode.THREAD_LOCKED: "the thread is locked",
+    ErrorCode.TOO_MANY_THREADS: "the server has too many active threads",
+    ErrorCode.UNKNOWN_INTERACTION: "Discord stopped waiting for my answer",
+    ErrorCode.UNKNOWN_WEBHOOK: "Discord stopped waiting for my answer",
+    ErrorCode.ANSWERED_ALREADY: "Discord counts the command as answered",
+    ErrorCode.TOO_MANY_FOLLOW_UPS: "Discord takes no more answers to that command",
+}
+_REFUSED: dict[int | None, str] = {
+    ErrorCode.NO_PERMISSION: "I lack a permission in the channel",
+    ErrorCode.TOO_LARGE: "the file is too large for Discord",
+    ErrorCode.UPLOADS_LIMITED: "Discord has limited uploads in the server",
+    ErrorCode.EXPLICIT_CONTENT: "Discord's filter for explicit content blocked the message",
+    ErrorCode.AUTOMOD: "the server's AutoMod blocked the message",
+    ErrorCode.HARMFUL_LINK: "Discord's filter for harmful links blocked the message",
+}
+_ADVICE: dict[int | None, str] = {
+    ErrorCode.DIRECT_REFUSED: "To get them, allow direct messages in the server's Privacy Settings.",
+    ErrorCode.THREAD_LOCKED: "Ask a moderator to unlock it.",
+    ErrorCode.AUTOMOD: "Ask an admin to exempt my role from that AutoMod rule.",
+}
+
+
+def delivery_error(error: BaseException, timings: DiscordTimings, advice: str = "") -> DeliveryError:
+    """Classify a failed send as temporary, refused or gone. `advice` overrides the code's usual advice."""
+    code = code_of(error)
+    if isinstance(error, discord.RateLimited):
+        return DeliveryError(describe(error), retry_after=error.retry_after)
+    if not isinstance(error, discord.HTTPException) or error.status >= HTTPStatus.INTERNAL_SERVER_ERROR:
+        return DeliveryError(describe(error))
+    if error.status in _TEMPORARY or code in _TOO_FAST:
+        return DeliveryError(describe(error), retry_after=timings.retry_rejected)
+    cause = _GONE.get(code) or _REFUSED.get(code)
+    return DeliveryError(
+        f"{cause} (error {int(code or 0)})" if cause else describe(error),
+        refused=code not in _GONE,
+        gone=code in _GONE,
+        advice=advice or _ADVICE.get(code, ""),
+    )

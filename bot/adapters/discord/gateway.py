@@ -1,4 +1,4 @@
-"""The connection to the gateway: its heartbeats, and coming back to the same session when it drops."""
+"""The gateway connection: tracks heartbeats, and resumes the session after a drop."""
 
 from __future__ import annotations
 
@@ -13,17 +13,13 @@ import aiohttp
 import discord
 from discord.gateway import DiscordWebSocket, ReconnectWebSocket
 
-from bot.adapters.discord.errors import FAULTS, describe
+from bot.adapters.discord.client import DiscordClient
+from bot.adapters.discord.errors import REQUEST_ERRORS, describe
 
 log = logging.getLogger(__name__)
 
-LONGEST_WAIT = 120.0
-"""Seconds between attempts. Discord resets the token of a bot that begins 1,000 sessions in a day."""
-RESUMABLE = 300.0
-"""Seconds for which a session is worth resuming. Discord keeps it for "a few minutes"."""
-_OPENING = 60.0
 _KEEP_SESSION = 4000
-"""Closing with 1000 would end the session."""
+"""A close code that leaves the session resumable, as 1000 would not."""
 _SHORT_FRAME = 100
 
 
@@ -33,27 +29,27 @@ class Heartbeat(NamedTuple):
     sent_monotonic: float
 
 
-class Line(DiscordWebSocket):
-    """One connection. Frames come in order, so all that was sent before an acknowledged heartbeat is here."""
+class GatewaySocket(DiscordWebSocket):
+    """One connection. Frames arrive in order, so a heartbeat's ACK proves that all earlier events arrived."""
 
     def __init__(self, socket: aiohttp.ClientWebSocketResponse, *, loop: asyncio.AbstractEventLoop) -> None:
         super().__init__(socket, loop=loop)
         self.now: Callable[[], float] | None = None
         self.acknowledged: Heartbeat | None = None
         self.unanswered: Heartbeat | None = None
-        """The first since the last acknowledgement. Acknowledgements do not say which they are for."""
-        self._answered = asyncio.Event()
+        """The first heartbeat since the last ACK. An ACK does not say which heartbeat it answers."""
+        self._acked = asyncio.Event()
 
     async def beat(self) -> None:
-        """Send a heartbeat ahead of the library's next, unless one is on its way. Raises FAULTS."""
+        """Send an extra heartbeat now, unless one is still unanswered. Raises REQUEST_ERRORS."""
         if self.unanswered is None and self._keep_alive:
             await self.send_heartbeat(self._keep_alive.beat())
 
-    async def answered(self, patience: float) -> None:
-        """Wait for the acknowledgement that is owed, if any. Raises TimeoutError when it is overdue."""
+    async def wait_for_ack(self, timeout: float) -> None:
+        """Wait for the ACK of any unanswered heartbeat. Raises TimeoutError `timeout` s after its sending."""
         if self.unanswered:
-            async with asyncio.timeout(self.unanswered.sent_monotonic + patience - time.monotonic()):
-                await self._answered.wait()
+            async with asyncio.timeout(self.unanswered.sent_monotonic + timeout - time.monotonic()):
+                await self._acked.wait()
 
     async def send_heartbeat(self, data: Any) -> None:
         self._note_heartbeat()
@@ -66,64 +62,69 @@ class Line(DiscordWebSocket):
 
     async def close(self, code: int = _KEEP_SESSION) -> None:
         self.now = None
-        self._answered.set()
+        self._acked.set()
         await super().close(code)
 
     def log_receive(self, frame: Any, /) -> None:
+        # discord.py calls this with each frame. Only a short one can be an ACK, so others are not parsed.
         if self.unanswered and len(frame) < _SHORT_FRAME and json.loads(frame)["op"] == self.HEARTBEAT_ACK:
             self.acknowledged, self.unanswered = self.unanswered, None
-            self._answered.set()
+            self._acked.set()
 
     def _note_heartbeat(self) -> None:
         if self.now and self.unanswered is None:
             self.unanswered = Heartbeat(self.now(), time.monotonic())
-            self._answered.clear()
+            self._acked.clear()
 
 
 async def stay_connected(
-    client: discord.Client, now: Callable[[], float], first_wait: float, lost: Callable[[], Awaitable[None]]
+    client: DiscordClient, now: Callable[[], float], on_disconnect: Callable[[], Awaitable[None]]
 ) -> NoReturn:
-    """Raises ConnectionClosed if Discord refuses the bot itself.
+    """Receive events, and reconnect after each drop. Raises ConnectionClosed if Discord refuses the bot.
 
-    The library's own loop either gives the session up at the first failed attempt, or waits up to 17 minutes.
+    discord.py's own loop either gives the session up at the first failed attempt, or waits up to 17 minutes.
     """
-    last: Line | None = None
-    wait, lost_at = 0.0, 0.0
+    timings = client.timings
+    last: GatewaySocket | None = None
+    failures, lost_at = 0, 0.0
     while True:
-        line, began = None, time.monotonic()
+        socket, began = None, time.monotonic()
         try:
-            line = client.ws = await _open(client, last if began - lost_at < RESUMABLE else None)
-            line.now = now
+            socket = client.ws = await _open(
+                client, last if began - lost_at < timings.resume_within else None
+            )
+            socket.now = now
             while True:
-                await line.poll_event()
+                await socket.poll_event()
         except discord.ConnectionClosed:
             raise
         except ReconnectWebSocket:
             reason = "the gateway closed"
-        except FAULTS as error:
+        except REQUEST_ERRORS as error:
             reason = describe(error)
         except Exception:
             log.warning("An event from Discord could not be read.", exc_info=True)
             reason = "its answer made no sense"
-        await lost()
-        if line:
-            await line.close()
-            if last is None or (line.session_id, line.sequence) != (last.session_id, last.sequence):
+        await on_disconnect()
+        if socket:
+            await socket.close()
+            first_attempt = last is None and not failures
+            if last is None or (socket.session_id, socket.sequence) != (last.session_id, last.sequence):
                 lost_at = time.monotonic()
-            last = line
-            if time.monotonic() - began > LONGEST_WAIT:
-                wait = 0
-        if wait or not line:
-            wait = wait or first_wait
-            log.warning("Discord is out of reach: %s. Trying again in %.0f s.", reason, wait)
-            await asyncio.sleep(wait)
-        wait = min(2 * wait or first_wait, LONGEST_WAIT)
+            last = socket
+            if first_attempt or time.monotonic() - began > timings.reconnect.longest:
+                failures = 0
+                continue
+        wait = timings.reconnect.pause(failures)
+        log.warning("Discord is out of reach: %s. Trying again in %.0f s.", reason, wait)
+        await asyncio.sleep(wait)
+        failures += 1
 
 
-async def _open(client: discord.Client, last: Line | None) -> Line:
-    async with asyncio.timeout(_OPENING):
+async def _open(client: DiscordClient, last: GatewaySocket | None) -> GatewaySocket:
+    async with asyncio.timeout(client.timings.connect_timeout):
         if last is None or last.session_id is None:
-            return await Line.from_client(client, initial=True)
-        return await Line.from_client(
+            return await GatewaySocket.from_client(client, initial=True)
+        return await GatewaySocket.from_client(
             client, resume=True, gateway=last.gateway, session=last.session_id, sequence=last.sequence
         )

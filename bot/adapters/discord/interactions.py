@@ -1,12 +1,11 @@
-"""Takes each interaction to the bot, and the bot's replies back."""
+"""Passes each interaction to the bot, and sends its replies back."""
 
 from __future__ import annotations
 
 import asyncio
 import logging
 import time
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -14,47 +13,44 @@ from typing import Any
 import discord
 
 from bot.adapters.discord import limits
-from bot.adapters.discord.boxes import Boxes
-from bot.adapters.discord.challenging import choice_of_game
+from bot.adapters.discord.channels import is_user_install, permission_notice
 from bot.adapters.discord.client import Interaction
-from bot.adapters.discord.errors import FAULTS, describe
-from bot.adapters.discord.people import sender_of
-from bot.adapters.discord.places import is_user_install, permission_notice
-from bot.adapters.discord.replies import Replies
+from bot.adapters.discord.context_menu import challenge_menu
+from bot.adapters.discord.errors import REQUEST_ERRORS, describe
+from bot.adapters.discord.modals import Modals
+from bot.adapters.discord.replies import InteractionReplies
 from bot.adapters.discord.requests import request_of
-from bot.adapters.discord.sender import Announcer
-from bot.adapters.discord.slash import BadInteraction, Slash
+from bot.adapters.discord.sender import ChannelSender
+from bot.adapters.discord.slash import Slash
+from bot.adapters.discord.users import sender_of
 from bot.chat.interfaces import Host, Suggestion
 from bot.chat.messages import Message, Privacy
+from bot.config import Config
 from bot.tasks import stop
+from rules import Refusal
 
 log = logging.getLogger(__name__)
 
-PATIENCE = 1.5
-"""Seconds from an interaction's sending to its deferral. Discord allows 3, travel included."""
-_SUGGESTING = 2.0
-_GRACE = 5.0
-"""Seconds for which a stopping bot goes on with what it has begun."""
-
 _PRIVATE_BOT = "This bot is private. Its host can open it to a server by adding that to ODDBOARD_ALLOW."
-_NO_BOX = "Discord did not open the box to type in. Ask for it again."
+_NO_MODAL = "Discord did not open the box to type in. Ask for it again."
 
-Outcome = Sequence[Message] | discord.ui.Modal
+Response = Sequence[Message] | discord.ui.Modal
 
 
-class Desk:
-    def __init__(self, host: Host, allow: frozenset[str], slash: Slash, announcer: Announcer) -> None:
+class InteractionHandler:
+    def __init__(self, host: Host, config: Config, slash: Slash, sender: ChannelSender) -> None:
         self._host = host
-        self._allow = allow
+        self._allow = config.allow
+        self._timings = config.timings.discord
         self._slash = slash
-        self._announcer = announcer
-        self._boxes = Boxes(slash)
-        self._working: set[asyncio.Task[Outcome]] = set()
+        self._sender = sender
+        self._modals = Modals(slash)
+        self._tasks: set[asyncio.Task[object]] = set()
         self._unhandled: dict[int, float] = {}
-        """When each interaction was sent that may still change something."""
-        self._visits: set[asyncio.Task[object]] = set()
+        """The sending time of each interaction, by id, that may still change a game."""
 
     def handled_until(self, now: float) -> float:
+        """The latest time, up to `now`, before which every interaction has been handled."""
         return min([now, *self._unhandled.values()])
 
     def serves(self, server_id: int | None) -> bool:
@@ -63,51 +59,44 @@ class Desk:
     async def receive(self, interaction: Interaction) -> None:
         age = max(0.0, time.time() - interaction.created_at.timestamp())
         sent_at = self._host.now() - age
-        with self._visit():
-            if interaction.type is discord.InteractionType.autocomplete:
-                await self._suggest(interaction, sent_at)
-                return
-            work = asyncio.create_task(self._handle(interaction, sent_at))
-            self._unhandled[interaction.id] = sent_at
-            self._working.add(work)
-            work.add_done_callback(self._working.discard)
-            work.add_done_callback(lambda _: self._unhandled.pop(interaction.id, None))
-            await self._answer(interaction, work, max(0.0, PATIENCE - age))
+        self._track(asyncio.current_task())
+        if interaction.type is discord.InteractionType.autocomplete:
+            return await self._suggest(interaction, sent_at)
+        work = asyncio.create_task(self._handle(interaction, sent_at))
+        self._track(work)
+        self._unhandled[interaction.id] = sent_at
+        work.add_done_callback(lambda _: self._unhandled.pop(interaction.id, None))
+        await self._respond(interaction, work, max(0.0, self._timings.defer_after - age))
 
     async def close(self) -> None:
-        if self._visits:
-            await asyncio.wait(self._visits, timeout=_GRACE)
-        await stop([*self._visits, *self._working])
+        if self._tasks:
+            await asyncio.wait(self._tasks, timeout=self._timings.finish_at_stop)
+        await stop(self._tasks)
 
-    @contextmanager
-    def _visit(self) -> Iterator[None]:
-        task = asyncio.current_task()
+    def _track(self, task: asyncio.Task[object] | None) -> None:
         assert task is not None
-        self._visits.add(task)
-        try:
-            yield
-        finally:
-            self._visits.discard(task)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
 
-    async def _admits(self, interaction: Interaction) -> bool:
+    async def _is_allowed(self, interaction: Interaction) -> bool:
         if self.serves(interaction.guild_id):
             return True
         personal = interaction.guild_id is None or is_user_install(interaction)
         return personal and await self._host.knows(sender_of(interaction))
 
-    async def _handle(self, interaction: Interaction, sent_at: float) -> Outcome:
+    async def _handle(self, interaction: Interaction, sent_at: float) -> Response:
         try:
-            if not await self._admits(interaction):
-                raise BadInteraction(_PRIVATE_BOT)
-            return self._boxes.asked_for(interaction) or await self._replies(interaction, sent_at)
-        except BadInteraction as refusal:
+            if not await self._is_allowed(interaction):
+                raise Refusal(_PRIVATE_BOT)
+            return self._modals.modal_for(interaction) or await self._replies(interaction, sent_at)
+        except Refusal as refusal:
             return [Message((str(refusal),), ok=False)]
 
     async def _replies(self, interaction: Interaction, sent_at: float) -> Sequence[Message]:
         data: Mapping[str, Any] = interaction.data or {}
         if data.get("type") == discord.AppCommandType.user.value:
-            return [await choice_of_game(interaction, data["target_id"])]
-        request = await request_of(interaction, self._slash, self._boxes, sent_at)
+            return [await challenge_menu(interaction, data["target_id"])]
+        request = await request_of(interaction, self._slash, self._modals, sent_at)
         replies = await self._host.handle(
             replace(request, release=partial(self._unhandled.pop, interaction.id, None))
         )
@@ -115,25 +104,25 @@ class Desk:
             return [*replies, Message((notice,), privacy=Privacy.QUIET)]
         return replies
 
-    async def _answer(self, interaction: Interaction, work: asyncio.Task[Outcome], patience: float) -> None:
-        replies = Replies(interaction, self._host, self._slash, self._announcer)
-        await asyncio.wait([work], timeout=patience)
+    async def _respond(self, interaction: Interaction, work: asyncio.Task[Response], timeout: float) -> None:
+        replies = InteractionReplies(interaction, self._host, self._slash, self._sender)
+        await asyncio.wait([work], timeout=timeout)
         if not work.done():
             await replies.defer()
-        outcome = await work
-        if not isinstance(outcome, discord.ui.Modal):
-            return await replies.give(outcome)
+        response = await work
+        if not isinstance(response, discord.ui.Modal):
+            return await replies.send(response)
         try:
-            await interaction.response.send_modal(outcome)
-        except FAULTS as error:
+            await interaction.response.send_modal(response)
+        except REQUEST_ERRORS as error:
             log.warning("No box for interaction %s: %s", interaction.id, describe(error))
-            await replies.give([Message((_NO_BOX,), ok=False)])
+            await replies.send([Message((_NO_MODAL,), ok=False)])
 
     async def _suggest(self, interaction: Interaction, sent_at: float) -> None:
         try:
-            async with asyncio.timeout(_SUGGESTING):
+            async with asyncio.timeout(self._timings.autocomplete_timeout):
                 suggestions = await self._suggestions(interaction, sent_at)
-        except (TimeoutError, BadInteraction):
+        except (TimeoutError, Refusal):
             suggestions = []
         choices = [
             discord.app_commands.Choice(name=limits.clipped(label or value, limits.LABEL), value=value)
@@ -142,13 +131,13 @@ class Desk:
         ]
         try:
             await interaction.response.autocomplete(choices[: limits.CHOICES])
-        except FAULTS as error:
+        except REQUEST_ERRORS as error:
             log.debug("Suggestions came too late: %s", describe(error))
 
     async def _suggestions(self, interaction: Interaction, sent_at: float) -> Sequence[Suggestion]:
         _, option = self._slash.read(interaction.data or {})
-        if option is None or not await self._admits(interaction):
+        if option is None or not await self._is_allowed(interaction):
             return []
         return await self._host.suggest(
-            await request_of(interaction, self._slash, self._boxes, sent_at), option
+            await request_of(interaction, self._slash, self._modals, sent_at), option
         )

@@ -1,4 +1,4 @@
-"""Discord's limits. discord.py checks few of them, and one breach loses a whole message."""
+"""Discord's limits. discord.py checks few of them, and Discord rejects a whole message that breaks one."""
 
 TEXT = 2000
 ALT_TEXT = 1024
@@ -6,15 +6,14 @@ FILES = 10
 CHOICES = 25
 NAME = 32
 LABEL = 100
-"""A description, a suggestion, a line of a menu or a thread's name."""
+"""A description, a completion's label or value, or a thread's name."""
 BUTTON_LABEL = 80
 OPTION_VALUE = 6000
-TYPED_TEXT = 4000
-"""In a box."""
+TEXT_INPUT = 4000
 CUSTOM_ID = 100
 NONCE = 25
 ROWS = 5
-ROW = 5
+BUTTONS_A_ROW = 5
 
 
 def length(text: str) -> int:

@@ -1,4 +1,4 @@
-"""A message's parts in Discord's Markdown, escaped so that text stays text, and cut to length."""
+"""A message's parts in Discord's Markdown, escaped so that text stays text, and split into messages."""
 
 from __future__ import annotations
 
@@ -7,13 +7,12 @@ import textwrap
 from collections.abc import Collection, Iterable, Iterator
 
 from bot.adapters.discord import limits
+from bot.adapters.discord.client import PLATFORM
 from bot.adapters.discord.slash import Slash
 from bot.chat.messages import Block, Bold, Code, Link, Moment, Name, Part, Place, Typed, User
 
-PLATFORM = "discord"
-
-_GAP = "\N{ZERO WIDTH SPACE}"
-_PIECE = 900
+_ZERO_WIDTH = "\N{ZERO WIDTH SPACE}"
+_PIECE_LENGTH = 900
 """Escaping at most doubles a text, so a piece of this many characters always fits a message."""
 _FENCE = "```"
 
@@ -31,7 +30,7 @@ _MASS_MENTION = re.compile(r"@(?=everyone|here)")
 
 def escape(line: str) -> str:
     escaped = _SPECIAL.sub(r"\\\g<0>", line)
-    return _MASS_MENTION.sub(f"@{_GAP}", _LINE_START.sub(r"\1\3\\\2\4", escaped))
+    return _MASS_MENTION.sub(f"@{_ZERO_WIDTH}", _LINE_START.sub(r"\1\3\\\2\4", escaped))
 
 
 def mention(user: User) -> str:
@@ -39,7 +38,7 @@ def mention(user: User) -> str:
 
 
 def pages(text: Iterable[Part], slash: Slash, notify: Collection[User] = ()) -> list[str]:
-    """The text as one or more messages' contents, cut between lines where it can be."""
+    """The text as the contents of one or more messages, split between lines where possible."""
     pinged = {user.id for user in notify if user.platform == PLATFORM}
     lines: list[list[str]] = [[]]
     for part in text:
@@ -52,7 +51,7 @@ def pages(text: Iterable[Part], slash: Slash, notify: Collection[User] = ()) -> 
 
 
 def _pieces(part: Part, slash: Slash, pinged: Collection[str]) -> Iterable[str]:
-    """Line breaks, and runs of markup that are each complete and short enough for one message."""
+    """A part as line breaks and pieces of Markdown, each complete and short enough for one message."""
     match part:
         case Code(text):
             return map(_code, _wrapped(text))
@@ -61,7 +60,7 @@ def _pieces(part: Part, slash: Slash, pinged: Collection[str]) -> Iterable[str]:
         case Block(text):
             return _blocks(text)
         case Typed(line):
-            return [tap] if (tap := slash.mention(line)) else map(_code, _wrapped(slash.spell(line)))
+            return [link] if (link := slash.mention(line)) else map(_code, _wrapped(slash.spell(line)))
         case Name(user) if user.platform == PLATFORM and user.id in pinged:
             return [mention(user)]
         case Name(user):
@@ -71,7 +70,7 @@ def _pieces(part: Part, slash: Slash, pinged: Collection[str]) -> Iterable[str]:
         case Link(place, label):
             return (_link(place, escape(piece)) for piece in _wrapped(label))
         case str() if slash.invite and slash.invite in part:
-            # The one address that is safe to leave as a link, whoever typed it.
+            # The bot's invite link is the only URL that is safe to leave clickable, whoever typed it.
             before, _, after = part.partition(slash.invite)
             return [*_literal(before), f"<{slash.invite}>", *_literal(after)]
         case _:
@@ -79,16 +78,16 @@ def _pieces(part: Part, slash: Slash, pinged: Collection[str]) -> Iterable[str]:
 
 
 def _wrapped(text: str) -> list[str]:
-    """One line, in pieces that together keep every space."""
-    return textwrap.wrap(text, _PIECE, drop_whitespace=False, break_on_hyphens=False)
+    """Split a long line into pieces, without dropping any space."""
+    return textwrap.wrap(text, _PIECE_LENGTH, drop_whitespace=False, break_on_hyphens=False)
 
 
 def _literal(text: str) -> Iterator[str]:
     for number, line in enumerate(text.split("\n")):
         if number:
             yield "\n"
-        # A cut through a link or a mention hides it from `escape`, so the gap keeps its halves apart.
-        yield from (_GAP * bool(index) + escape(piece) for index, piece in enumerate(_wrapped(line)))
+        # `escape` misses a link or mention split over two pieces, so a zero-width space breaks it.
+        yield from (_ZERO_WIDTH * bool(index) + escape(piece) for index, piece in enumerate(_wrapped(line)))
 
 
 def _bold(text: str) -> str:
@@ -104,13 +103,13 @@ def _code(text: str) -> str:
 
 
 def _no_fence(text: str) -> str:
-    """A backslash does nothing in code, so backticks are only kept from touching."""
-    return re.sub("`(?=`)", f"`{_GAP}", text)
+    """Separate adjacent backticks with a zero-width space, since a backslash escapes nothing in code."""
+    return re.sub("`(?=`)", f"`{_ZERO_WIDTH}", text)
 
 
 def _blocks(text: str) -> Iterator[str]:
     lines = [[_no_fence(piece) for piece in _wrapped(line)] for line in text.split("\n")]
-    for page in _pack(lines, limits.TEXT - 2 * len(f"{_FENCE}\n") - len(_GAP)):
+    for page in _pack(lines, limits.TEXT - 2 * len(f"{_FENCE}\n") - len(_ZERO_WIDTH)):
         if page.strip():
             yield f"{_FENCE}\n{page}\n{_FENCE}"
 
@@ -122,8 +121,8 @@ def _link(place: Place, label: str) -> str:
 
 
 def _kept_apart(line: list[str], piece: str) -> str:
-    """Two runs of code, or of bold, would read as one longer delimiter if they touched."""
-    return _GAP + piece if line and piece[0] in "`*" and line[-1].endswith(piece[0]) else piece
+    """Separate two adjacent spans of code or bold, whose delimiters would otherwise merge."""
+    return _ZERO_WIDTH + piece if line and piece[0] in "`*" and line[-1].endswith(piece[0]) else piece
 
 
 def _pack(lines: Iterable[list[str]], limit: int = limits.TEXT) -> Iterator[str]:

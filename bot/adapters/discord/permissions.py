@@ -1,4 +1,4 @@
-"""The least that the bot needs in a server, and the link that asks for it."""
+"""The permissions that the bot needs in a server, and the invite link that asks for them."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ FOR_THREADS = ("create_public_threads", "send_messages_in_threads")
 
 
 def missing(held: discord.Permissions, needed: Iterable[str]) -> str:
-    """Those not held, as Discord's settings name them; empty if all are."""
+    """The needed permissions that are not held, as Discord's settings name them; empty if there are none."""
     return ", ".join(_NAMES[name] for name in needed if not (held.administrator or getattr(held, name)))
 
 
@@ -30,8 +30,8 @@ def to_post(place: Place) -> tuple[str, ...]:
     return IN_THREAD if place.thread else IN_CHANNEL
 
 
-def lacking(client: discord.Client, place: Place, needed: Iterable[str]) -> str:
-    """What is `missing` in a channel, or in a thread's parent; empty if the bot does not know the channel."""
+def missing_in(client: discord.Client, place: Place, needed: Iterable[str]) -> str:
+    """`missing` for the bot in a channel, or in a thread's parent; empty if the channel is not cached."""
     channel = client.get_channel(int(place.channel))
     if not isinstance(channel, discord.abc.GuildChannel) or channel.guild.me is None:
         return ""

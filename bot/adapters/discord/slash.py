@@ -1,4 +1,4 @@
-"""The bot's commands as slash commands: declared to Discord, read back, and spelled for a reader."""
+"""Slash commands: declares the bot's commands, reads their invocations, and writes them out for users."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ DRAW_COMMAND = "render"
 CHALLENGE_MENU = "Challenge"
 CHALLENGE_COMMAND = "play"
 FILE, PASTE = "file", "paste"
-"""The two further ways of giving an option that takes a game record."""
+"""Extra options for giving a game record: as an attachment, or in a modal."""
 
 _SERVER_INSTALL, _USER_INSTALL = 0, 1
 _IN_SERVER, _WITH_BOT, _WITH_OTHERS = 0, 1, 2
@@ -33,28 +33,25 @@ _TYPES = {
 }
 
 
-class BadInteraction(Exception):
-    """An interaction that cannot become a request. The text is for its sender."""
-
-
 class Slash:
     def __init__(self, commands: Sequence[Command]) -> None:
         self._commands = {command.name: command for command in commands if not command.hidden}
         self.ids: dict[str, str] = {}
-        """Discord's id for each top-level name, once it has been told of them."""
+        """Discord's id for each top-level command, once the commands have been synced."""
         self.invite = ""
         """The link that adds the bot, and so its commands, to a server."""
 
     def declarations(self, *, user_installs: bool) -> list[Json]:
-        families: dict[str, list[Command]] = {}
+        groups: dict[str, list[Command]] = {}
         for command in self._commands.values():
-            families.setdefault(command.name.split()[0], []).append(command)
+            groups.setdefault(command.name.split()[0], []).append(command)
         declared = [
-            _declare_family(name, family) | _reach(family, user_installs) for name, family in families.items()
+            _declare_group(name, group) | _availability(group, user_installs)
+            for name, group in groups.items()
         ]
         if draw := self._commands.get(DRAW_COMMAND):
             declared.append({"type": AppCommandType.message.value, "name": DRAW_MENU})
-            declared[-1] |= _reach([draw], user_installs)
+            declared[-1] |= _availability([draw], user_installs)
         if CHALLENGE_COMMAND in self._commands:
             declared.append({"type": AppCommandType.user.value, "name": CHALLENGE_MENU} | _IN_SERVERS_ONLY)
         return declared
@@ -66,19 +63,25 @@ class Slash:
         return next(option for option in self._commands[command].options if option.record)
 
     def read(self, data: Mapping[str, Any]) -> tuple[Call, str | None]:
-        """The call that an interaction's data makes, and the option being typed if there is one."""
+        """The Call in an interaction's data and, for autocomplete, the option being typed. Raises Refusal."""
         name, given = data["name"], data.get("options", [])
         if given and given[0]["type"] == OptionType.subcommand.value:
             name, given = f"{name} {given[0]['name']}", given[0].get("options", [])
         if name not in self._commands:
-            raise BadInteraction("That command no longer exists. Reload Discord to see the current ones.")
-        twins = {_twin(option): option.name for option in self._commands[name].options if _has_twin(option)}
+            raise Refusal("That command no longer exists. Reload Discord to see the current ones.")
+        originals = {
+            _words_option(option): option.name
+            for option in self._commands[name].options
+            if _has_words_option(option)
+        }
         values: dict[str, str] = {}
         for each in given:
-            option = twins.get(each["name"], each["name"])
+            option = originals.get(each["name"], each["name"])
             if option in values:
-                twin = next(twin for twin, original in twins.items() if original == option)
-                raise BadInteraction(f"Give either {option} or {twin}, not both.")
+                words_option = next(
+                    words_option for words_option, original in originals.items() if original == option
+                )
+                raise Refusal(f"Give either {option} or {words_option}, not both.")
             values[option] = _as_text(each)
         focused = next((each["name"] for each in given if each.get("focused")), None)
         if values.get(PASTE) == "no":
@@ -88,16 +91,16 @@ class Slash:
         elif ways := [way for way in (FILE, PASTE) if way in values]:
             ways += {self.record_option(name).name} & values.keys()
             if len(ways) > 1:
-                raise BadInteraction(f"Give the game in one way only, not as {' and '.join(ways)}.")
+                raise Refusal(f"Give the game in one way only, not as {' and '.join(ways)}.")
         return Call(name, values), focused
 
     def mention(self, line: str) -> str | None:
-        """Markup that a reader can tap to begin the command, if the line is only a command's name."""
+        """A clickable mention of the command, or None unless the line is just a command's name."""
         command_id = self.ids.get(line.partition(" ")[0])
         return f"</{line}:{command_id}>" if command_id and line in self._commands else None
 
     def spell(self, line: str) -> str:
-        """A line such as `play super solo time=3d`, with every option named as Discord wants it."""
+        """A line as it is typed on Discord, with every option named: `move e4` gives `/move move:e4`."""
         try:
             call = read_line(line, self._commands)
         except Refusal:
@@ -110,10 +113,10 @@ class Slash:
         return " ".join([f"/{call.name}", *options])
 
 
-def _reach(family: Sequence[Command], user_installs: bool) -> Json:
-    if all(command.admins_only for command in family):
+def _availability(group: Sequence[Command], user_installs: bool) -> Json:
+    if all(command.admins_only for command in group):
         return _IN_SERVERS_ONLY | {"default_member_permissions": Permissions(manage_guild=True).value}
-    if user_installs and all(command.anywhere for command in family):
+    if user_installs and all(command.anywhere for command in group):
         return {
             "integration_types": [_SERVER_INSTALL, _USER_INSTALL],
             "contexts": [_IN_SERVER, _WITH_BOT, _WITH_OTHERS],
@@ -121,11 +124,11 @@ def _reach(family: Sequence[Command], user_installs: bool) -> Json:
     return {"integration_types": [_SERVER_INSTALL], "contexts": [_IN_SERVER, _WITH_BOT]}
 
 
-def _declare_family(name: str, family: Sequence[Command]) -> Json:
+def _declare_group(name: str, group: Sequence[Command]) -> Json:
     kind = {"type": AppCommandType.chat_input.value}
-    if family[0].name == name:
-        return kind | _declare_command(family[0])
-    options: list[Json] = [{"type": OptionType.subcommand.value} | _declare_command(each) for each in family]
+    if group[0].name == name:
+        return kind | _declare_command(group[0])
+    options: list[Json] = [{"type": OptionType.subcommand.value} | _declare_command(each) for each in group]
     description = limits.clipped(", ".join(option["name"] for option in options), limits.LABEL)
     return kind | {"name": name, "description": description, "options": options}
 
@@ -144,7 +147,7 @@ def _declare_option(option: Option) -> Iterator[Json]:
         "type": _TYPES[option.kind].value,
         "name": option.name,
         "description": limits.clipped(option.help, limits.LABEL),
-        "required": option.required and not _has_twin(option),
+        "required": option.required and not _has_words_option(option),
     }
     if option.kind is Kind.NUMBER and option.bounds:
         declared["min_value"], declared["max_value"] = option.bounds
@@ -168,10 +171,10 @@ def _declare_option(option: Option) -> Iterator[Json]:
                 "description": f"{description}, instead of {option.name}",
                 "required": False,
             }
-    if _has_twin(option):
+    if _has_words_option(option):
         yield {
             "type": OptionType.string.value,
-            "name": _twin(option),
+            "name": _words_option(option),
             "description": f"Instead of naming someone as {option.name}",
             "required": False,
             "choices": _choices(option),
@@ -182,12 +185,12 @@ def _choices(option: Option) -> list[Json]:
     return [{"name": choice, "value": choice} for choice in option.choices]
 
 
-def _has_twin(option: Option) -> bool:
-    """A Discord option has one type, so "a person or one of these words" takes two."""
+def _has_words_option(option: Option) -> bool:
+    """A Discord option has one type, so "a person or one of these words" needs a second, for the words."""
     return option.kind is Kind.PERSON and bool(option.choices)
 
 
-def _twin(option: Option) -> str:
+def _words_option(option: Option) -> str:
     return "-or-".join(option.choices)[: limits.NAME]
 
 
@@ -203,5 +206,5 @@ def _as_text(given: Mapping[str, Any]) -> str:
 def _spell_option(option: Option, value: str) -> str:
     if option.kind is Kind.FLAG:
         value = {"yes": "True", "no": "False"}.get(value, value)
-    name = _twin(option) if _has_twin(option) and value in option.choices else option.name
+    name = _words_option(option) if _has_words_option(option) and value in option.choices else option.name
     return f"{name}:{value}"

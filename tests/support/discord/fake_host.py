@@ -3,11 +3,11 @@
 import asyncio
 import time
 from contextlib import asynccontextmanager
+from dataclasses import replace
 
 from bot.adapters.discord import DiscordAdapter
 from bot.chat.command_spec import Command, Kind, Option
 from bot.chat.messages import Message, Place, User
-from bot.config import Config
 from bot.tasks import stop
 
 GAME = Option("game", "Which game", suggested=True)
@@ -52,12 +52,12 @@ class FakeHost:
         self.may_answer.set()
         self.requests = []
         self.completing = None
-        self.pulses = []
+        self.reports = []
         """The time of each `caught_up`, and None for each `went_down`."""
-        self.missing = []
-        """Each set of unavailable servers, with how many pulses came before it."""
+        self.unavailable_reports = []
+        """Each set of unavailable servers, with the length of `reports` at that time."""
         self.flag_is_due = False
-        self.looks = 0
+        self.flag_checks = 0
         """How often `flag_due` was asked."""
         self.shown = []
         self.memory = {}
@@ -80,20 +80,20 @@ class FakeHost:
         return self.suggestions
 
     async def caught_up(self, platform, at):
-        self.pulses.append(at)
+        self.reports.append(at)
 
     async def flag_due(self, platform):
-        self.looks += 1
+        self.flag_checks += 1
         return self.flag_is_due
 
     async def unavailable(self, platform, communities):
-        self.missing.append((set(communities), len(self.pulses)))
+        self.unavailable_reports.append((set(communities), len(self.reports)))
 
     async def posted(self, platform, message_id, message):
         self.shown.append(message)
 
     async def went_down(self, platform):
-        self.pulses.append(None)
+        self.reports.append(None)
 
     async def recall(self, platform, key):
         return self.memory.get(key)
@@ -106,13 +106,13 @@ class FakeHost:
 
 
 @asynccontextmanager
-async def running(discord, host, allow=()):
-    """The adapter, from its first `caught_up` to the end of the block."""
-    adapter = DiscordAdapter(Config(discord_token=discord.token, allow=frozenset(allow)), host)
-    host.pulses.clear()
+async def running_adapter(discord, config, host, **settings):
+    """Run the adapter for the block, which is entered at its first `caught_up`."""
+    adapter = DiscordAdapter(replace(config, **settings), host)
+    host.reports.clear()
     task = asyncio.create_task(adapter.run())
     try:
-        await discord.until(lambda: host.pulses or (task.done() and task.result()), "the adapter to connect")
+        await discord.until(lambda: host.reports or (task.done() and task.result()), "the adapter to connect")
         yield adapter
         assert not task.done(), task.exception()
     finally:

@@ -15,7 +15,7 @@ class Table:
 
     @classmethod
     async def start(cls, bot, white, black, variant="chess", **options):
-        """A challenge and its acceptance by button."""
+        """White challenges, and Black presses Accept."""
         await white.slash("play", variant=variant, opponent=black, color="white", **options)
         await bot.settle()
         challenge = [each for each in white.channel.messages if "Accept" in each.buttons][-1]
@@ -41,7 +41,7 @@ class Table:
         return self.white.discord.channels[self.boards[0].id]
 
     async def do(self, person, command, /, **options):
-        """A command, in the game's thread unless told `where`, with all that follows from it."""
+        """Send a command, in the game's thread unless `where` is given, and wait for its announcements."""
         where = options.pop("where", None) or self.thread
         exchange = await person.slash(command, where=where, **options)
         await self._bot.settle()
@@ -53,12 +53,12 @@ class Table:
         return exchange
 
     async def play(self, *moves, **options):
-        """Moves in turn, White first."""
+        """Play the moves in turn, White first."""
         for number, move in enumerate(moves):
             await self.move((self.white, self.black)[number % 2], move, **options)
 
     async def move(self, person, move, **options):
-        """A move that must be accepted and shown once."""
+        """Play a move, and assert that exactly one new board appears."""
         before = len(self.boards)
         exchange = await self.do(person, "move", move=move, **options)
         assert len(self.boards) == before + 1, f"{move}: {exchange.text}"

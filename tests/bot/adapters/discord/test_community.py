@@ -1,4 +1,4 @@
-"""Many games, many people: nothing reaches the wrong game, the wrong person or the room."""
+"""Many games, many people: nothing reaches the wrong game, the wrong person or the whole channel."""
 
 import pytest
 

@@ -3,7 +3,7 @@
 import pytest
 
 from rules import find_variant
-from tests.support.discord.standin.people import NotPossible
+from tests.support.discord.standin.users import NotPossible
 from tests.support.discord.table import Table
 
 
@@ -59,7 +59,7 @@ def completed_options(discord):
 
 
 async def test_every_completed_option_takes_a_label_for_its_value(monkeypatch, discord, bot, alice, bob):
-    """No command is run: each only notes the values that it would have been given."""
+    """The handlers are replaced, so each command only records the values that it is given."""
     carol, event, given = discord.person("carol"), "Spring · Open", []
     alice.admin = True
     await alice.slash("tournament create", name=event, variant="chess", format="roundrobin")

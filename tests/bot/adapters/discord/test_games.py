@@ -16,7 +16,7 @@ EVERY_FIFTH_PICTURE = 5
 
 
 async def play_through(bot, script, white, black, read_every=1):
-    """Set up, play and finish, with a restart half-way."""
+    """Play a scripted game from set-up to result, with a restart half-way."""
     table = await Table.start(
         bot, white, black, script.variant, **({"setup": "choose"} if script.setup else {})
     )

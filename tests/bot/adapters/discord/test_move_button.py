@@ -13,7 +13,7 @@ CROWDED = {
 
 
 async def pick(table, person, *labels):
-    """Go from the board's Move button through the one private message, by the start of each label."""
+    """Press Move under the board, then in its private menu the entry that starts with each label."""
     message = (await table.press(person, "Move")).message
     for label in labels:
         assert message.reader is person.account
@@ -26,7 +26,7 @@ def starting(label, message):
 
 
 async def moves_offered(table, person, message):
-    """Every move that the menus lead to, found by pressing all that does not play one."""
+    """Every move that the menus lead to, found by pressing every entry that does not play a move."""
     found, visited, shown = set(), set(), [message.rows]
     while shown:
         rows = message.rows = shown.pop()
@@ -93,7 +93,7 @@ async def test_a_typed_move_is_for_the_game_and_the_position_of_its_button(disco
     table, other = await Table.start(bot, alice, bob), await Table.start(bot, alice, bob)
     menu = await pick(table, alice)
     first, second = [await table.press(alice, "Type a move", on=menu) for _ in range(2)]
-    assert first.box["title"] == f"Move in game {table.id}"
+    assert first.modal["title"] == f"Move in game {table.id}"
     for text, reason in (("e5", "at most 2 squares"), (" ", "empty")):
         refusal = await alice.fill_in(first, text)
         assert refusal.private

@@ -1,11 +1,13 @@
-"""The stand-in is only worth having if it refuses what Discord would."""
+"""The stand-in refuses what Discord would."""
 
+import asyncio
 import time
 
 import aiohttp
 import pytest
 
 from tests.support.discord.standin import limits, loopback, rest
+from tests.support.discord.standin.stopwatch import Stopwatch
 from tests.support.discord.standin.world import Exchange
 
 BUTTON = {"type": 2, "style": 1, "label": "Go", "custom_id": "go"}
@@ -80,19 +82,21 @@ async def test_an_interaction_takes_one_response_and_only_in_time(discord, alice
     assert discord.violations.pop()
 
 
-async def test_the_stopwatch_counts_waiting_and_work_but_no_stall(discord):
+async def test_the_stopwatch_counts_waiting_and_work_but_no_stall():
     def work(seconds):
         until = time.process_time() + seconds
         while time.process_time() < until:
             pass
 
-    start = discord.stopwatch.read()
-    await discord.until(lambda: discord.stopwatch.read() > start + 0.2)
-    start = discord.stopwatch.read()
+    stopwatch = Stopwatch()
+    async with asyncio.timeout(60):
+        while stopwatch.read() <= 0.2:  # noqa: ASYNC110
+            await asyncio.sleep(0.005)
+    start = stopwatch.read()
     work(0.3)
-    worked = discord.stopwatch.read()
+    worked = stopwatch.read()
     time.sleep(0.5)  # noqa: ASYNC251
-    assert discord.stopwatch.read() - worked < 0.2 < worked - start
+    assert stopwatch.read() - worked < 0.2 < worked - start
 
 
 async def test_a_message_without_allowed_mentions_pings_all_that_it_names(discord):

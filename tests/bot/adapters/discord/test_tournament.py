@@ -3,7 +3,7 @@
 import pytest
 
 from club.durations import DAY
-from tests.support.discord.standin.rates import Rates
+from tests.support.discord.standin.rates import RateLimits
 from tests.support.discord.table import Table
 from tests.support.scripts import ARMIES, pairs_in
 
@@ -54,7 +54,7 @@ async def test_a_small_championship(discord, bot, alice):
 async def test_32_games_start_within_the_rate_limits_and_behind_everything_else(discord, bot, alice):
     field = [discord.person(f"player{number}") for number in range(64)]
     await alice.slash("tournament create", name="Open", variant="chess", format="swiss")
-    discord.rates = Rates(window=1)
+    discord.rates = RateLimits(window=1)
     await alice.slash("tournament add", players=" ".join(f"<@{each.id}>" for each in field))
     pairings = await begin(alice)
     game, white, _ = pairs_in(pairings)[-1]

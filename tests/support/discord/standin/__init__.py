@@ -9,5 +9,5 @@
         board = await alice.sees("1. e4")
         await alice.press("Flip", on=board)
 
-`server.Discord` holds the world and the faults to inject; `people.Person` is someone at a client.
+`server.Discord` holds the state and injects faults. `users.SimulatedUser` acts as a person using Discord.
 """

@@ -1,4 +1,4 @@
-"""The gateway: identify, heartbeats, events, and resuming with those that were missed."""
+"""The gateway: identify, heartbeats, events, and replaying missed events on resume."""
 
 import json
 import time
@@ -22,17 +22,17 @@ class Gateway:
         self._events = []
         self._sent = 0
         self.silent = False
-        """While set, the line stays open but holds back all that is sent on it."""
+        """While set, the socket stays open but every frame is held back."""
         self.identified = 0
         self.resumed = 0
         self.heartbeats = 0
         self.interval = 50
-        """Milliseconds between heartbeats, so short that a test's clock is soon caught up with.
+        """Milliseconds between heartbeats, short so that the bot soon notices when a test moves its clock.
 
-        At REAL_INTERVAL, Discord's limit on frames holds too.
+        At REAL_INTERVAL, Discord's limit on frames is enforced too.
         """
         self.held_back = set()
-        """Servers that are slow to arrive when a session begins."""
+        """Servers for which a new session sends no GUILD_CREATE."""
 
     @property
     def connected(self):
@@ -64,10 +64,10 @@ class Gateway:
                     await socket.close(code=4008)
                 await self._discord.until(lambda: not self.silent, "the end of the silence")
                 if frame.type is WSMsgType.TEXT:
-                    await self._hear(socket, json.loads(frame.data))
+                    await self._receive(socket, json.loads(frame.data))
         return socket
 
-    async def _hear(self, socket, frame):
+    async def _receive(self, socket, frame):
         data = frame["d"]
         if frame["op"] == HEARTBEAT:
             self.heartbeats += 1

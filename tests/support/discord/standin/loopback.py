@@ -42,7 +42,7 @@ def gateway_of(url):
 
 @contextmanager
 def pointed_at(url):
-    """discord.py takes the stand-in at `url` for Discord. Only its addresses change."""
+    """Point discord.py at the stand-in at `url`. Nothing but its addresses is patched."""
     with (
         patch.object(discord.http.Route, "BASE", url + API),
         patch.object(discord.Asset, "BASE", url),

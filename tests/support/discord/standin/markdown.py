@@ -1,4 +1,4 @@
-"""What a reader sees of a message's Markdown, and which of it took effect as markup."""
+"""Parses Discord's Markdown into the text that a reader sees and the markup that took effect."""
 
 import re
 from typing import NamedTuple
@@ -20,7 +20,7 @@ _RULES = re.compile(
 )
 
 
-class Seen(NamedTuple):
+class ParsedMarkdown(NamedTuple):
     text: str
     markup: list[tuple[str, str]]
 
@@ -43,4 +43,4 @@ def read(content, names=None):
             return "@" + (names or {}).get(inner, inner)
         return f"/{inner}" if kind == "command" else inner
 
-    return Seen(_RULES.sub(show, content).replace("\u200b", ""), markup)
+    return ParsedMarkdown(_RULES.sub(show, content).replace("\u200b", ""), markup)

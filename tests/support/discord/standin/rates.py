@@ -1,17 +1,17 @@
-"""Discord's rate limits: one for the whole bot, and one for each channel's messages, told in headers."""
+"""Discord's rate limits: one for the whole bot, and one for each channel's messages, which headers report."""
 
 import math
 import re
 import time
 from collections import deque
 
-from tests.support.discord.standin.world import Refusal
+from tests.support.discord.standin.world import DiscordHttpError
 
 REQUESTS_A_SECOND = 50
 MESSAGES_A_WINDOW = 5
 
 
-class Rates:
+class RateLimits:
     """Discord does not publish a channel's limit, so a test chooses its window, in seconds."""
 
     def __init__(self, window):
@@ -21,12 +21,12 @@ class Rates:
 
     def admit(self, route):
         """Count a request, "METHOD /path", and return the headers for its answer. Raises a 429."""
-        # Discord counts the probes of /users/@me, but here they come twenty times as often as they can there.
+        # Discord does count probes of /users/@me, but tests send them twenty times as often as a real bot.
         if re.search("/(interactions|webhooks|attachments|gateway|users/@me$)", route):
             return {}
         now = time.monotonic()
         if len(self._latest) == REQUESTS_A_SECOND and now - self._latest[0] < 1:
-            raise Refusal(429, 0, "over the global rate limit", retry_after=1, **{"global": True})
+            raise DiscordHttpError(429, 0, "over the global rate limit", retry_after=1, **{"global": True})
         self._latest.append(now)
         return self._spend(route, now) if route.endswith("/messages") else {}
 
@@ -36,7 +36,7 @@ class Rates:
             resets_at, left = now + self._window, MESSAGES_A_WINDOW
         wait = math.ceil((resets_at - now) * 1000) / 1000
         if not left:
-            raise Refusal(429, 0, f"over the rate limit of {route}", retry_after=wait)
+            raise DiscordHttpError(429, 0, f"over the rate limit of {route}", retry_after=wait)
         self._buckets[route] = resets_at, left - 1
         return {
             "X-RateLimit-Bucket": "messages",

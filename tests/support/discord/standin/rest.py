@@ -6,7 +6,7 @@ from aiohttp import web
 
 from tests.support.discord.standin import limits, openapi, world
 from tests.support.discord.standin.loopback import API
-from tests.support.discord.standin.world import Attachment, Channel, Posted, Refusal
+from tests.support.discord.standin.world import Attachment, Channel, DiscordHttpError, PostedMessage
 
 FIRST_RESPONSE, TOKEN_LIFE = 3, 15 * 60
 COMMAND, COMPONENT, AUTOCOMPLETE, SUBMISSION = 2, 3, 4, 5
@@ -26,7 +26,7 @@ def json_response(body, status=200):
     return web.Response(body=json.dumps(body).encode(), status=status, headers=headers)
 
 
-class Rest:
+class RestApi:
     def __init__(self, discord):
         self._discord = discord
 
@@ -55,7 +55,7 @@ class Rest:
         async def serve(request):
             signed = request.headers.get("Authorization") == f"Bot {self._discord.token}"
             if not signed and "_token}" not in path:
-                raise Refusal(401, 0, "401: Unauthorized")
+                raise DiscordHttpError(401, 0, "401: Unauthorized")
             arguments = list(request.match_info.values())
             if request.can_read_body:
                 body, uploads = await _read(request)
@@ -73,7 +73,7 @@ class Rest:
     def _violation(self, status, code, message):
         """Refuse what no correct bot would send, and fail the test for it."""
         self._discord.violations.append(message)
-        raise Refusal(status, code, message)
+        raise DiscordHttpError(status, code, message)
 
     async def _download(self, request):
         return web.Response(body=self._discord.files[request.match_info["id"]])
@@ -83,13 +83,13 @@ class Rest:
 
     async def _user(self, user_id):
         if user_id not in self._discord.accounts:
-            raise Refusal(404, 10013, "Unknown User")
+            raise DiscordHttpError(404, 10013, "Unknown User")
         return self._discord.accounts[user_id].json()
 
     async def _member(self, server_id, user_id):
         [server] = [each for each in self._discord.servers if each.id == server_id]
         if user_id not in self._discord.accounts:
-            raise Refusal(404, 10007, "Unknown Member")
+            raise DiscordHttpError(404, 10007, "Unknown Member")
         return server.member_json(self._discord.accounts[user_id])
 
     async def _describe_channel(self, channel_id):
@@ -111,7 +111,7 @@ class Rest:
         return await self._declared(application_id)
 
     async def _declared(self, application_id):
-        """In another order, with Discord's own fields, and without those that have their default."""
+        """The commands as Discord returns them: reordered, with extra fields, and without default values."""
         own = {"application_id": application_id, "version": "1", "nsfw": False, "dm_permission": True}
         defaults = {"description": "", "default_member_permissions": None}
         return [
@@ -125,11 +125,11 @@ class Rest:
     def _channel(self, channel_id, needed):
         channel = self._discord.channels.get(channel_id)
         if channel is None or channel.deleted or (channel.parent and channel.parent.deleted):
-            raise Refusal(404, 10003, "Unknown Channel")
+            raise DiscordHttpError(404, 10003, "Unknown Channel")
         if not channel.permissions or (channel.server and not channel.server.available):
-            raise Refusal(403, 50001, "Missing Access")
+            raise DiscordHttpError(403, 50001, "Missing Access")
         if needed(channel) & ~channel.permissions:
-            raise Refusal(403, 50013, "Missing Permissions")
+            raise DiscordHttpError(403, 50013, "Missing Permissions")
         return channel
 
     async def _send(self, channel_id, body, uploads):
@@ -138,9 +138,9 @@ class Rest:
             channel_id, lambda to: (world.SEND_IN_THREADS if to.parent else world.SEND_MESSAGES) | attaching
         )
         if channel.recipient and not channel.recipient.takes_direct_messages:
-            raise Refusal(403, 50007, "Cannot send messages to this user")
+            raise DiscordHttpError(403, 50007, "Cannot send messages to this user")
         if channel.locked:
-            raise Refusal(403, 160005, "Thread is locked")
+            raise DiscordHttpError(403, 160005, "Thread is locked")
         if channel.archived:
             _require_room_for_thread(channel.server)
             channel.archived = False
@@ -155,9 +155,9 @@ class Rest:
         if parent.parent or parent.recipient:
             self._violation(400, 50024, "Cannot execute action on this channel type")
         if message_id not in [message.id for message in parent.messages]:
-            raise Refusal(404, 10008, "Unknown Message")
+            raise DiscordHttpError(404, 10008, "Unknown Message")
         if message_id in self._discord.channels:
-            raise Refusal(400, 160004, "A thread has already been created for this message")
+            raise DiscordHttpError(400, 160004, "A thread has already been created for this message")
         _require_room_for_thread(parent.server)
         thread = self._discord.add(Channel(body["name"], parent.server, parent, id=message_id))
         await self._discord.gateway.dispatch("THREAD_CREATE", thread.json())
@@ -170,14 +170,14 @@ class Rest:
             self._violation(400, 40060, "Interaction has already been acknowledged.")
         if self._discord.stopwatch.read() - exchange.sent > FIRST_RESPONSE:
             exchange.missed = True
-            raise Refusal(404, 10062, "Unknown interaction")
+            raise DiscordHttpError(404, 10062, "Unknown interaction")
         if kind not in _RESPONSES[exchange.kind]:
             self._require([f"response {kind} does not suit interaction {exchange.kind}"])
         if kind in (UPDATE, DEFER_UPDATE) and exchange.source is None:
             self._require(["there is no message to update"])
         if kind == MODAL:
             self._require(limits.modal(data))
-            exchange.box = data
+            exchange.modal = data
         elif kind == SUGGEST:
             self._require(limits.choices(data["choices"]))
             exchange.suggestions = [(choice["name"], choice["value"]) for choice in data["choices"]]
@@ -195,7 +195,7 @@ class Rest:
         if exchange.response is None:
             self._violation(404, 10015, "Unknown Webhook")
         if self._discord.stopwatch.read() - exchange.sent > TOKEN_LIFE:
-            raise Refusal(401, 50027, "Invalid Webhook Token")
+            raise DiscordHttpError(401, 50027, "Invalid Webhook Token")
         return exchange
 
     async def _follow_up(self, _, token, body, uploads):
@@ -212,7 +212,7 @@ class Rest:
         return self._edit(self._answered(token), body, uploads).json()
 
     async def _delete_original(self, _, token):
-        _standing(self._answered(token).original).deleted = True
+        _undeleted(self._answered(token).original).deleted = True
 
     def _reply(self, exchange, body, uploads, loading=False):
         reader = exchange.account if body.get("flags", 0) & world.EPHEMERAL else None
@@ -221,7 +221,7 @@ class Rest:
         return message
 
     def _edit(self, exchange, body, uploads):
-        message = _standing(exchange.original)
+        message = _undeleted(exchange.original)
         self._fill(message, body, uploads)
         message.loading = False
         exchange.touched.append(message)
@@ -229,7 +229,7 @@ class Rest:
         return message
 
     def _post(self, channel, body, uploads, **state):
-        message = Posted(channel, self._discord.bot, nonce=body.get("nonce"), **state)
+        message = PostedMessage(channel, self._discord.bot, nonce=body.get("nonce"), **state)
         if not message.loading:
             self._fill(message, body, uploads)
             message.ping(body.get("allowed_mentions"))
@@ -238,14 +238,14 @@ class Rest:
         return message
 
     def _fill(self, message, body, uploads):
-        """What a body leaves out stays as it was."""
+        """Apply a request's body to a message. Fields that the body omits keep their values."""
         self._require(limits.message(body, uploads))
         if any(len(data) > self._discord.upload_limit for data in uploads):
-            raise Refusal(413, 40005, "Request entity too large")
+            raise DiscordHttpError(413, 40005, "Request entity too large")
         if server := message.channel.server:
             for code, blocks in server.filters.items():
                 if blocks(body.get("content") or "", uploads):
-                    raise Refusal(*world.FILTERS[code])
+                    raise DiscordHttpError(*world.FILTERS[code])
         message.content = body.get("content", message.content) or ""
         message.rows = body.get("components", message.rows)
         if "attachments" in body:
@@ -263,15 +263,15 @@ def _without_defaults(item):
     return kept | ({"options": list(map(_without_defaults, item["options"]))} if "options" in kept else {})
 
 
-def _standing(message):
+def _undeleted(message):
     if message.deleted:
-        raise Refusal(404, 10008, "Unknown Message")
+        raise DiscordHttpError(404, 10008, "Unknown Message")
     return message
 
 
 def _require_room_for_thread(server):
     if sum(not thread.archived for thread in server.threads) >= server.thread_limit:
-        raise Refusal(400, 160006, "Maximum number of active threads reached")
+        raise DiscordHttpError(400, 160006, "Maximum number of active threads reached")
 
 
 async def _read(request):

@@ -1,4 +1,4 @@
-"""The stand-in as a test sees it: the world, ways to wait, and faults to inject."""
+"""The stand-in as a test sees it: its state, ways to wait, and faults to inject."""
 
 import asyncio
 import re
@@ -12,10 +12,17 @@ from aiohttp import web
 from tests.support.discord.standin import limits
 from tests.support.discord.standin.gateway import Gateway
 from tests.support.discord.standin.loopback import API, gateway_of, only_loopback, pointed_at
-from tests.support.discord.standin.people import Person
-from tests.support.discord.standin.rest import FIRST_RESPONSE, Rest, json_response
+from tests.support.discord.standin.rest import FIRST_RESPONSE, RestApi, json_response
 from tests.support.discord.standin.stopwatch import Stopwatch
-from tests.support.discord.standin.world import LONG_AGO, Account, Channel, Refusal, Server, snowflake
+from tests.support.discord.standin.users import SimulatedUser
+from tests.support.discord.standin.world import (
+    LONG_AGO,
+    Account,
+    Channel,
+    DiscordHttpError,
+    Server,
+    snowflake,
+)
 
 PATIENCE = 60
 
@@ -47,11 +54,11 @@ class Discord:
         """Each as "METHOD /path"."""
         self.files = {}
         self.rates = None
-        """Set it to a `Rates`, and a request over a limit is a violation."""
+        """Set it to a `RateLimits`, and a request over a limit is a violation."""
         self.in_process = True
-        """If not, the bot may be killed at any moment, so a person's actions wait for no answer."""
+        """False if the bot is a separate process. It may be killed, so users' actions await no answer."""
         self.violations = []
-        """What the bot did that no correct bot would. Any left at the end fail the test."""
+        """The rules of Discord that the bot broke. Any left at the end fail the test."""
         self._messages, self._names, self._faults = {}, {}, []
         self.server = self.new_server("Club", has_bot=True)
         self.channel = self.server.channel
@@ -67,7 +74,7 @@ class Discord:
     def person(self, name, *, admin=False, bot=False, channel=None):
         account = Account(name, bot)
         self.accounts[account.id], self._names[account.id] = account, name
-        return Person(self, account, channel or self.channel, admin)
+        return SimulatedUser(self, account, channel or self.channel, admin)
 
     def new_server(self, name, *, has_bot=False):
         """Use `has_bot` before the bot starts, and `invite` after."""
@@ -93,7 +100,7 @@ class Discord:
         self._messages[message] = None
 
     def expect(self, exchange):
-        """Begin the wait for an interaction's first response."""
+        """Register an interaction, and start the clock for its first response."""
         exchange.sent = self.stopwatch.read() - exchange.age
         self.exchanges[exchange.token] = exchange
         return exchange
@@ -124,7 +131,7 @@ class Discord:
         return result
 
     async def finished(self, exchange):
-        """Wait until the bot has said all that it will say to an interaction."""
+        """Wait until the bot has finished responding to an interaction."""
         if not self.in_process:
             return
         await self.until(lambda: exchange.closed and not _answering(), "the answer to an interaction")
@@ -147,7 +154,7 @@ class Discord:
             await self.gateway.dispatch("GUILD_DELETE", {"id": server.id, "unavailable": True})
 
     def private_thread(self):
-        """The bot hears nothing of it until it is added."""
+        """A new private thread. The bot gets no event about it until `add_bot_to`."""
         return self.add(Channel("plans", self.server, self.channel, private=True))
 
     async def add_bot_to(self, thread):
@@ -174,18 +181,18 @@ class Discord:
         await self.gateway.dispatch("THREAD_DELETE" if channel.parent else "CHANNEL_DELETE", channel.json())
 
     def fail(self, route, status, *, code=0, times=1, acted=False, **body):
-        """Fail the next requests whose "METHOD /path" matches. With `acted`, only the answer is lost."""
-        self._faults += [(route, acted, Refusal(status, code, "injected", **body))] * times
+        """Fail the next requests whose "METHOD /path" matches. With `acted`, they still take effect."""
+        self._faults += [(route, acted, DiscordHttpError(status, code, "injected", **body))] * times
 
     def mend(self):
-        """Withdraw the failures that have not happened yet."""
+        """Cancel the injected failures that have not happened yet."""
         self._faults.clear()
 
     def _admit(self, route):
         try:
             return self.rates.admit(route) if self.rates else {}
-        except Refusal as refusal:
-            self.violations.append(str(refusal))
+        except DiscordHttpError as error:
+            self.violations.append(str(error))
             raise
 
     @web.middleware
@@ -194,19 +201,19 @@ class Discord:
         self.requests.append(route)
         try:
             if self.down:
-                raise Refusal(503, 0, "Service Unavailable")
+                raise DiscordHttpError(503, 0, "Service Unavailable")
             for fault in self._faults:
-                pattern, acted, refusal = fault
+                pattern, acted, error = fault
                 if re.search(pattern, route):
                     self._faults.remove(fault)
                     await (handler(request) if acted else request.read())
-                    raise refusal
+                    raise error
             headers = self._admit(route)
             response = await handler(request)
             response.headers.update(headers)
             return response
-        except Refusal as refusal:
-            return json_response(refusal.body, refusal.status)
+        except DiscordHttpError as error:
+            return json_response(error.body, error.status)
         except ConnectionError:
             return web.Response(status=400, text="The bot hung up in mid-request.")
         except web.HTTPException:
@@ -217,7 +224,7 @@ class Discord:
     async def listening(self):
         """Serve on a free loopback port, with discord.py pointed at it and all other hosts barred."""
         app = web.Application(client_max_size=25 * 1024 * 1024, middlewares=[self._with_faults])
-        app.add_routes([*Rest(self).routes(), web.get("/gateway", self.gateway.serve)])
+        app.add_routes([*RestApi(self).routes(), web.get("/gateway", self.gateway.serve)])
         runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
         await runner.setup()
         await web.TCPSite(runner, "127.0.0.1", 0).start()
@@ -237,5 +244,5 @@ class Discord:
 
 
 def _answering():
-    """Follow-ups have no end marker, but discord.py names the task in which it runs each handler."""
+    """Whether an interaction is being handled. No follow-up is marked as last, so look for the task."""
     return any(task.get_name() == "discord.py: on_interaction" for task in asyncio.all_tasks())

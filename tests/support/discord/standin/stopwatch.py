@@ -1,4 +1,4 @@
-"""Time for Discord's deadlines, which a busy machine cannot make the bot miss."""
+"""The clock for Discord's deadlines. A busy machine does not make the bot miss them."""
 
 import asyncio
 import time
@@ -7,7 +7,7 @@ TICK = 0.05
 
 
 class Stopwatch:
-    """It counts waiting and this process's own work, but no stall in which others have the processor."""
+    """Counts idle waiting and this process's CPU time, but not time lost to other processes."""
 
     def __init__(self):
         self._seconds = 0.0

@@ -1,4 +1,4 @@
-"""The things that Discord keeps, each with the JSON in which a bot hears of it."""
+"""The stand-in's users, servers, channels, messages and interactions, and their JSON."""
 
 import itertools
 import re
@@ -35,8 +35,8 @@ def snowflake(age=0.0):
     return str((int((time.time() - age) * 1000) - _EPOCH_MS) << 22 | next(_serial) % (1 << 22))
 
 
-class Refusal(Exception):
-    """An error answer of the REST API."""
+class DiscordHttpError(Exception):
+    """An error response of the REST API."""
 
     def __init__(self, status, code, message, **more):
         super().__init__(message)
@@ -77,7 +77,7 @@ class Server:
     """An admin has overridden the commands' default permissions."""
     available: bool = True
     filters: dict = field(default_factory=dict, repr=False)
-    """By a code of FILTERS, a test of a message's content and uploads. Those that pass it are refused."""
+    """Maps a code of FILTERS to `blocks(content, uploads)`, which says whether to refuse a message."""
     nicknames: dict = field(default_factory=dict, repr=False)
     channels: list = field(default_factory=list, repr=False)
     id: str = field(default_factory=snowflake)
@@ -89,7 +89,7 @@ class Server:
 
     @property
     def channel(self):
-        """Where people play."""
+        """The channel in which people play."""
         return self.channels[1]
 
     @property
@@ -130,16 +130,16 @@ class Channel:
     deleted: bool = False
     id: str = field(default_factory=snowflake)
     history: list = field(default_factory=list, repr=False)
-    """Every message there ever was, private and deleted ones too."""
+    """Every message, including private and deleted ones."""
 
     @property
     def messages(self):
-        """What anyone here can read."""
+        """The public messages that have not been deleted."""
         return [each for each in self.history if not each.deleted and not each.reader]
 
     @property
     def permissions(self):
-        """The bot's."""
+        """The bot's permissions here."""
         if self.server is None:
             return VIEW_CHANNEL | SEND_MESSAGES | ATTACH_FILES
         if self.private and not self.has_bot:
@@ -184,7 +184,7 @@ class Upload:
 
 
 @dataclass(eq=False)
-class Posted:
+class PostedMessage:
     """A message. `reader` is set if only that person can see it."""
 
     channel: Channel
@@ -203,7 +203,7 @@ class Posted:
 
     @property
     def text(self):
-        """As a reader sees it."""
+        """The content as a reader sees it, without Markdown."""
         return markdown.read(self.content, self.names).text
 
     @property
@@ -222,7 +222,7 @@ class Posted:
 
     @property
     def spent(self):
-        """Nothing on it can be pressed any more."""
+        """Whether it is deleted, or has no buttons or menu left."""
         return self.deleted or not self.rows
 
     def _components(self, kind):
@@ -265,24 +265,24 @@ class Posted:
 
 @dataclass(eq=False)
 class Exchange:
-    """One interaction, and what became of it."""
+    """One interaction, and the bot's response to it."""
 
     kind: int
     account: Account
     channel: Channel
     age: float = 0.0
-    source: Posted | None = None
+    source: PostedMessage | None = None
     """The message whose button was pressed."""
     sent: float = 0.0
-    """By the stand-in's stopwatch."""
+    """When it was sent, by the stand-in's stopwatch."""
     response: int | None = None
     """The type of the first response."""
     missed: bool = False
     """The first response came after the deadline."""
-    original: Posted | None = None
+    original: PostedMessage | None = None
     touched: list = field(default_factory=list)
     suggestions: list = field(default_factory=list)
-    box: dict | None = None
+    modal: dict | None = None
     """The modal that it opened."""
 
     def __post_init__(self):
@@ -291,7 +291,7 @@ class Exchange:
 
     @property
     def messages(self):
-        """The messages that the answer made or changed, and that still stand."""
+        """The messages that the answer made or changed, except deleted ones."""
         return [each for each in dict.fromkeys(self.touched) if not each.deleted]
 
     @property
@@ -305,7 +305,7 @@ class Exchange:
 
     @property
     def private(self):
-        """There is an answer, and nobody else could ever see any of it."""
+        """Whether there is an answer, and all of it was private from the start."""
         return bool(self.messages) and all(each.reader for each in self.touched)
 
     @property

@@ -8,7 +8,7 @@ from bot.chat.interfaces import DeliveryError
 from bot.chat.messages import Choice, Code, File, Message, Name, plain_text
 from tests.support.discord.fake_host import place, user
 from tests.support.discord.standin import world
-from tests.support.discord.standin.rates import Rates
+from tests.support.discord.standin.rates import RateLimits
 
 MOVE = Message(("e4",), files=(File("board.png", b"picture", "image/png", alt="e4"),), board_text="r n b")
 
@@ -174,7 +174,7 @@ async def test_no_thread_in_a_full_server_or_within_a_thread(discord, adapter, t
 
 
 async def test_a_burst_of_messages_stays_within_the_rate_limits(discord, adapter):
-    discord.rates = Rates(window=0.1)
+    discord.rates = RateLimits(window=0.1)
     people = [discord.person(f"player{number}") for number in range(32)]
     addresses = [*map(user, people), *[place(discord.channel)] * 12]
     await asyncio.gather(*(adapter.send(to, Message(("e4",)), f"k{n}") for n, to in enumerate(addresses)))

@@ -1,4 +1,4 @@
-"""A game record for `render` and `gif`: attached as a file, or pasted into a box."""
+"""A game record for `render` and `gif`: attached as a file, or pasted into a modal."""
 
 import io
 
@@ -16,7 +16,7 @@ async def frames(discord, exchange):
     return Image.open(io.BytesIO(await discord.download(file))).n_frames
 
 
-async def test_a_file_or_a_box_gives_a_picture_or_an_animation(discord, bot, alice):
+async def test_a_file_or_a_modal_gives_a_picture_or_an_animation(discord, bot, alice):
     attached = await alice.slash("gif", file=Upload(PGN.encode("utf-16")))
     pasted = await alice.fill_in(await alice.slash("gif", paste=True), PGN)
     for animation in (attached, pasted):

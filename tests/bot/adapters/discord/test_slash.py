@@ -4,13 +4,12 @@ import asyncio
 
 import pytest
 
-from bot.adapters.discord import interactions
 from bot.adapters.discord.slash import CHALLENGE_MENU, DRAW_MENU, Slash
 from bot.chat.command_spec import Call
 from bot.chat.interfaces import Suggestion
 from bot.chat.messages import Message, Place, Typed, User
-from tests.support.discord.fake_host import COMMANDS, place, running, user
-from tests.support.discord.standin.people import NotPossible
+from tests.support.discord.fake_host import COMMANDS, place, user
+from tests.support.discord.standin.users import NotPossible
 
 
 async def test_commands_are_declared_with_typed_options(discord, adapter):
@@ -98,9 +97,9 @@ async def test_a_user_install_offers_only_what_works_anywhere(discord, host, ada
         await visitor.slash("play")
 
 
-async def test_an_application_without_user_installs_still_starts(discord, host):
+async def test_an_application_without_user_installs_still_starts(discord, running):
     del discord.application["integration_types_config"]["1"]
-    async with running(discord, host):
+    async with running():
         assert discord.commands["render"]["integration_types"] == [0]
 
 
@@ -125,8 +124,8 @@ async def test_autocomplete_keeps_within_the_limits(host, adapter, alice):
     assert host.completing == (Call("move", {"game": "k3f9", "move": "e"}), "move")
 
 
-async def test_slow_autocomplete_offers_nothing_in_time(monkeypatch, host, adapter, alice):
-    monkeypatch.setattr(interactions, "_SUGGESTING", 0.05)
+@pytest.mark.timings(discord={"autocomplete_timeout": 0.05})
+async def test_slow_autocomplete_offers_nothing_in_time(host, adapter, alice):
     host.suggestions, host.may_answer = [Suggestion("e4", "e4")], asyncio.Event()
     assert await alice.suggestions("move", move="") == []
 
@@ -160,11 +159,11 @@ async def test_a_reader_can_enter_what_the_bot_spells(host, adapter, alice):
     assert host.requests[-1].call == Call("play", values)
 
 
-async def test_only_listed_servers_and_known_people_are_served(discord, host, alice, bob):
+async def test_only_listed_servers_and_known_people_are_served(discord, host, running, alice, bob):
     other = discord.new_server("Other", has_bot=True)
     host.known = {alice.id}
     host.suggestions = [Suggestion("e4", "e4")]
-    async with running(discord, host, allow=[discord.server.id, "example.org"]):
+    async with running(allow=frozenset({discord.server.id, "example.org"})):
         for person, where in ((alice, other.channel), (bob, bob.direct)):
             refusal = await person.slash("board", where=where)
             assert refusal.private

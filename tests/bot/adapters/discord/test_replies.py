@@ -4,9 +4,8 @@ import asyncio
 
 import pytest
 
-from bot.adapters.discord import interactions
 from bot.chat.messages import Choice, File, Message, Privacy
-from tests.support.discord.fake_host import place, running
+from tests.support.discord.fake_host import place
 from tests.support.discord.standin import rest, world
 
 PICTURE = File("board.png", b"picture", "image/png", alt="White to move")
@@ -17,11 +16,12 @@ PRIVATE = [
 ]
 
 
-@pytest.fixture(params=["at once", "deferred"])
-def either_speed(request, monkeypatch, discord, host):
+@pytest.fixture(
+    params=["at once", pytest.param("deferred", marks=pytest.mark.timings(discord={"defer_after": 0}))]
+)
+def either_speed(request, discord, host):
     """Once with a quick host, once with one that answers only after the adapter has deferred."""
     if request.param == "deferred":
-        monkeypatch.setattr(interactions, "PATIENCE", 0)
         handle = host.handle
 
         async def slowly(asked):
@@ -91,7 +91,7 @@ async def test_costly_work_does_not_hold_back_the_clocks(discord, host, adapter,
     await discord.until(lambda: host.requests)
     host.requests[0].release()
     released_at = host.now()
-    await discord.until(lambda: host.pulses[-1] > released_at)
+    await discord.until(lambda: host.reports[-1] > released_at)
     host.may_answer.set()
     assert (await asking).text == "Done."
 
@@ -106,7 +106,7 @@ async def test_a_large_upload_is_not_raced_against_the_deadline(discord, host, a
     assert await discord.download(file) == animation.data
 
 
-async def test_buttons_and_menus_work_after_a_restart(discord, host, alice):
+async def test_buttons_and_menus_work_after_a_restart(host, running, alice):
     longest = "move " + "ø" * 80
     buttons = (Choice("Same", "board"),) * 18 + (
         Choice("x" * 200, "board"),
@@ -114,9 +114,9 @@ async def test_buttons_and_menus_work_after_a_restart(discord, host, alice):
     )
     menu = tuple(Choice(f"Piece {n}", f"pick {n}|x", stage=0, detail="d" * 200) for n in range(25))
     host.replies = [Message(("Choose.",), choices=buttons, menu=menu)]
-    async with running(discord, host):
+    async with running():
         message = (await alice.slash("board")).message
-    async with running(discord, host):
+    async with running():
         for label in ("End", "Piece 24", "Same"):
             await alice.press(label, on=message)
     asked = [(request.call, request.stage, request.pressed) for request in host.requests[1:]]

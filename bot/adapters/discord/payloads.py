@@ -1,4 +1,4 @@
-"""One of the bot's messages as the one or more Discord messages that carry it."""
+"""Splits one of the bot's messages into the Discord messages that carry it."""
 
 from __future__ import annotations
 
@@ -9,12 +9,13 @@ from typing import Any
 import discord
 
 from bot.adapters.discord import components, limits, markup
+from bot.adapters.discord.client import PLATFORM
 from bot.adapters.discord.slash import Slash
 from bot.chat.messages import Choice, File, Message, Privacy, User
 
 
 @dataclass(frozen=True, slots=True)
-class Post:
+class MessagePayload:
     content: str
     private: bool
     pings: tuple[User, ...] = ()
@@ -23,7 +24,7 @@ class Post:
     menu: tuple[Choice, ...] = ()
 
     def for_sending(self) -> dict[str, Any]:
-        """Keyword arguments for discord.py, which closes the files: each attempt needs its own."""
+        """Keyword arguments for discord.py. It closes the files, so call this again for each attempt."""
         users = [discord.Object(int(user.id)) for user in self.pings]
         return {
             "content": self.content,
@@ -40,17 +41,18 @@ class Post:
         return arguments
 
 
-def posts(message: Message, slash: Slash) -> list[Post]:
-    """The text in order; the files and the controls come with its last part."""
+def payloads_of(message: Message, slash: Slash) -> list[MessagePayload]:
+    """One payload for each page of text. The files, buttons and menu come last."""
     private = not message.ok or message.privacy is not Privacy.PUBLIC
-    notify = [user for user in dict.fromkeys(message.notify) if user.platform == markup.PLATFORM]
+    notify = [user for user in dict.fromkeys(message.notify) if user.platform == PLATFORM]
     pages = markup.pages(message.text, slash, notify) or ["" if message.files else "…"]
     made = [
-        Post(page, private, tuple(user for user in notify if markup.mention(user) in page)) for page in pages
+        MessagePayload(page, private, tuple(user for user in notify if markup.mention(user) in page))
+        for page in pages
     ]
     made[-1] = replace(made[-1], files=message.files[: limits.FILES])
     for start in range(limits.FILES, len(message.files), limits.FILES):
-        made.append(Post("", private, files=message.files[start : start + limits.FILES]))
+        made.append(MessagePayload("", private, files=message.files[start : start + limits.FILES]))
     made[-1] = replace(made[-1], buttons=message.choices, menu=message.menu)
     return made
 

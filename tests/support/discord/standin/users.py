@@ -1,10 +1,10 @@
-"""Someone at a Discord client. It lets a test do only what the client would let a person do."""
+"""A person using Discord. A test can do only what Discord's own client would allow."""
 
 import re
 
 from tests.support.discord.standin import limits, world
 from tests.support.discord.standin.rest import AUTOCOMPLETE, COMMAND, COMPONENT, SUBMISSION
-from tests.support.discord.standin.world import Exchange, Posted, Upload
+from tests.support.discord.standin.world import Exchange, PostedMessage, Upload
 
 _PYTHON_TYPES = {limits.STRING: str, limits.INTEGER: int, limits.BOOLEAN: bool}
 
@@ -13,7 +13,7 @@ class NotPossible(Exception):
     """Discord's client would not let a person do this."""
 
 
-class Person:
+class SimulatedUser:
     """Every action takes `where` (a channel; by default `self.channel`) and returns its Exchange."""
 
     def __init__(self, discord, account, channel, admin):
@@ -31,7 +31,7 @@ class Person:
 
     @property
     def visible(self):
-        """Every standing message that this person can read, the one most lately written or changed last."""
+        """The undeleted messages that this person can read, in the order of their last change."""
         return [
             message
             for message in self.discord.messages
@@ -46,7 +46,7 @@ class Person:
         return await self._interact(COMMAND, self._command_data(command, options, where), where, age)
 
     async def enter(self, line, *, where=None):
-        """A command as the bot spells it for its readers: `/move move:e4`."""
+        """Send a command as the bot's messages write it: `/move move:e4`."""
         command, *pairs = re.split(r" ([a-z_-]+):", line.removeprefix("/"))
         declared = self._declared_options(command)
         options = {}
@@ -74,7 +74,7 @@ class Person:
     async def message_menu(self, name, text, *, where=None):
         """Write a message, then choose one of the bot's entries in its context menu."""
         where = where or self.channel
-        target = Posted(where, self.account, text)
+        target = PostedMessage(where, self.account, text)
         data = self._top_level(name, where)
         data |= {"target_id": target.id, "resolved": {"messages": {target.id: target.json()}}}
         return await self._interact(COMMAND, data, where)
@@ -89,8 +89,8 @@ class Person:
         return await self._interact(COMMAND, data, where)
 
     async def fill_in(self, opened, text):
-        """Type into the box that an exchange opened, and submit it."""
-        [label] = opened.box["components"]
+        """Type into the modal that an exchange opened, and submit it."""
+        [label] = opened.modal["components"]
         field = label["component"]
         if not 0 < len(text) <= field.get("max_length", 4000) or (
             field["style"] == limits.ONE_LINE and "\n" in text
@@ -98,7 +98,7 @@ class Person:
             raise NotPossible(f"{text[:50]!r} does not suit {field}")
         filled = {"type": limits.TEXT_INPUT, "id": 2, "custom_id": field["custom_id"], "value": text}
         data = {
-            "custom_id": opened.box["custom_id"],
+            "custom_id": opened.modal["custom_id"],
             "components": [{"type": limits.LABEL, "id": 1, "component": filled}],
         }
         return await self._interact(SUBMISSION, data, opened.channel, source=opened.source)
@@ -113,7 +113,7 @@ class Person:
         }
 
     async def sees(self, wanted, *, where=None):
-        """Wait for a message that holds this text or passes this test. None is returned twice."""
+        """Wait for a message with this text, or matching this predicate, that was not returned before."""
         fits = wanted if callable(wanted) else lambda message: wanted in message.text
 
         def fresh():
