@@ -18,17 +18,17 @@ _ID = re.compile(r"[0-9]+\|(-?[0-9]+)?\|(.+)", re.DOTALL)
 
 def view(buttons: Sequence[Choice], menu: Sequence[Choice]) -> discord.ui.View:
     controls = discord.ui.View(timeout=None)
-    if menu:
-        options = [_option(number, choice) for number, choice in enumerate(menu[: limits.CHOICES])]
-        controls.add_item(discord.ui.Select(custom_id="menu", placeholder="Choose…", options=options))
-    for number, choice in enumerate(buttons[: limits.BUTTONS_A_ROW * (limits.ROWS - bool(menu))]):
-        controls.add_item(
-            discord.ui.Button(
-                label=limits.clipped(choice.label, limits.BUTTON_LABEL),
-                custom_id=_id(number, choice),
-                style=_STYLES.get(choice.tone, discord.ButtonStyle.secondary),
-            )
+    options = [
+        discord.SelectOption(
+            label=label, value=id_, description=limits.clipped(choice.detail, limits.LABEL) or None
         )
+        for id_, label, choice in _fitted(menu)[: limits.CHOICES]
+    ]
+    if options:
+        controls.add_item(discord.ui.Select(custom_id="menu", placeholder="Choose…", options=options))
+    for id_, label, choice in _fitted(buttons)[: limits.BUTTONS_A_ROW * (limits.ROWS - bool(options))]:
+        style = _STYLES.get(choice.tone, discord.ButtonStyle.secondary)
+        controls.add_item(discord.ui.Button(label=label, custom_id=id_, style=style))
     # discord.py would otherwise keep every view for ever, waiting to run its callbacks.
     controls.stop()
     return controls
@@ -43,14 +43,12 @@ def pressed(data: Mapping[str, Any]) -> tuple[str, int | None]:
     return line, int(stage) if stage else None
 
 
-def _option(number: int, choice: Choice) -> discord.SelectOption:
-    return discord.SelectOption(
-        label=limits.clipped(choice.label, limits.LABEL),
-        value=_id(number, choice),
-        description=limits.clipped(choice.detail, limits.LABEL) or None,
-    )
-
-
-def _id(number: int, choice: Choice) -> str:
-    """The number keeps ids unique in a message where two choices do the same."""
-    return f"{number}|{'' if choice.stage is None else choice.stage}|{choice.line}"
+def _fitted(choices: Sequence[Choice]) -> list[tuple[str, str, Choice]]:
+    """Each choice with its id and its label cut to length. A choice whose id is too long is left out."""
+    fitted = []
+    for number, choice in enumerate(choices):
+        # The number keeps ids unique in a message where two choices do the same.
+        id_ = f"{number}|{'' if choice.stage is None else choice.stage}|{choice.line}"
+        if limits.length(id_) <= limits.CUSTOM_ID:
+            fitted.append((id_, limits.clipped(choice.label, limits.CHOICE_LABEL), choice))
+    return fitted

@@ -12,7 +12,7 @@ from typing import Any
 
 import discord
 
-from bot.adapters.discord import limits
+from bot.adapters.discord import autocomplete
 from bot.adapters.discord.channels import is_user_install, permission_notice
 from bot.adapters.discord.client import Interaction
 from bot.adapters.discord.context_menu import challenge_menu
@@ -124,13 +124,8 @@ class InteractionHandler:
                 suggestions = await self._suggestions(interaction, sent_at)
         except (TimeoutError, Refusal):
             suggestions = []
-        choices = [
-            discord.app_commands.Choice(name=limits.clipped(label or value, limits.LABEL), value=value)
-            for label, value in suggestions
-            if 0 < limits.length(value) <= limits.LABEL
-        ]
         try:
-            await interaction.response.autocomplete(choices[: limits.CHOICES])
+            await interaction.response.autocomplete(autocomplete.choices(suggestions))
         except REQUEST_ERRORS as error:
             log.debug("Suggestions came too late: %s", describe(error))
 

@@ -7,7 +7,8 @@ CHOICES = 25
 NAME = 32
 LABEL = 100
 """A description, a completion's label or value, or a thread's name."""
-BUTTON_LABEL = 80
+CHOICE_LABEL = 80
+"""Discord's limit for a button. Menu entries are cut to it too."""
 OPTION_VALUE = 6000
 TEXT_INPUT = 4000
 CUSTOM_ID = 100

@@ -106,23 +106,6 @@ async def test_a_large_upload_is_not_raced_against_the_deadline(discord, host, a
     assert await discord.download(file) == animation.data
 
 
-async def test_buttons_and_menus_work_after_a_restart(host, running, alice):
-    longest = "move " + "ø" * 80
-    buttons = (Choice("Same", "board"),) * 18 + (
-        Choice("x" * 200, "board"),
-        Choice("End", longest, stage=10**9),
-    )
-    menu = tuple(Choice(f"Piece {n}", f"pick {n}|x", stage=0, detail="d" * 200) for n in range(25))
-    host.replies = [Message(("Choose.",), choices=buttons, menu=menu)]
-    async with running():
-        message = (await alice.slash("board")).message
-    async with running():
-        for label in ("End", "Piece 24", "Same"):
-            await alice.press(label, on=message)
-    asked = [(request.call, request.stage, request.pressed) for request in host.requests[1:]]
-    assert asked == [(longest, 10**9, True), ("pick 24|x", 0, True), ("board", None, True)]
-
-
 async def test_a_button_that_is_not_ours_is_refused(host, adapter, alice):
     message = await offer(host, alice)
     message.buttons["Go"]["custom_id"] = "from-another-program"

@@ -142,6 +142,10 @@ async def test_opening_a_thread_twice_gives_the_same_one(discord, opener, thread
     assert discord.server.threads == [thread]
 
 
+async def test_a_threads_title_is_put_on_one_line_and_cut(thread):
+    assert thread.name == ("alice v bob " * 30)[:99] + "…"
+
+
 async def test_an_archived_thread_reopens(discord, adapter, thread):
     await discord.archive(thread)
     await adapter.send(place(thread), MOVE, "k")

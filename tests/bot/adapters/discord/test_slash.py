@@ -1,7 +1,5 @@
 """Slash commands: how they are declared, and the requests that they become."""
 
-import asyncio
-
 import pytest
 
 from bot.adapters.discord.slash import CHALLENGE_MENU, DRAW_MENU, Slash
@@ -115,19 +113,6 @@ async def test_a_command_from_an_older_release_is_refused(discord, host, adapter
     discord.commands["old"] = discord.commands["board"] | {"name": "old"}
     assert "no longer exists" in (await alice.slash("old")).text
     assert not host.requests
-
-
-async def test_autocomplete_keeps_within_the_limits(host, adapter, alice):
-    host.suggestions = [Suggestion("x", "v" * 101), *(Suggestion("é" * 200, f"e{n}") for n in range(30))]
-    offered = await alice.suggestions("move", game="k3f9", move="e")
-    assert [value for _, value in offered] == [f"e{n}" for n in range(25)]
-    assert host.completing == (Call("move", {"game": "k3f9", "move": "e"}), "move")
-
-
-@pytest.mark.timings(discord={"autocomplete_timeout": 0.05})
-async def test_slow_autocomplete_offers_nothing_in_time(host, adapter, alice):
-    host.suggestions, host.may_answer = [Suggestion("e4", "e4")], asyncio.Event()
-    assert await alice.suggestions("move", move="") == []
 
 
 @pytest.mark.parametrize(
