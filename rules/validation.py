@@ -27,13 +27,10 @@ def require_regular_forces(diagram: Diagram) -> None:
             raise Illegal(f"{color.label} has {count} pieces, and a side starts with only {most}.")
 
 
-def require_pawns_between_the_ends(diagram: Diagram, lenient: bool) -> None:
-    """`lenient` refuses a Pawn only on the rank where it should have promoted."""
+def require_pawns_between_the_ends(diagram: Diagram) -> None:
     variant = diagram.variant
-    last_ranks = {Color.WHITE: variant.ranks - 1, Color.BLACK: 0}
     for square, piece in diagram.pieces.items():
-        barred = [last_ranks[piece.color]] if lenient else last_ranks.values()
-        if piece.letter in variant.pawn_letters and square.rank in barred:
+        if piece.letter in variant.pawn_letters and square.rank in (0, variant.ranks - 1):
             raise Illegal(f"The {diagram.name_on(square)} cannot stand on the first or last rank.")
 
 

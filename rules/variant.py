@@ -58,8 +58,6 @@ class Variant(ABC):
     castling_files: tuple[str, str] = ("hgf", "acd")
     """For O-O and for O-O-O: the files of the corner, of the King afterwards, and of its partner."""
     castling_partners = "R"
-    counts_first_rank_pawns = False
-    """Whether moves are counted and listed, though never played, with a Pawn on its own first rank."""
     stepped = False
     """Whether a turn is built from steps."""
     options: tuple[VariantOption, ...] = ()
@@ -84,16 +82,13 @@ class Variant(ABC):
         return read_fen(self, fen)
 
     def position(self, fen: str | None = None, *, lenient: bool = False) -> Position:
-        """A playable position; without a FEN, the default start.
-
-        `lenient` is for counting and listing moves; see `counts_first_rank_pawns`.
-        """
+        """A playable position; without a FEN, the default start. `lenient` is ignored."""
         if fen is None:
             return self._start
         diagram = self.diagram(fen)
         self.check_coherent(diagram)
         self.check_forces(diagram)
-        require_pawns_between_the_ends(diagram, lenient and self.counts_first_rank_pawns)
+        require_pawns_between_the_ends(diagram)
         position = self.build_position(diagram)
         if self.idle_side_in_check(position):
             raise idle_check_refusal(diagram)

@@ -14,7 +14,7 @@ from rules.text import counted
 
 
 def moves(options: Namespace) -> None:
-    legal = find_variant(options.variant).position(options.fen, lenient=True).legal_moves()
+    legal = find_variant(options.variant).position(options.fen).legal_moves()
     if options.json:
         print(
             json.dumps([{"move": move.coordinates, "san": move.san, "fen": move.after.fen} for move in legal])
@@ -25,7 +25,7 @@ def moves(options: Namespace) -> None:
 
 
 def perft(options: Namespace) -> None:
-    position = find_variant(options.variant).position(options.fen, lenient=True)
+    position = find_variant(options.variant).position(options.fen)
     if not (options.divide and options.depth):
         print(position.perft(options.depth))
         return

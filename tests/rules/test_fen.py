@@ -88,10 +88,10 @@ def test_what_cannot_be_played_can_still_be_drawn(game, pieces, state, reason):
     assert any(diagram.reach(square) for square in diagram.pieces)
 
 
-def test_counting_admits_a_super_chess_pawn_on_its_first_rank_and_nothing_else():
+def test_a_pawn_on_an_end_rank_too_many_pieces_and_a_foreign_piece_are_refused():
     chess, armies, super_chess = map(find_variant, ("chess", "armies", "super"))
-    assert super_chess.position(arranged("super", "Ke1 Pa1 ke10"), lenient=True).perft(1) == 6
     for variant, fen, reason in (
+        (super_chess, arranged("super", "Ke1 Pa1 ke10"), "first or last rank"),
         (super_chess, arranged("super", "Ke1 Pa10 ke10"), "first or last rank"),
         (super_chess, arranged("super", "Ke1 pa1 ke10"), "first or last rank"),
         (chess, "4k3/8/8/8/8/8/8/P3K3", "first or last rank"),
@@ -99,7 +99,7 @@ def test_counting_admits_a_super_chess_pawn_on_its_first_rank_and_nothing_else()
         (armies, "4k3/8/8/8/8/8/8/W3K3 w - - 0 1 fide:nutty", "belongs to the Colorbound"),
     ):
         with pytest.raises(Illegal, match=reason):
-            variant.position(fen, lenient=True)
+            variant.position(fen)
 
 
 def test_reach_without_kings_is_not_judged_for_check():

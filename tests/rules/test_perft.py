@@ -26,7 +26,7 @@ ORTHODOX = {
 
 @pytest.mark.parametrize(("game", "case"), CASES)
 def test_shared_figures(game, case):
-    here = find_variant(game).position(case["fen"], lenient=True)
+    here = find_variant(game).position(case["fen"])
     assert here.fen == case["fen"]
     assert here.in_check == bool(here.diagram.checks) == case["check"]
     assert [here.perft(depth) for depth in range(1, len(case["perft"]) + 1)] == case["perft"]
@@ -36,7 +36,7 @@ def test_shared_figures(game, case):
 
 @pytest.mark.parametrize(("game", "case"), CASES)
 def test_every_move_of_a_shared_position_is_read_as_it_is_written(game, case):
-    here = find_variant(game).position(case["fen"], lenient=True)
+    here = find_variant(game).position(case["fen"])
     for move in here.legal_moves():
         assert here.read(move.san) == here.read(move.coordinates) == (move, None)
 

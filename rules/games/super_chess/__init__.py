@@ -31,7 +31,6 @@ class SuperChess(BoardVariant):
     minors = "BNA"
     castling_files = ("acd", "jhg")
     dialogue = SuperDialogue()
-    counts_first_rank_pawns = True  # One of its reference perft positions has one.
 
     def respell(self, text: str) -> str:
         return respell_facings(text)

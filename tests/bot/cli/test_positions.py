@@ -28,6 +28,13 @@ def test_perft_ends_with_the_count_alone(oddboard):
     assert (len(parts), parts[0], total) == (20, "a2a3: 20", "400")
 
 
+@pytest.mark.parametrize("command", [["moves", "super"], ["perft", "super", 1]], ids=["moves", "perft"])
+def test_a_pawn_on_its_first_rank_is_refused(oddboard, command):
+    run = oddboard(*command, "--fen", "10/10/4r5/8k1/10/a7P1/10/n3A3p1/10/1P2K5 w - - 0 1")
+    assert (run.status, run.data) == (1, b"")
+    assert "The Pawn on b1 cannot stand on the first or last rank." in run.err
+
+
 def test_replay_gives_a_line_for_each_game(oddboard):
     games = '[Result "1-0"]\n\n1. f3 e5 2. g4 Qh4 1-0\n\n[Variant "europan"]\n\n*\n'
     mate, empty = map(json.loads, oddboard("replay", "--json", "-", stdin=games).lines)

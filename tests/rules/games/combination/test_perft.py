@@ -30,12 +30,12 @@ def named(case):
     ],
 )
 def test_perft(fen, depth, count):
-    assert GAME.position(fen, lenient=True).perft(depth) == count
+    assert GAME.position(fen).perft(depth) == count
 
 
 @pytest.mark.parametrize("case", CASES, ids=named)
 def test_check_mate_and_fen(case):
-    position = GAME.position(case["fen"], lenient=True)
+    position = GAME.position(case["fen"])
     assert position.in_check == case["check"]
     assert position.can_move() == (case["perft"][0] > 0)
     assert position.fen == position.diagram.fen == case["fen"]
@@ -43,7 +43,7 @@ def test_check_mate_and_fen(case):
 
 @pytest.mark.parametrize("case", [case for case in CASES if case.get("moves")], ids=named)
 def test_the_listed_turns_reach_the_same_positions_in_no_fewer_steps(case):
-    position = GAME.position(case["fen"], lenient=True)
+    position = GAME.position(case["fen"])
     ours = {move.after.key: move.coordinates.count(",") for move in position.legal_moves()}
     theirs = {position.move(turn).after.key: turn.count(",") for turn in case["moves"]}
     assert ours.keys() == theirs.keys()
