@@ -9,14 +9,19 @@ from rules.games.super_chess import SuperChess
 from rules.text import look_up
 from rules.variant import Variant
 
-VARIANTS: tuple[Variant, ...] = (
+VARIANTS: list[Variant] = [
     SuperChess(),
     Scacchocast(),
     EuropanChess(),
     Combination(),
     DifferentArmies(),
     Chess(),
-)
+]
+
+
+def register(variant: Variant) -> None:
+    """Add a game, in place of any with its id. Call this first: other modules read `VARIANTS` on import."""
+    VARIANTS[:] = {game.id: game for game in (*VARIANTS, variant)}.values()
 
 
 def find_variant(text: str) -> Variant:

@@ -12,6 +12,7 @@ T = TypeVar("T")
 
 MAX_NAME = 60
 FIGURINES = {figurine: "KQRBNP"[index % 6] for index, figurine in enumerate("♔♕♖♗♘♙♚♛♜♝♞♟")}
+DASHES = "-‐‑‒–—―−﹣－"
 _QUOTES = "\"'`‘’“”„«» "
 _PLAIN = str.maketrans(
     dict.fromkeys("‐‑‒–—―−", "-")
@@ -48,6 +49,11 @@ def tidy(text: str, limit: int, what: str) -> str:
     return " ".join(text.split()).strip(_QUOTES)
 
 
+def plain(text: str) -> str:
+    """The text on one line, with ordinary spaces, dashes, dots, digits and letters, and nothing invisible."""
+    return latin(tidy(text, len(text), "text")).replace("⁄", "/")
+
+
 def squeeze(text: str) -> str:
     """Only the letters and digits, in lower case: the form in which names are compared."""
     return "".join(character for character in text.casefold() if character.isalnum())
@@ -77,7 +83,7 @@ def with_article(noun: str) -> str:
     return f"{'an' if noun[0] in 'AEIOUaeiou' else 'a'} {noun}"
 
 
-def counted(number: int, noun: str) -> str:
+def counted(number: float, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
 
 

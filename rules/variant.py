@@ -43,9 +43,13 @@ class Variant(ABC):
     summary: str
     how_to_move: str
     """A sentence or two with examples, for a game's first message."""
+    guide_module: str | None = None
+    """The module whose `COURSE` teaches the game. It is imported only when a rules page is asked for."""
     start_fen: str
     kinds: Mapping[str, PieceKind]
     """By capital letter."""
+    piece_groups: Mapping[str, str] | None = None
+    """The headings of the legend, each with its pieces' letters. None puts all the pieces in one row."""
     files = 8
     ranks = 8
     pawn_letters = "P"
@@ -156,6 +160,22 @@ class Variant(ABC):
     def option_words(self, name: str, value: str) -> str:
         """An option in its canonical form, as the terms of a challenge say it."""
         return f"{name}={value}"
+
+    def options_in_tag(self, tag: str) -> Mapping[str, str] | None:
+        """The options in a record's Variant tag, if it is another program's name for this game with them."""
+        return None
+
+    def start_from_choices(self, white: str, black: str) -> Position | None:
+        """The start, if the game lets a record give each side's choice as `White: nutty; Black: fide`."""
+        return None
+
+    def is_printed_setup(self, text: str) -> bool:
+        """Whether what follows `White:` or `Black:` in a record can only be a set-up of this game."""
+        return False
+
+    def printed_answers(self, white: str, black: str) -> list[str]:
+        """The answers to the set-up questions that each side's `is_printed_setup` text gives."""
+        return []
 
     def tokens(self, diagram: Diagram) -> tuple[Token, ...]:
         return ()

@@ -64,5 +64,3 @@ class Course:
     advice: tuple[str, ...]
     lessons: tuple[Lesson, ...]
     rulings: tuple[Ruling, ...]
-    groups: Mapping[str, str] | None = None
-    """The legend's headings and their letters, where one row of all the pieces will not do."""

@@ -3,23 +3,16 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
+from importlib import import_module
 
 from rules import Color, Diagram, Piece, PieceKind, Square, Variant
+from rules.board.movers import Design
 from rules.diagram_input import read_diagram
 from rules.diagram_input.piece_list import find_items
-from rules.guide import armies, combination, europan, orthodox, scacchocast, super_chess
+from rules.games.chess import guide as orthodox
 from rules.guide.lessons import Course, Lesson
-from rules.guide.outline import completed, outline
-from rules.text import look_up, squeeze
-
-_COURSES = {
-    "super": super_chess.COURSE,
-    "scacchocast": scacchocast.COURSE,
-    "europan": europan.COURSE,
-    "combination": combination.COURSE,
-    "armies": armies.COURSE,
-    "chess": orthodox.COURSE,
-}
+from rules.one_move.variant import BoardVariant
+from rules.text import counted, look_up, squeeze
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,9 +56,14 @@ class Guide:
 
 @cache
 def guide(variant: Variant) -> Guide:
-    course = completed(_COURSES.get(variant.id) or outline(variant), variant)
-    pages = {lesson.subject: _page(variant, course, lesson) for lesson in course.lessons}
-    groups = course.groups or {"Pieces": "".join(subject for subject in pages if subject in variant.kinds)}
+    course = import_module(variant.guide_module).COURSE if variant.guide_module else _default_course(variant)
+    taught = {lesson.subject for lesson in course.lessons}
+    designs = variant.designs if isinstance(variant, BoardVariant) else ()
+    added = [_default_lesson(variant, design) for design in designs if design.kind.letter not in taught]
+    pages = {lesson.subject: _page(variant, course, lesson) for lesson in (*added, *course.lessons)}
+    groups = variant.piece_groups or {
+        "Pieces": "".join(subject for subject in pages if subject in variant.kinds)
+    }
     return Guide(
         course.summary,
         course.credit,
@@ -96,6 +94,26 @@ def find_group(variant: Variant, text: str) -> str | None:
     return names.get(wanted) or names.get(f"{wanted}s")
 
 
+def _default_course(variant: Variant) -> Course:
+    """The course of a game for which none has been written."""
+    return Course(
+        summary=f"{variant.summary}\n\n{variant.how_to_move}",
+        credit=f"{variant.name} is by {variant.author}.",
+        advice=("Before each move, look at what your opponent's last one threatens.",),
+        lessons=(),
+        rulings=(orthodox.CHECK_RULING, orthodox.ENDINGS_RULING),
+    )
+
+
+def _default_lesson(variant: Variant, design: Design) -> Lesson:
+    """The lesson of a piece for which none has been written: it stands alone in the middle of the board."""
+    kind, middle = design.kind, Square((variant.files - 1) // 2, (variant.ranks - 1) // 2)
+    reach = Diagram(variant, {middle: Piece(kind.letter, Color.WHITE)}).reach(middle)
+    examples = {f"{kind.letter}{square.name}": f"moves to {square.name}" for square, _ in reach[:1]}
+    text = f"The {kind.name} {design.gait}."
+    return Lesson(kind.letter, text, f"White: {kind.letter}{middle.name}", examples)
+
+
 def _page(variant: Variant, course: Course, lesson: Lesson) -> PieceGuide:
     board = read_diagram(lesson.pieces, variant).fen.split()[0]
     diagram = variant.diagram(f"{board} w {lesson.state}")
@@ -112,5 +130,5 @@ def _page(variant: Variant, course: Course, lesson: Lesson) -> PieceGuide:
 
 
 def _heading(kind: PieceKind) -> str:
-    worth = f", worth about {kind.value:g} point{'' if kind.value == 1 else 's'}" if kind.value else ""
+    worth = f", worth about {counted(kind.value, 'point')}" if kind.value else ""
     return f"{kind.name} ({kind.letter}){worth}"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from rules.records.typography import DASHES, plain
+from rules.text import DASHES, plain
 from rules.values import Color, Ending, Result
 
 ENDINGS = {

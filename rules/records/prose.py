@@ -9,9 +9,8 @@ import re
 from rules.pasted import plain_fens
 from rules.records.endings import PHRASE
 from rules.records.limits import MAX_PROSE_LINE
-from rules.records.typography import plain
 from rules.registry import VARIANTS
-from rules.text import squeeze
+from rules.text import plain, squeeze
 
 LABEL = re.compile(r"\b((?ai:White|Black|Event|Site|Date|Round|Result|Variant|FEN|Moves))\s*:")
 FEN_LINE = re.compile(r"(?i)(?:[a-z\d()]++/){7,}[a-z\d()]++(?: [\w,:-]+){0,6}")

@@ -8,7 +8,7 @@ from rules.errors import Unreadable, excerpt
 from rules.records import endings, prose
 from rules.records.limits import MAX_BYTES, TOO_LARGE
 from rules.records.scanner import Fault, Scanner
-from rules.records.typography import DASHES, plain
+from rules.text import DASHES, plain
 from rules.values import FACINGS, Result
 
 # A second one of these tags can only belong to the next game.

@@ -1,9 +1,8 @@
-"""The two examples of docs/adding-a-variant.md, added as it says to a copy of the rules, and played."""
+"""The two examples of docs/adding-a-variant.md, registered as it says, and played."""
 
 import json
 import os
 import re
-import shutil
 import subprocess
 import sys
 
@@ -13,31 +12,23 @@ from PIL import Image
 
 from tests.support.paths import ROOT
 
-ARMY, GAME = re.findall(r"```python\n(.*?)```", (ROOT / "docs/adding-a-variant.md").read_text("utf-8"), re.S)
-
-
-def insert(path, text, before):
-    source = path.read_text("utf-8")
-    assert source.count(before) == 1
-    path.write_text(source.replace(before, text + before), "utf-8")
+DOC = (ROOT / "docs/adding-a-variant.md").read_text("utf-8")
+FILES = ("exiles.py", "los_alamos.py", "try_them.py")
 
 
 @pytest.fixture(scope="module")
 def oddboard(tmp_path_factory):
-    """Runs the command line in a folder whose `rules` package hides the real one."""
-    folder = tmp_path_factory.mktemp("seventh")
-    rules = shutil.copytree(ROOT / "rules", folder / "rules")
-    insert(rules / "games/armies/roster.py", ARMY, before=")}\n# fmt: on")
-    (rules / "games/los_alamos.py").write_text(GAME, "utf-8")
-    insert(rules / "registry.py", "from rules.games.los_alamos import LosAlamos\n", before="from rules.text")
-    insert(rules / "registry.py", "    LosAlamos(),\n", before="    Chess(),\n")
+    """Saves the doc's three files, and runs the last, which is the command line with both examples added."""
+    folder = tmp_path_factory.mktemp("examples")
+    for name, code in zip(FILES, re.findall(r"```python\n(.*?)```", DOC, re.S), strict=True):
+        (folder / name).write_text(code, "utf-8")
 
     def run(*arguments, lines=()):
         done = subprocess.run(
-            [sys.executable, "-c", "import sys; from bot.cli import main; sys.exit(main())", *arguments],
+            [sys.executable, FILES[-1], *arguments],
             input="\n".join(lines),
             cwd=folder,
-            env={**os.environ, "PYTHONPATH": os.pathsep.join(map(str, (folder, ROOT)))},
+            env={**os.environ, "PYTHONPATH": str(ROOT)},
             capture_output=True,
             encoding="utf-8",
         )
@@ -101,3 +92,9 @@ def test_the_new_army_is_drafted_taught_and_played(oddboard, tmp_path):
 )
 def test_the_computer_plays_them(oddboard, game, fen, mate):
     assert oddboard("best", game, "--fen", fen, "--level", "5").split()[-1] == mate
+
+
+def test_counting_moves_loads_no_teaching_text():
+    code = "import sys, bot.cli; bot.cli.main(['perft', 'chess', '1']); print(*sys.modules)"
+    count, *modules = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split()
+    assert (count, [name for name in modules if name.startswith("rules") and "guide" in name]) == ("20", [])

@@ -1,12 +1,11 @@
 """Choosing armies: Black decides who picks first, and the other player then picks a different one."""
 
-import re
 from collections.abc import Mapping, Sequence
 
 from rules.errors import Illegal, Unreadable, excerpt
-from rules.games.armies.roster import ARMIES, DEFAULT_PAIR, start_fen
+from rules.games.armies.roster import DEFAULT_PAIR, MIDDLE_RANKS, Roster
 from rules.setup import Dialogue, Setup, SetupOption, SetupQuestion, SetupStage
-from rules.text import MAX_NAME, look_up, squeeze, tidy
+from rules.text import squeeze
 from rules.values import Color, Piece
 
 OPTION = "armies"
@@ -19,61 +18,35 @@ _ORDERS = {
         (WHITE_FIRST, "they", "theydo", "themfirst", "you", "opponent", "white", "second"), WHITE_FIRST
     ),
 }
-_SEPARATOR = re.compile(r"[:,/]| vs?\.? | against ", re.IGNORECASE)
-
-
-def find_army(text: str) -> str:
-    """The id of the army with that id or name."""
-    named = {
-        article + name: army.id
-        for army in ARMIES.values()
-        for whole in (army.id, army.name, *army.name.split())
-        for name in (whole, whole.removesuffix("s"), whole.replace("Color", "Colour"))
-        for article in ("", "the")
-    }
-    return look_up(text, named, "army", {army: army for army in ARMIES})
-
-
-def read_pair(text: str) -> str:
-    """White's and Black's army, as in a FEN."""
-    text = tidy(text, 2 * MAX_NAME, "a pair of armies")
-    names = _SEPARATOR.split(text) if _SEPARATOR.search(text) else text.split()
-    if len(names) != len(Color):
-        raise Unreadable(
-            f"Name White's army and then Black's, not “{excerpt(text)}”.", [":".join(DEFAULT_PAIR)]
-        )
-    return ":".join(map(find_army, names))
 
 
 def _pickers(setup: Setup) -> tuple[Color, Color]:
     return (Color.BLACK, Color.WHITE) if setup.answers[0] == BLACK_FIRST else (Color.WHITE, Color.BLACK)
 
 
-def _chosen_fen(chosen: Mapping[Color, str]) -> str:
-    """A side that has no army yet has only its King and Pawns, and the FEN has no field for the armies."""
-    white, black = (chosen.get(color) for color in Color)
-    ranks = start_fen(white or DEFAULT_PAIR[0], black or DEFAULT_PAIR[1]).split()[0].split("/")
-    return (
-        "/".join([ranks[0] if black else "4k3", *ranks[1:-1], ranks[-1] if white else "4K3"]) + " w - - 0 1"
-    )
-
-
 class ArmyDraft(Dialogue):
+    def __init__(self, roster: Roster) -> None:
+        self._roster = roster
+
     def stage(self, setup: Setup) -> SetupStage:
         if OPTION in setup.options:
-            return SetupStage(start_fen(*setup.options[OPTION].split(":")))
+            return SetupStage(self._roster.start_fen(*setup.options[OPTION].split(":")))
         if not setup.answers:
-            return SetupStage(start_fen(*DEFAULT_PAIR), self._order_question(), chosen_fen=_chosen_fen({}))
+            return SetupStage(
+                self._roster.start_fen(*DEFAULT_PAIR), self._order_question(), chosen_fen=self._chosen_fen({})
+            )
         pickers, picks = _pickers(setup), setup.answers[1:]
         chosen = dict(zip(pickers, picks, strict=False))
-        fen = start_fen(*(chosen.get(color) or self._usual(color, picks) for color in Color))
+        fen = self._roster.start_fen(*(chosen.get(color) or self._usual(color, picks) for color in Color))
         if picks:
-            said = f"{pickers[len(picks) - 1].label} takes the {ARMIES[picks[-1]].name}."
+            said = f"{pickers[len(picks) - 1].label} takes the {self._roster[picks[-1]].name}."
         else:
             said = f"{pickers[0].label} picks first."
         if len(picks) == len(pickers):
             return SetupStage(fen, None, said)
-        return SetupStage(fen, self._army_question(setup, pickers[len(picks)]), said, _chosen_fen(chosen))
+        return SetupStage(
+            fen, self._army_question(setup, pickers[len(picks)]), said, self._chosen_fen(chosen)
+        )
 
     def default(self, setup: Setup) -> str:
         if not setup.answers:
@@ -84,20 +57,28 @@ class ArmyDraft(Dialogue):
     def answers(self, setup: Setup) -> Sequence[str]:
         if not setup.answers:
             return BLACK_FIRST, WHITE_FIRST
-        return [army for army in ARMIES if army not in setup.answers]
+        return [army for army in self._roster if army not in setup.answers]
 
     def read(self, setup: Setup, text: str) -> str:
         if not setup.answers:
             if squeeze(text) not in _ORDERS:
                 raise Unreadable(f"Say who picks an army first, not “{excerpt(text)}”.", self.answers(setup))
             return _ORDERS[squeeze(text)]
-        army = find_army(text)
+        army = self._roster.find(text)
         if army in setup.answers:
             agreed = "" if setup.strict else f" For equal armies, start a game with {OPTION}={army}:{army}."
             raise Illegal(
-                f"The {ARMIES[army].name} are taken: pick a different army.{agreed}", self.answers(setup)
+                f"The {self._roster[army].name} are taken: pick a different army.{agreed}",
+                self.answers(setup),
             )
         return army
+
+    def _chosen_fen(self, chosen: Mapping[Color, str]) -> str:
+        """The board with only the armies chosen so far, and no field that names them."""
+        white, black = (chosen.get(color) for color in Color)
+        top = self._roster[black].first_rank.lower() if black else "4k3"
+        bottom = self._roster[white].first_rank if white else "4K3"
+        return f"{top}/{MIDDLE_RANKS}/{bottom} w - - 0 1"
 
     @staticmethod
     def _usual(color: Color, taken: Sequence[str]) -> str:
@@ -119,6 +100,6 @@ class ArmyDraft(Dialogue):
             SetupOption(
                 army.id, army.name, army.character, tuple(Piece(letter, color) for letter in army.letters)
             )
-            for army in map(ARMIES.__getitem__, self.answers(setup))
+            for army in map(self._roster.__getitem__, self.answers(setup))
         )
         return SetupQuestion(color, "Which army do you take?", choices, choices[-1].answer)

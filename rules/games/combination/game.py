@@ -30,6 +30,7 @@ class Combination(Variant):
         "A turn has four halves (two in the one-move game). A step of a Pawn, Knight or King costs one and "
         "any other move two. Join them with commas, as in e3,e4,Ne3, or build the turn one step at a time."
     )
+    guide_module = "rules.games.combination.guide"
     start_fen = start_fen(SUGGESTED, SUGGESTED, DEFAULT_MOVES)
     kinds = KINDS
     files = ranks = tables.SIZE
@@ -49,6 +50,9 @@ class Combination(Variant):
 
     def option_words(self, name: str, value: str) -> str:
         return "two moves a turn" if value == DEFAULT_MOVES else "only one move a turn"
+
+    def start_from_choices(self, white: str, black: str) -> Position | None:
+        return self.setup(answers=(white, black)).position
 
     def can_win_on_time(self, diagram: Diagram, color: Color) -> bool:
         """Even a bare King can mate."""

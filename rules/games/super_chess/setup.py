@@ -13,6 +13,7 @@ from rules.values import FACINGS, Color
 FILES = "abcdefghij"
 DEFAULT_ANSWERS = ("NE", "SE", "d f", "d e")
 FIRST_DEACON_QUESTION = 2
+DEACON_RANKS = {Color.WHITE: "2", Color.BLACK: "9"}
 OFFERED_FILES = ("d e", "d f", "e f", "c f", "d g", "c h", "b i", "a j")
 
 _BEFORE_ANSWERS = (*DEFAULT_ANSWERS[:FIRST_DEACON_QUESTION], "", "")
@@ -68,7 +69,7 @@ class SuperDialogue(Dialogue):
             raise Unreadable(f"Name two files from a to j for your Deacons, not “{excerpt(text)}”.", example)
         if match[1] == match[3]:
             raise Illegal("Your two Deacons need two different files.", example)
-        rank = "2" if _chooser(number) is Color.WHITE else "9"
+        rank = DEACON_RANKS[_chooser(number)]
         if not {match[2], match[4]} <= {"", rank}:
             raise Illegal(f"{_chooser(number).label}'s Deacons start on rank {rank}.", example)
         return " ".join(sorted((match[1], match[3])))

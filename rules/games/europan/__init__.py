@@ -142,6 +142,7 @@ class EuropanChess(BoardVariant):
         "Write moves as e7, Jd4 or Gc5; a Pawn's first move may go five squares. "
         "The Archer leaps with Ce4, or leaps and shoots with Ce4*f7."
     )
+    guide_module = "rules.games.europan.guide"
     start_fen = (
         "rgjczbqkbzcjgr/pppppppppppppp/14/14/14/14/14/14/14/14/14/14/"
         "PPPPPPPPPPPPPP/RGJCZBQKBZCJGR w KQkq - 0 1"

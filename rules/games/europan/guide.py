@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from rules.guide import orthodox
+from rules.games.chess import guide as orthodox
 from rules.guide.lessons import EN_PASSANT, Course, Lesson, Ruling
 
 COURSE = Course(

@@ -203,6 +203,7 @@ class Scacchocast(BoardVariant):
         "Write moves as in chess: e4, Nf3, O-O. Add one ø (or o) for each conker that you spend: "
         "Nb3 ø, Kc4 øø, Qc4 øøø."
     )
+    guide_module = "rules.games.scacchocast.guide"
     start_fen = f"{ORTHODOX_START} {ALL_CONKERS}"
     designs = tuple(map(_buying, ORTHODOX))
     special_scribes = MappingProxyType(

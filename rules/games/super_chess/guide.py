@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from rules.guide import orthodox
+from rules.games.chess import guide as orthodox
 from rules.guide.lessons import Course, Lesson, Ruling
 
 CYCLOPS = Lesson(

@@ -1,6 +1,6 @@
 """Teaching Scacchocast."""
 
-from rules.guide import orthodox
+from rules.games.chess import guide as orthodox
 from rules.guide.lessons import CASTLING, Course, Lesson, Ruling
 
 CONKERS = "Conkers"

@@ -1,21 +1,20 @@
 """Teaching Chess with Different Armies."""
 
-from rules.games.armies.roster import ARMIES
-from rules.guide import orthodox
+from rules.games.chess import guide as orthodox
 from rules.guide.lessons import Course, Lesson, Ruling
 
 _CLOBBERERS, _NUTTY, _ROOKIES = "Colorbound Clobberers", "Nutty Knights", "Remarkable Rookies"
 _FORWARD = "Forward means towards your opponent."
 
 
-def _soldier(army: str, letter: str, text: str, others: str, quiet: str, capture: str) -> Lesson:
+def _army_piece(army: str, letter: str, text: str, others: str, quiet: str, capture: str) -> Lesson:
     """A piece on d4. `others` continues its piece list; `quiet` and `capture` are squares that it reaches."""
     examples = {f"{letter}{quiet}": f"moves to {quiet}", f"{letter}x{capture}": f"captures on {capture}"}
     return Lesson(letter, f"{text} It belongs to the {army}.", f"White: {letter}d4, {others}", examples)
 
 
-SOLDIERS = (
-    _soldier(
+ARMY_PIECES = (
+    _army_piece(
         _CLOBBERERS,
         "D",
         "The Bede, or BD, slides like a Bishop, or leaps two squares along a rank or file. "
@@ -24,7 +23,7 @@ SOLDIERS = (
         "d6",
         "g7",
     ),
-    _soldier(
+    _army_piece(
         _CLOBBERERS,
         "W",
         "The Waffle steps one square along a rank or file, or leaps two squares diagonally.",
@@ -32,7 +31,7 @@ SOLDIERS = (
         "b6",
         "f6",
     ),
-    _soldier(
+    _army_piece(
         _CLOBBERERS,
         "A",
         "The FAD steps one square diagonally, or leaps two squares in any straight line, diagonals included. "
@@ -41,7 +40,7 @@ SOLDIERS = (
         "d6",
         "f6",
     ),
-    _soldier(
+    _army_piece(
         _CLOBBERERS,
         "C",
         "The Cardinal slides like a Bishop or leaps like a Knight.",
@@ -49,7 +48,7 @@ SOLDIERS = (
         "c6",
         "g7",
     ),
-    _soldier(
+    _army_piece(
         _NUTTY,
         "G",
         "The Charging Rook, or Furlrurlbakking, slides like a Rook forwards and sideways. Backwards it only "
@@ -58,7 +57,7 @@ SOLDIERS = (
         "e3",
         "d7",
     ),
-    _soldier(
+    _army_piece(
         _NUTTY,
         "I",
         "The Fibnif steps one square diagonally, or makes a narrow Knight's leap: two ranks up or down, and "
@@ -67,7 +66,7 @@ SOLDIERS = (
         "c3",
         "e6",
     ),
-    _soldier(
+    _army_piece(
         _NUTTY,
         "H",
         "The Charging Knight, or Forfnibakking, leaps like a Knight, but only forwards. It also steps one "
@@ -76,7 +75,7 @@ SOLDIERS = (
         "c3",
         "f5",
     ),
-    _soldier(
+    _army_piece(
         _NUTTY,
         "O",
         "The Colonel, or Forfnifurlrurking, slides like a Rook forwards and sideways, leaps like a Knight "
@@ -85,7 +84,7 @@ SOLDIERS = (
         "c6",
         "d7",
     ),
-    _soldier(
+    _army_piece(
         _ROOKIES,
         "M",
         "The Woody Rook goes one or two squares along a rank or file, and can jump to the second.",
@@ -93,7 +92,7 @@ SOLDIERS = (
         "d6",
         "f4",
     ),
-    _soldier(
+    _army_piece(
         _ROOKIES,
         "F",
         "The Half-Duck steps one square diagonally, or leaps two or three squares along a rank or file.",
@@ -101,7 +100,7 @@ SOLDIERS = (
         "d7",
         "g4",
     ),
-    _soldier(
+    _army_piece(
         _ROOKIES,
         "E",
         "The Chancellor slides like a Rook or leaps like a Knight.",
@@ -141,7 +140,7 @@ COURSE = Course(
         "Oddboard's rough estimates, not Betza's.",
     ),
     lessons=(
-        *SOLDIERS,
+        *ARMY_PIECES,
         orthodox.KING,
         orthodox.QUEEN,
         orthodox.ROOK,
@@ -169,5 +168,4 @@ COURSE = Course(
         orthodox.CASTLING_RULING,
         *orthodox.draw_rulings(lone="orthodox Knight"),
     ),
-    groups={army.name: army.letters for army in ARMIES.values()},
 )

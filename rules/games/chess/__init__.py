@@ -29,6 +29,7 @@ class Chess(BoardVariant):
     author = "FIDE Laws"
     summary = "Orthodox chess, by the FIDE Laws."
     how_to_move = "Write moves as e4, Nf3, exd5, O-O or e8=Q, or as two squares: g1f3."
+    guide_module = "rules.games.chess.guide"
     start_fen = ORTHODOX_START
     designs = ORTHODOX
 
