@@ -17,7 +17,7 @@ from rules.grid import Grid, Offset
 from rules.values import FILE_NAMES
 
 Path = tuple[Offset, ...]
-"""Offsets from the start. A piece may stop on each, and passes only those that are empty."""
+"""Offsets from the piece's square. It may stop on any of them, and passes only over empty squares."""
 
 LONGEST_SLIDE = len(FILE_NAMES) - 1
 
@@ -44,7 +44,7 @@ _TERM = re.compile(r"t\[FR]|zB|([fbsv]*)(?:([KWFDNAHLC])|([RBQ])([1-9][0-9]?)?)"
 @cache
 def compile_betza(betza: str, forward: int = 1) -> tuple[Path, ...]:
     """Every path of a piece. `forward` is 1 for White and -1 for Black."""
-    # A doubled letter is a rider in Betza's notation, and must not pass for the leap.
+    # In Betza's notation a doubled letter is a rider. That is unsupported, and must not be read as a leap.
     if not re.fullmatch(f"(?:{_TERM.pattern})*", betza) or re.search(r"([A-Z])\1", betza):
         raise ValueError(f"{betza!r} is not in the supported subset of Betza's notation")
     paths = (path for term in _TERM.finditer(betza) for path in _paths(term))
@@ -52,7 +52,7 @@ def compile_betza(betza: str, forward: int = 1) -> tuple[Path, ...]:
 
 
 def rays(betza: str, grid: Grid, origin: int, forward: int = 1) -> tuple[tuple[int, ...], ...]:
-    """A piece's paths from one square, as square numbers, cut at the edge. A leap is a ray of one."""
+    """A piece's paths from one square, as square numbers, cut at the edge. A leap is a one-square ray."""
     walked = (grid.walk(origin, path) for path in compile_betza(betza, forward))
     return tuple(dict.fromkeys(ray for ray in walked if ray))
 

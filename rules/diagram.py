@@ -31,11 +31,11 @@ class Diagram:
     castling: str = ""
     """Letters of `KQkq`, in that order."""
     en_passant: tuple[Square, ...] = ()
-    """By file and then rank."""
+    """Sorted by file and then rank."""
     halfmove_clock: int = 0
     move_number: int = 1
     extra: str = ""
-    """The game's own seventh field, as it is written."""
+    """The FEN's seventh field, whose meaning depends on the game."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "pieces", MappingProxyType(dict(self.pieces)))
@@ -74,7 +74,7 @@ class Diagram:
         return [square for square, piece in self.pieces.items() if piece == king]
 
     def name_on(self, square: Square) -> str:
-        """The piece there, as a sentence names it: "Archer on e6"."""
+        """The piece on the square, in words: "Archer on e6"."""
         return f"{self.variant.kinds[self.pieces[square].letter].name} on {square.name}"
 
     def text(self) -> str:
@@ -92,8 +92,8 @@ class Diagram:
         """The position in words, for a screen reader."""
         parts = [f"{self.variant.name}, {self.turn.label} to move."]
         for king in dict.fromkeys(check.king for check in self.checks):
-            givers = dict.fromkeys(f"the {self.name_on(c.origin)}" for c in self.checks if c.king == king)
-            parts.append(f"{self.pieces[king].color.label} is in check from {listing(givers)}.")
+            checkers = dict.fromkeys(f"the {self.name_on(c.origin)}" for c in self.checks if c.king == king)
+            parts.append(f"{self.pieces[king].color.label} is in check from {listing(checkers)}.")
         for color in Color:
             parts.append(f"{color.label}: {self._describe_pieces(color)}.")
             if self.tokens:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 
 class Refusal(Exception):
-    """Every refusal in the program is one of these.
+    """The base class of every refusal in the program.
 
     `reason` is one or more plain sentences. `commands` are lines to type next, without a platform's prefix.
     """

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from rules.diagram import Diagram
 from rules.errors import Unreadable, excerpt
-from rules.pasted import require_plain_fens
+from rules.fen_formats import require_plain_fens
 from rules.text import counted, listing, tidy
 from rules.values import FACINGS, Color, Piece, Square
 
@@ -99,7 +99,7 @@ def _read_castling(variant: Variant, field: str) -> str:
 
 
 def _rights_of_files(variant: Variant, field: str) -> str:
-    """`HAha`, which names each right by the file of its corner, as `KQkq`."""
+    """Convert castling rights that are written as the corners' files (`HAha`) to `KQkq`."""
     corners = "".join(files[0] for files in variant.castling_files)
     files = corners.upper() + corners
     rights = field.translate(str.maketrans(files, CASTLING_RIGHTS))

@@ -24,19 +24,12 @@ class Grid:
     def number(self, square: Square) -> int:
         return square.rank * self.files + square.file
 
-    def shift(self, origin: int, offset: Offset) -> int | None:
-        """The square at that offset, if it is on the board."""
-        rank, file = divmod(origin, self.files)
-        file += offset[0]
-        rank += offset[1]
-        return rank * self.files + file if 0 <= file < self.files and 0 <= rank < self.ranks else None
-
     def walk(self, origin: int, offsets: Iterable[Offset]) -> tuple[int, ...]:
         """The squares at those offsets from `origin`, up to the first that is off the board."""
+        rank, file = divmod(origin, self.files)
         squares = []
-        for offset in offsets:
-            square = self.shift(origin, offset)
-            if square is None:
+        for east, north in offsets:
+            if not (0 <= file + east < self.files and 0 <= rank + north < self.ranks):
                 break
-            squares.append(square)
+            squares.append(origin + north * self.files + east)
         return tuple(squares)

@@ -1,4 +1,4 @@
-"""Work put off until it is first needed. Two threads may both do it; they get equal results."""
+"""Values computed on first use. There is no lock: two threads may both compute one, with equal results."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -9,7 +9,7 @@ V = TypeVar("V")
 if TYPE_CHECKING:
 
     def lazy(compute: Callable[[Any], V]) -> V:
-        """To a type checker it is a plain attribute, so that it may stand for one that a base declares."""
+        """A type checker sees a plain attribute, so it can implement one that a base class declares."""
 
 else:
 

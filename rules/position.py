@@ -1,6 +1,6 @@
 """Playable positions and their moves: what every game offers, and the endings that all share.
 
-All are immutable. A subclass gives each declared attribute, at once or with `lazy`.
+All are immutable. A subclass provides each declared attribute, either in `__init__` or with `lazy`.
 """
 
 from __future__ import annotations
@@ -36,7 +36,7 @@ class Move:
     target: Square
     """Where the piece ends; for a standing shot, what it hits."""
     detail: str
-    """What tells it from other moves with that origin and target, if there can be any."""
+    """What distinguishes it from other moves with the same origin and target, such as "promotes to Queen"."""
 
     @property
     def pgn(self) -> str:
@@ -57,7 +57,7 @@ class Move:
 
 
 class Reading(NamedTuple):
-    """A player's move as it was understood. With a question, ask them before playing it."""
+    """A player's move as it was understood. If there is a question, ask it before playing the move."""
 
     move: Move
     question: str | None = None
@@ -67,7 +67,7 @@ class Recorded(NamedTuple):
     """A record's move as it was understood. Nobody can be asked, so a doubt becomes a note."""
 
     moves: Sequence[Move]
-    """Where only later moves can decide between several, the assumed one is first."""
+    """Several if only later moves can decide between them; the one to assume is then first."""
     note: str | None = None
 
 
@@ -87,7 +87,7 @@ class Position(ABC):
 
     @abstractmethod
     def can_move(self) -> bool:
-        """Whether there is a legal move. It stops at the first."""
+        """Whether there is a legal move. Faster than `legal_moves`, as it stops at the first."""
 
     @abstractmethod
     def is_dead(self) -> bool:
@@ -109,8 +109,12 @@ class Position(ABC):
         """A turn under construction; `steps` is an earlier draft's coordinates."""
         raise Illegal(f"A turn of {self.variant.name} is one move, so it is not built from steps.")
 
+    def check_sign(self) -> str:
+        """What follows the move that led here: `+`, `#` or nothing."""
+        return "" if not self.in_check else "+" if self.can_move() else "#"
+
     def outcome(self, repetitions: int = 1) -> Outcome | None:
-        """An ending that happens by itself. `repetitions` counts this occurrence of `key` too."""
+        """The ending that needs no claim, if any. `repetitions` counts this occurrence of `key` too."""
         stuck = not self.can_move()
         if stuck and self.in_check:
             return Outcome(Result.win_for(self.turn.other), Ending.CHECKMATE)

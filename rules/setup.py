@@ -36,7 +36,7 @@ class SetupQuestion:
     color: Color
     prompt: str
     choices: tuple[SetupOption, ...]
-    """Whole answers, at most 24. There may be others."""
+    """At most 24 answers to offer. Others may be accepted too."""
     example: str
 
 
@@ -48,7 +48,7 @@ class SetupStage(NamedTuple):
     said: str = ""
     """The last answer, in words."""
     chosen_fen: str | None = None
-    """Without the pieces that only stand in for a choice still to come, where `fen` has such."""
+    """`fen` without its placeholders for choices still to come; None if it has none."""
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ class Setup:
 
     @property
     def chosen_fen(self) -> str:
-        """What to keep of a set-up that is broken off here."""
+        """The FEN to store if the game ends before the set-up is complete."""
         return self._stage.chosen_fen or self._stage.fen
 
     @lazy
@@ -106,7 +106,7 @@ class Setup:
 
 
 class Dialogue(ABC):
-    """One game's set-up. It keeps no state; the answers that it is shown are its own canonical ones."""
+    """One game's set-up questions. It keeps no state; `Setup.answers` holds its canonical answers."""
 
     @abstractmethod
     def stage(self, setup: Setup) -> SetupStage: ...

@@ -60,7 +60,7 @@ def squeeze(text: str) -> str:
 
 
 def look_up(text: str, named: Mapping[str, T], what: str, offered: Mapping[T, str]) -> T:
-    """The thing that `text` names, in any case or spacing; the refusal suggests the nearest on offer."""
+    """The value in `named` for `text`, in any case or spacing. A refusal suggests from `offered`."""
     table = {squeeze(name): thing for name, thing in named.items()}
     name = squeeze(tidy(text, MAX_NAME, f"the name of {with_article(what)}"))
     if name in table:

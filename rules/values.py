@@ -1,4 +1,4 @@
-"""The small immutable values in which the rules speak to their callers."""
+"""The small immutable values that the rules take and return."""
 
 from __future__ import annotations
 
@@ -58,7 +58,7 @@ class PieceKind:
     value: float
     """In Pawns; zero for the King."""
     familiar: bool = False
-    """Whether a chess player knows its letter from its look."""
+    """Whether it has the name and letter of an orthodox piece."""
     aliases: tuple[str, ...] = ()
 
     @property
@@ -115,7 +115,7 @@ class Action:
     via: tuple[Square, ...] = ()
     """The corners of a path that bends."""
     step: int = 0
-    """Its number, from 1, in a turn made of steps; else zero."""
+    """The number of its step, from 1, in a turn made of steps; otherwise 0."""
 
 
 class Check(NamedTuple):

@@ -1,4 +1,4 @@
-"""A game. The defaults are those of orthodox chess, so that each game lists only how it differs."""
+"""The base class of a game. The defaults are those of orthodox chess, so a game lists only how it differs."""
 
 from __future__ import annotations
 
@@ -16,12 +16,7 @@ from rules.lazy import lazy
 from rules.position import Position
 from rules.setup import Dialogue, Setup
 from rules.text import MAX_NAME, listing, tidy
-from rules.validation import (
-    idle_check_refusal,
-    require_coherent,
-    require_pawns_between_the_ends,
-    require_regular_forces,
-)
+from rules.validation import idle_check_refusal, require_no_pawn_on_end_ranks, require_playable
 from rules.values import FILE_NAMES, Castling, Check, Color, Piece, PieceKind, Reach, Square, Token
 
 NO_OPTIONS: Mapping[str, str] = MappingProxyType({})
@@ -54,13 +49,13 @@ class Variant(ABC):
     ranks = 8
     pawn_letters = "P"
     facing_letters = ""
-    """The pieces that face a point of the compass."""
+    """The letters of the pieces that face a point of the compass."""
     token_name = "token"
     castling_rights = CASTLING_RIGHTS
     """Empty in a game without castling."""
     king_file = "e"
     castling_files: tuple[str, str] = ("hgf", "acd")
-    """For O-O and for O-O-O: the files of the corner, of the King afterwards, and of its partner."""
+    """For O-O and O-O-O: the corner's file, the King's file afterwards, and the corner piece's afterwards."""
     castling_partners = "R"
     stepped = False
     """Whether a turn is built from steps."""
@@ -82,7 +77,7 @@ class Variant(ABC):
         return Grid(self.files, self.ranks)
 
     def diagram(self, fen: str) -> Diagram:
-        """Anything that can be drawn."""
+        """The diagram of a FEN. It can be drawn, but need not be playable."""
         return read_fen(self, fen)
 
     def position(self, fen: str | None = None, *, lenient: bool = False) -> Position:
@@ -90,9 +85,8 @@ class Variant(ABC):
         if fen is None:
             return self._start
         diagram = self.diagram(fen)
-        self.check_coherent(diagram)
-        self.check_forces(diagram)
-        require_pawns_between_the_ends(diagram)
+        self.validate(diagram)
+        require_no_pawn_on_end_ranks(diagram)
         position = self.build_position(diagram)
         if self.idle_side_in_check(position):
             raise idle_check_refusal(diagram)
@@ -129,7 +123,7 @@ class Variant(ABC):
 
     @abstractmethod
     def build_position(self, diagram: Diagram) -> Position:
-        """The position of a diagram that `check_coherent` has passed."""
+        """The position of a diagram that `validate` has passed."""
 
     @abstractmethod
     def checks(self, diagram: Diagram) -> tuple[Check, ...]:
@@ -158,7 +152,7 @@ class Variant(ABC):
         return {}
 
     def option_words(self, name: str, value: str) -> str:
-        """An option in its canonical form, as the terms of a challenge say it."""
+        """An option's canonical value in words, for the terms of a challenge."""
         return f"{name}={value}"
 
     def options_in_tag(self, tag: str) -> Mapping[str, str] | None:
@@ -182,28 +176,24 @@ class Variant(ABC):
 
     def castling(self, right: str, extra: str) -> Castling:
         """The castling that a letter of `KQkq` stands for."""
-        return self._castling(right, self.castling_files[right in "Qq"], self.castling_partners)
+        return make_castling(self, right, self.castling_files[right in "Qq"], self.castling_partners)
 
     def can_win_on_time(self, diagram: Diagram, color: Color) -> bool:
-        """Whether that side has enough left to win when the other's time runs out. A bare King has not."""
+        """Whether `color` has enough left to win when the other's time runs out. A bare King has not."""
         return sum(piece.color is color for piece in diagram.pieces.values()) > 1
 
-    def check_coherent(self, diagram: Diagram) -> None:
-        require_coherent(diagram)
-
-    def check_forces(self, diagram: Diagram) -> None:
-        require_regular_forces(diagram)
+    def validate(self, diagram: Diagram) -> None:
+        require_playable(diagram)
 
     def idle_side_in_check(self, position: Position) -> bool:
         diagram = position.diagram
         return any(diagram.pieces[check.king].color is not diagram.turn for check in diagram.checks)
 
-    def _castling(self, right: str, files: str, partners: str) -> Castling:
-        return _castling(right, self.king_file + files, partners, self.ranks)
-
 
 @lru_cache(maxsize=256)
-def _castling(right: str, files: str, partners: str, ranks: int) -> Castling:
-    color, rank = (Color.WHITE, 0) if right.isupper() else (Color.BLACK, ranks - 1)
-    king, corner, king_to, corner_to = (Square(FILE_NAMES.index(file), rank) for file in files)
+def make_castling(variant: Variant, right: str, files: str, partners: str) -> Castling:
+    color, rank = (Color.WHITE, 0) if right.isupper() else (Color.BLACK, variant.ranks - 1)
+    king, corner, king_to, corner_to = (
+        Square(FILE_NAMES.index(file), rank) for file in variant.king_file + files
+    )
     return Castling(right, color, king, king_to, corner, corner_to, partners)

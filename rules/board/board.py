@@ -1,7 +1,7 @@
 """Attacks and legal moves. The package's docstring lists the board's interface.
 
-Every attack, however odd the piece, is a set of paths that must be empty (`Mover.lines`). So one pass over
-the enemy's pieces finds all checks and pins, and only moves of a `TRICKY` kind are tried out.
+Every attack, however odd the piece, is a set of paths of which one must be empty (`Mover.lines`). So one pass
+over the enemy's pieces finds all checks and pins, and only moves of a `TRICKY` kind need to be tried out.
 Of the methods here only `perft` changes the board.
 """
 
@@ -10,10 +10,10 @@ from collections.abc import Container
 from rules.board.encoding import BLACK, BOTH, BYTE, ROYAL, TARGET_SHIFT, TRICKY, WHITE, target_of
 from rules.board.movers import Path
 from rules.board.rulebook import Castle
-from rules.board.state import BareBoard
+from rules.board.state import BoardState
 
 
-class Board(BareBoard):
+class Board(BoardState):
     __slots__ = ()
 
     def is_dead(self) -> bool:
@@ -41,7 +41,7 @@ class Board(BareBoard):
         return False
 
     def attackers(self, square: int, side: int) -> dict[int, Path]:
-        """The squares from which `side` attacks that one, each with its open path."""
+        """The squares from which `side` attacks `square`, each with its open path."""
         cells, origins = self.cells, sorted(self._aiming_at(1 << square, side))
         paths = {origin: self.movers[cells[origin]].open_path(cells, origin, square) for origin in origins}
         return {origin: path for origin, path in paths.items() if path is not None}
@@ -53,7 +53,7 @@ class Board(BareBoard):
         return self.attacked(self.kings[self.turn ^ BOTH], self.turn)
 
     def _aiming_at(self, squares: int, side: int) -> list[int]:
-        """The pieces that would hit one of the squares, which are bits, if nothing were in the way."""
+        """The squares of `side`'s pieces that, if nothing blocked them, would attack the mask `squares`."""
         cells, sights = self.cells, self.rulebook.pieces.sights
         return [origin for origin in self.men[side] if sights[cells[origin]][origin] & squares]
 
@@ -67,7 +67,7 @@ class Board(BareBoard):
         return False
 
     def _checks_and_pins(self, king: int, enemies: list[int]) -> tuple[set[int] | None, dict[int, set[int]]]:
-        """The squares on which a piece answers every check, if any; and where each pinned piece may stand."""
+        """The squares that stop every check (None if not in check), and where each pinned piece may go."""
         cells = self.cells
         answers: set[int] | None = None
         pins: dict[int, set[int]] = {}
@@ -109,28 +109,28 @@ class Board(BareBoard):
         cells, king, pieces = self.cells, self.kings[self.turn], self.rulebook.pieces
         generators, sights = pieces.generators, pieces.sights
         steps, castles = generators[cells[king]](self, king), self._clear_castles()
-        court = 1 << king
+        king_area = 1 << king
         for move in steps:
-            court |= 1 << (move >> TARGET_SHIFT & BYTE)
+            king_area |= 1 << (move >> TARGET_SHIFT & BYTE)
         for castle in castles:
-            court |= castle.walk
-        watchers = self._aiming_at(court, self.turn ^ BOTH)
-        aimers = [origin for origin in watchers if sights[cells[origin]][origin] >> king & 1]
-        legal = self._legal_for_king(steps, castles, watchers)
-        answers, pins = self._checks_and_pins(king, aimers)
-        suspects = self._suspects(answers, pins) if aimers else ()
+            king_area |= castle.walk
+        nearby_attackers = self._aiming_at(king_area, self.turn ^ BOTH)
+        king_attackers = [origin for origin in nearby_attackers if sights[cells[origin]][origin] >> king & 1]
+        legal = self._legal_for_king(steps, castles, nearby_attackers)
+        answers, pins = self._checks_and_pins(king, king_attackers)
+        suspects = self._suspects(answers, pins) if king_attackers else ()
         for origin in self.men[self.turn]:
             if origin != king:
                 moves = generators[cells[origin]](self, origin)
                 legal += (
-                    self._legal_among(moves, aimers, answers, pins.get(origin))
+                    self._legal_among(moves, king_attackers, answers, pins.get(origin))
                     if origin in suspects
                     else moves
                 )
         return legal
 
     def can_move(self) -> bool:
-        """Whether there is a legal move. It stops at the first."""
+        """Whether there is a legal move. Faster than `legal_moves`, as it stops at the first."""
         cells, generators = self.cells, self.rulebook.pieces.generators
         # Castling is never the only move: the King could stop on the first square that it would cross.
         for origin in self.men[self.turn]:
@@ -155,14 +155,18 @@ class Board(BareBoard):
             cells[square] = code
         return not self._hit(cells, king, [enemy for enemy in enemies if enemy not in edits])
 
-    def _legal_for_king(self, steps: list[int], castles: list[Castle], watchers: list[int]) -> list[int]:
-        if not watchers:
+    def _legal_for_king(
+        self, steps: list[int], castles: list[Castle], nearby_attackers: list[int]
+    ) -> list[int]:
+        if not nearby_attackers:
             return steps + [castle.move for castle in castles] if castles else steps
         lifted = self._without_king()
-        legal = [move for move in steps if not self._hit(lifted, move >> TARGET_SHIFT & BYTE, watchers)]
+        legal = [
+            move for move in steps if not self._hit(lifted, move >> TARGET_SHIFT & BYTE, nearby_attackers)
+        ]
         for castle in castles:
-            if self._may_cross(castle, lifted, watchers) and self._safe_from(
-                watchers, castle.move, castle.king_to
+            if self._may_cross(castle, lifted, nearby_attackers) and self._safe_from(
+                nearby_attackers, castle.move, castle.king_to
             ):
                 legal.append(castle.move)
         return legal
@@ -175,16 +179,16 @@ class Board(BareBoard):
         return {*pins, *[origin for origin in men if cells[origin] in tricky]} if tricky else pins
 
     def _legal_among(
-        self, moves: list[int], aimers: list[int], answers: set[int] | None, pin: set[int] | None
+        self, moves: list[int], king_attackers: list[int], answers: set[int] | None, pin: set[int] | None
     ) -> list[int]:
-        """Of the moves of one piece other than the King, those that are legal."""
+        """Filter the pseudo-legal moves of one piece, other than the King, down to the legal ones."""
         allowed = answers if pin is None else pin if answers is None else pin & answers
         king = self.kings[self.turn]
         return [
             move
             for move in moves
             if (
-                self._safe_from(aimers, move, king)
+                self._safe_from(king_attackers, move, king)
                 if move & TRICKY
                 else allowed is None or move >> TARGET_SHIFT & BYTE in allowed
             )

@@ -24,11 +24,11 @@ EXTRA_SHIFT = 28
 
 STEP = 0 << 16
 LONG_STEP = 1 << 16
-"""A Pawn's, over empty squares, which become en passant squares."""
+"""A Pawn's move of two or more squares. The squares that it crosses become en passant squares."""
 TOKEN = 2 << 16
 """Extra: the bits of `Board.rights` that it spends."""
 TRICKY = 8 << 16
-"""Set in each kind that does more than lift one piece and put it down, so that pins do not settle it."""
+"""Set in each kind that does more than move one piece, so that pins alone cannot tell if it is legal."""
 EN_PASSANT = TRICKY | 0 << 16
 """Extra: the victim's square."""
 SHOT = TRICKY | 1 << 16

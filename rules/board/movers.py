@@ -1,4 +1,4 @@
-"""How pieces move. A `Mover` serves one piece code, from tables that fill as squares are visited."""
+"""How pieces move. Each piece code has a `Mover`, whose tables by square are filled on demand."""
 
 from __future__ import annotations
 
@@ -25,11 +25,11 @@ if TYPE_CHECKING:
     from rules.board.board import Board
 
 Path = tuple[int, ...]
-"""The squares that must be empty for an attack to arrive."""
+"""The squares between an attacker and its target, which must be empty."""
 Lines = dict[int, tuple[Path, ...]]
-"""The squares that a piece could hit, each with its paths."""
+"""The squares that a piece attacks on an empty board, each with the paths to it."""
 Stops = tuple[tuple[int, int], ...]
-"""Squares, each with the move that goes there."""
+"""Pairs of a target square and the packed move to it."""
 
 UNBLOCKABLE: tuple[Path, ...] = ((),)
 EVERYWHERE = -1
@@ -39,7 +39,7 @@ class Routes(NamedTuple):
     leaps: Stops
     slides: tuple[Stops, ...]
     overlap: bool
-    """Whether some square is reached in two ways."""
+    """Whether some square is reached in two ways, so that duplicate moves must be removed."""
 
 
 class Mover:
@@ -49,9 +49,9 @@ class Mover:
     tricky = False
     """Whether it has moves of a `TRICKY` kind, en passant aside."""
 
-    def __init__(self, design: Design, piece: Piece, code: int, grid: Grid) -> None:
-        self.design = design
-        self.kind = design.kind
+    def __init__(self, spec: PieceSpec, piece: Piece, code: int, grid: Grid) -> None:
+        self.spec = spec
+        self.kind = spec.kind
         self.piece = piece
         self.code = code
         self.side = code & BOTH
@@ -61,7 +61,7 @@ class Mover:
         self.routes = LazyTable(self._find_routes)
         self.lines = LazyTable(self.find_lines)
         self.sights = LazyTable[int, int](lambda origin: sum(1 << target for target in self.lines[origin]))
-        """By square: the keys of its lines, as bits."""
+        """By square: the squares that it attacks on an empty board, as a bit mask."""
         self.scopes = LazyTable(self.find_scope)
 
     def moves(self, board: Board, origin: int) -> list[int]:
@@ -96,11 +96,11 @@ class Mover:
         return list(dict.fromkeys(moves)) if overlap else moves
 
     def paths(self, cells: list[int], origin: int, target: int) -> tuple[Path, ...]:
-        """The paths to a square that is among its lines."""
+        """The paths to `target`, which must be in `lines[origin]`."""
         return self.lines[origin][target]
 
     def open_path(self, cells: list[int], origin: int, target: int) -> Path | None:
-        """A path to a square among its lines on which nothing stands."""
+        """An unblocked path to `target`, which must be in `lines[origin]`."""
         for path in self.paths(cells, origin, target):
             for square in path:
                 if cells[square]:
@@ -111,7 +111,7 @@ class Mover:
 
     def find_lines(self, origin: int) -> Lines:
         lines: Lines = {}
-        for ray in self.rays(self.design.betza, origin):
+        for ray in self.rays(self.spec.betza, origin):
             for distance, target in enumerate(ray):
                 known = lines.get(target, ())
                 if ray[:distance] not in known:
@@ -119,16 +119,15 @@ class Mover:
         return lines
 
     def find_scope(self, origin: int) -> int:
-        """As bits: its own square and every one that its moves can name, and perhaps more."""
-        return (
-            1 << origin | self.sights[origin] if type(self) is Mover and not self.code & ROYAL else EVERYWHERE
-        )
+        """A bit mask that holds at least `origin` and every square that a move from there can name."""
+        only_betza_moves = type(self) is Mover and not self.code & ROYAL
+        return 1 << origin | self.sights[origin] if only_betza_moves else EVERYWHERE
 
     def rays(self, betza: str, origin: int) -> tuple[tuple[int, ...], ...]:
         return rays(betza, self.grid, origin, self.forward)
 
     def _find_routes(self, origin: int) -> Routes:
-        all_rays = self.rays(self.design.betza, origin)
+        all_rays = self.rays(self.spec.betza, origin)
         stops = [tuple((target, pack(origin, target)) for target in ray) for ray in all_rays]
         targets = [target for ray in all_rays for target in ray]
         return Routes(
@@ -150,8 +149,8 @@ class Pawn(Mover):
     pawn = True
     longest_step = 2
 
-    def __init__(self, design: Design, piece: Piece, code: int, grid: Grid) -> None:
-        super().__init__(design, piece, code, grid)
+    def __init__(self, spec: PieceSpec, piece: Piece, code: int, grid: Grid) -> None:
+        super().__init__(spec, piece, code, grid)
         self.home_rank = 1 if self.side == WHITE else grid.ranks - 2
         self.last_rank = grid.ranks - 1 if self.side == WHITE else 0
         self.pawn_routes = LazyTable(self._find_pawn_routes)
@@ -206,11 +205,11 @@ class Pawn(Mover):
 
 
 @dataclass(frozen=True, slots=True)
-class Design:
+class PieceSpec:
     """A kind of piece and how it moves."""
 
     kind: PieceKind
     betza: str
-    gait: str
-    """How it moves, for a refusal: a clause that follows "it"."""
+    movement: str
+    """How it moves, in words for players: a clause that follows "it"."""
     mover: type[Mover] = Mover

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple, cast
 
 from rules.board.encoding import CASTLE, CODES, COLORS, FIRST_TOKEN, ROYAL, WHITE, origin_of, pack, target_of
-from rules.board.movers import Design, Mover
+from rules.board.movers import Mover, PieceSpec
 from rules.diagram import fen_symbol
 from rules.grid import Grid
 from rules.lazy import LazyTable
@@ -14,18 +14,18 @@ if TYPE_CHECKING:
     from rules.board.board import Board
 
 FIRST_STAND_IN = 128
-"""Bytes from here up are in no FEN, so they can stand in for symbols of several characters."""
+"""No FEN has a byte this high, so such bytes can stand in for symbols of several characters, like `C(NE)`."""
 
 
 class PieceSet:
     """The pieces of one game, each with its code. The facings of a piece have consecutive codes."""
 
-    def __init__(self, grid: Grid, designs: Iterable[Design], facing_letters: str) -> None:
+    def __init__(self, grid: Grid, piece_specs: Iterable[PieceSpec], facing_letters: str) -> None:
         self.grid = grid
         forms = [
-            (design, facing)
-            for design in designs
-            for facing in (FACINGS if design.kind.letter in facing_letters else (None,))
+            (spec, facing)
+            for spec in piece_specs
+            for facing in (FACINGS if spec.kind.letter in facing_letters else (None,))
         ]
         if len(forms) > ROYAL:
             raise ValueError(f"a game has room for {ROYAL} kinds of piece, each facing counting as one")
@@ -34,12 +34,12 @@ class PieceSet:
         self.generators = cast(list[Callable[["Board", int], list[int]]], [None] * CODES)
         self.sights = cast(list[Mapping[int, int]], [None] * CODES)
         self.letters = [""] * CODES
-        """These three repeat each mover's `moves`, `sights` and letter, for the busiest loops."""
+        """These three tables copy a mover's `moves`, `sights` and letter, to speed up the busiest loops."""
         for side, color in COLORS.items():
-            for number, (design, facing) in enumerate(forms):
-                piece = Piece(design.kind.letter, color, facing)
+            for number, (spec, facing) in enumerate(forms):
+                piece = Piece(spec.kind.letter, color, facing)
                 code = self.codes[piece] = side | number | (ROYAL if piece.letter == "K" else 0)
-                mover = self.movers[code] = design.mover(design, piece, code, grid)
+                mover = self.movers[code] = spec.mover(spec, piece, code, grid)
                 self.generators[code], self.sights[code] = mover.moves, mover.sights
                 self.letters[code] = piece.letter
         self.tricky = frozenset(code for code in self.codes.values() if self.movers[code].tricky)
@@ -47,7 +47,7 @@ class PieceSet:
 
 
 class PlacementWriter:
-    """Writes the first field of a FEN: first one byte for each square, then what needs more or fewer."""
+    """Writes a FEN's first field as one byte a square, then counts empty squares and expands facings."""
 
     def __init__(self, grid: Grid, codes: Mapping[Piece, int]) -> None:
         self._rows = [slice(start, start + grid.files) for start in reversed(range(0, grid.size, grid.files))]
@@ -82,18 +82,18 @@ class Castle(NamedTuple):
     crossed: tuple[int, ...]
     """The squares between the King's start and end, which must be safe."""
     walk: int
-    """As bits: those squares, with the start and the end."""
+    """`crossed` with the King's start and end, as a bit mask."""
     move: int
 
 
 class Rulebook:
-    """A game's pieces with the terms on which they play, which may depend on its set-up."""
+    """A game's pieces with its rules for castling and promotion, which may depend on the set-up."""
 
     def __init__(self, pieces: PieceSet, castlings: Sequence[Castling], promotions: str, minors: str) -> None:
         self.pieces = pieces
         self.grid = pieces.grid
         self.minors = minors
-        """The letters of the pieces of which one cannot mate."""
+        """The letters of the pieces that cannot mate alone."""
         self.promotions = {
             side: tuple(
                 code
@@ -112,14 +112,14 @@ class Rulebook:
             "".join(castle.right for bit, castle in self.castles.items() if rights & bit)
             for rights in range(FIRST_TOKEN)
         ]
-        """By the castling bits of `Board.rights`: their letters."""
+        """The castling field of a FEN, indexed by the castling bits of `Board.rights`."""
         self.rights_kept = [~0] * self.grid.size
         """By square: the rights that remain after its piece moves or is removed."""
         for castle in self.castles.values():
             self.rights_kept[castle.king] &= ~castle.bit
             self.rights_kept[castle.corner] &= ~castle.bit
         self.passed = LazyTable(self._passed)
-        """By long step: its en passant squares, each with the Pawn's square."""
+        """By `LONG_STEP` move: the en passant squares that it leaves, each with the Pawn's square."""
 
     def _castle(self, castling: Castling, bit: int) -> Castle:
         squares = (castling.king, castling.king_to, castling.corner, castling.corner_to)

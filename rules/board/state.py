@@ -33,12 +33,12 @@ from rules.board.rulebook import Rulebook
 NONE_PASSED: Mapping[int, int] = {}
 
 Edits = tuple[tuple[int, int], ...]
-"""Squares, each with a piece code."""
+"""Pairs of a square and the piece code on it."""
 Undo = tuple[int, int, int, Edits, int, Mapping[int, int], int]
-"""A move; the codes on its origin and target, or else its edits; the earlier rights, passed and clock."""
+"""A move, and from before it: the codes on its origin and target (or `Edits`), rights, passed and clock."""
 
 
-class BareBoard:
+class BoardState:
     __slots__ = ("_undo", "cells", "clock", "kings", "men", "movers", "passed", "rights", "rulebook", "turn")
 
     def __init__(self, rulebook: Rulebook, turn: int, rights: int, passed: Mapping[int, int], clock: int):

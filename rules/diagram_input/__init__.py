@@ -1,5 +1,5 @@
-"""Positions as people sketch them: a FEN, a list of pieces, or a grid of letters and dots."""
+"""Positions as people type them: a FEN, a list of pieces, or a grid of letters and dots."""
 
-from rules.diagram_input.reader import MAX_SKETCH, read_diagram
+from rules.diagram_input.reader import MAX_DIAGRAM_TEXT, read_diagram
 
-__all__ = ["MAX_SKETCH", "read_diagram"]
+__all__ = ["MAX_DIAGRAM_TEXT", "read_diagram"]

@@ -24,25 +24,25 @@ _TOKEN_ROW = re.compile(r"[o-] [o-] [o-]")
 _FILES_RUN = re.compile(r"(?i)\ba b c d e f g h\b(?: [i-n]\b)*")
 
 
-class Cell(NamedTuple):
+class TextCell(NamedTuple):
     symbol: str
     """Empty for an empty square."""
     facing: str | None
 
 
-class Row(NamedTuple):
+class TextRow(NamedTuple):
     label: int | None
-    cells: list[Cell]
+    cells: list[TextCell]
 
 
-class Grid(NamedTuple):
-    rows: list[list[Cell]]
+class TextGrid(NamedTuple):
+    rows: list[list[TextCell]]
     """From rank 1 up, each from file a."""
     token_rows: list[str]
-    """Black's and White's, if they are drawn."""
+    """The rows that show Black's and White's tokens, if the text has them."""
 
 
-def find_grid(text: str) -> Grid | None:
+def find_grid(text: str) -> TextGrid | None:
     lines = [line for line in _lines(text) if line and not _BORDER.fullmatch(line)]
     headers = [_letters(line) for line in lines if _is_header(line)]
     parsed = (_row(line) for line in lines if not _is_header(line))
@@ -58,10 +58,10 @@ def find_grid(text: str) -> Grid | None:
     upside_down = rising if len(labels) > 1 else backwards
     cells = [row.cells[::-1] if backwards else row.cells for row in rows]
     tokens = [line for line in lines if _TOKEN_ROW.fullmatch(line)]
-    return Grid(cells if upside_down else cells[::-1], tokens if len(tokens) == 2 else [])
+    return TextGrid(cells if upside_down else cells[::-1], tokens if len(tokens) == 2 else [])
 
 
-def place_grid(variant: Variant, grid: Grid) -> dict[Square, Piece]:
+def place_grid(variant: Variant, grid: TextGrid) -> dict[Square, Piece]:
     if (size := len(grid.rows)) != variant.ranks:
         raise Unreadable(f"The grid is {size}×{size}, and {variant.name} is {variant.files}×{variant.ranks}.")
     return {
@@ -72,7 +72,7 @@ def place_grid(variant: Variant, grid: Grid) -> dict[Square, Piece]:
     }
 
 
-def held_tokens(variant: Variant, grid: Grid) -> str | None:
+def held_tokens(variant: Variant, grid: TextGrid) -> str | None:
     """The FEN field for the tokens that are drawn above and below the grid."""
     if not grid.token_rows:
         return None
@@ -107,7 +107,7 @@ def _is_header(line: str) -> bool:
     return len(letters) >= _SMALLEST and FILE_NAMES[: len(letters)] in (letters, letters[::-1])
 
 
-def _row(line: str) -> Row | None:
+def _row(line: str) -> TextRow | None:
     boxes = _BARS.split(line)
     if len(boxes) > _SMALLEST:
         boxes[1:-1] = [box.strip() or "." for box in boxes[1:-1]]
@@ -115,15 +115,17 @@ def _row(line: str) -> Row | None:
     if parts is None or _CELL.sub("", parts[2]).strip():
         return None
     cells = [
-        Cell(symbol, _FACING_OF.get(arrow) or facing or None)
+        TextCell(symbol, _FACING_OF.get(arrow) or facing or None)
         for symbol, arrow, facing in _CELL.findall(parts[2])
     ]
-    chat = " " in parts[2] and re.search(r"[A-Za-z]{3}", parts[2])
+    is_sentence = " " in parts[2] and re.search(r"[A-Za-z]{3}", parts[2])
     label = parts[1] or parts[3]
-    return None if chat or len(cells) < _SMALLEST - 2 else Row(int(label) if label else None, cells)
+    return (
+        None if is_sentence or len(cells) < _SMALLEST - 2 else TextRow(int(label) if label else None, cells)
+    )
 
 
-def _square(rows: list[Row]) -> list[Row]:
+def _square(rows: list[TextRow]) -> list[TextRow]:
     """The rows of a square board, without a stray word above or below it."""
     size = Counter(len(row.cells) for row in rows).most_common(1)[0][0]
     for edge in (0, -1):

@@ -26,9 +26,9 @@ _BETWEEN = re.compile(r"(?i)(?:[\s,;.!?+&/|]|\band\b|\bno pieces\b|\bnone\b)*+")
 _ANY_SQUARE = re.compile(r"(?i)[a-z]\d")
 
 
-class Item(NamedTuple):
+class ListedPiece(NamedTuple):
     color: Color | None
-    """None where the letter's case must tell."""
+    """None if the list names no side, so that the letter's case decides."""
     name: str | None
     symbol: str
     first: str
@@ -36,7 +36,7 @@ class Item(NamedTuple):
     facing: str | None
 
 
-def find_items(text: str) -> list[Item]:
+def find_items(text: str) -> list[ListedPiece]:
     """The pieces that the text lists; none if it holds no list."""
     labels = list(_LABEL.finditer(text))
     ends = [label.start() for label in labels[1:]] + [len(text)]
@@ -46,28 +46,28 @@ def find_items(text: str) -> list[Item]:
     ]
     if not any(_ITEM.match(part) for _, part, _ in parts):
         return list(_items(text, None)) if _ITEM.match(text) and not labels else []
-    # Without its colon, "White" may be a word of the chat around the list.
+    # Without a colon, "White" may be just a word of the message around the list.
     listed = [(color, part) for color, part, loose in parts if not loose or _ITEM.match(part)]
     return [item for color, part in listed for item in _items(part, color)]
 
 
-def _items(text: str, color: Color | None) -> Iterator[Item]:
+def _items(text: str, color: Color | None) -> Iterator[ListedPiece]:
     at, name = 0, None
     while (gap := _BETWEEN.match(text, at)) and gap.end() < len(text):
         item = _ITEM.match(text, gap.end())
         if item is None:
-            _require_chat(text[gap.end() :], new_sentence=any(stop in gap[0] for stop in ".!?\n"))
+            _refuse_mistyped_piece(text[gap.end() :], new_sentence=any(stop in gap[0] for stop in ".!?\n"))
             return
-        # A name holds for the bare squares after it (`Rooks a1, h1`); otherwise they are Pawns.
+        # A name applies to the bare squares after it (`Rooks a1, h1`). Other bare squares are Pawns.
         name = item["name"] or (None if item["symbol"] else name)
         symbol = item["symbol"] or "P"
         facing = item["before"] or item["after"] or item["facing"]
-        yield Item(color, name, symbol, item["first"], item["last"] or item["first"], facing)
+        yield ListedPiece(color, name, symbol, item["first"], item["last"] or item["first"], facing)
         at = item.end()
 
 
-def _require_chat(rest: str, *, new_sentence: bool) -> None:
-    """What follows a list may be chat, but a mistyped piece must not pass for that."""
+def _refuse_mistyped_piece(rest: str, *, new_sentence: bool) -> None:
+    """Ordinary words may follow a list. Refuse `rest` if it looks more like a mistyped piece."""
     words = rest.partition("\n")[0].split()
     suspect = " ".join(words[:2] if new_sentence else words)
     stub = len(words[0].rstrip(",;")) <= 2 and (len(words) == 1 or words[0][-1] in ",;")
@@ -76,7 +76,7 @@ def _require_chat(rest: str, *, new_sentence: bool) -> None:
         raise Unreadable(f"“{piece}” in the list is not a piece on a square, such as Ke1 or Pa2-h2.")
 
 
-def place_items(variant: Variant, items: list[Item]) -> dict[Square, Piece]:
+def place_items(variant: Variant, items: list[ListedPiece]) -> dict[Square, Piece]:
     pieces: dict[Square, Piece] = {}
     for item in items:
         piece = read_symbol(variant, _letter(variant, item.name) if item.name else item.symbol, item.facing)

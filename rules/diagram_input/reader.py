@@ -7,13 +7,13 @@ from functools import partial
 from typing import NamedTuple
 
 from rules import VARIANTS, Ambiguous, Color, Diagram, Piece, RulesError, Square, Unreadable, Variant
-from rules.diagram_input.grid import Grid, find_grid, held_tokens, place_grid
+from rules.diagram_input.grid import TextGrid, find_grid, held_tokens, place_grid
 from rules.diagram_input.piece_list import find_items, place_items
 from rules.errors import Illegal, excerpt
-from rules.pasted import require_plain_fens
+from rules.fen_formats import require_plain_fens
 from rules.text import listing, tidy
 
-MAX_SKETCH = 8000
+MAX_DIAGRAM_TEXT = 8000
 
 _FEN_RANK = r"(?:[A-Za-z](?:\([A-Za-z]{0,2}\))?|\d){1,20}+"
 _FEN = re.compile(
@@ -25,7 +25,7 @@ _FEN = re.compile(
 _WHOLE_FEN = re.compile(r"[^\s:]+/\S+(?: [WBb-z](?: (?![A-Za-z][a-z]{3,}\b(?!:))\S+){0,5})?")
 _TO_MOVE = re.compile(r"(?i)\b(white|black)(?: to (?:move|play)|'s (?:move|turn))\b")
 _EXTRA = re.compile(r"(?i)\b(?:conkers|armies) ?[:=] ?([\w:-]+)")
-# Two kinds of sentence in `Diagram.describe`.
+# These match sentences of `Diagram.describe`, so that its output can be read back.
 _IN_CHECK = re.compile(r"(?:White|Black) is in check from [^.]*\.")
 _HOLDS = re.compile(r"(White|Black)'s conkers: ([^.]*)\.")
 _CONKERS = {"Rook": "R", "Knight": "N", "Bishop": "B"}
@@ -33,48 +33,52 @@ _ALL, _NONE = ("all", "yes"), ("none", "no", "0")
 _EXAMPLE = "White: Ke1, Ra1, Pa2-h2; Black: Ke8"
 
 
-class _Sketch(NamedTuple):
+class _FoundPosition(NamedTuple):
     draw: Callable[[Variant], Diagram]
     ranks: int | None
     letters: str
-    """What it uses for pieces, which tells whose refusal is the most to the point."""
+    """The piece letters in it. If no game fits, the refusal comes from the game that knows most of them."""
 
 
 def read_diagram(
     text: str, variant: Variant | None = None, tokens: str | None = None, turn: Color | None = None
 ) -> Diagram:
     """The FEN, piece list or grid in `text`. `tokens` (`RNb`, `all`, `none`) and `turn` overrule the text."""
-    if len(text) > MAX_SKETCH:
-        raise Unreadable(f"That is too long to be a position: it may have {MAX_SKETCH:,} characters.")
+    if len(text) > MAX_DIAGRAM_TEXT:
+        raise Unreadable(f"That is too long to be a position: it may have {MAX_DIAGRAM_TEXT:,} characters.")
     lines = (tidy(line, len(line), "a line") for line in re.sub(r"```(?:\w+\n)?", "\n", text).splitlines())
     text = "\n".join(line for line in lines if line).replace("’", "'")
-    sketch = _find_sketch(require_plain_fens(text))
+    found = _find_position(require_plain_fens(text))
 
     def draw(game: Variant) -> Diagram:
-        return _with_turn(_with_tokens(sketch.draw(game), tokens), turn)
+        return _with_turn(_with_tokens(found.draw(game), tokens), turn)
 
-    return draw(variant) if variant else _guess(sketch, draw)
+    return draw(variant) if variant else _guess(found, draw)
 
 
-def _find_sketch(text: str) -> _Sketch:
+def _find_position(text: str) -> _FoundPosition:
     said = _TO_MOVE.search(text)
     turn = Color(said[1].lower()) if said else Color.WHITE
     if fen := _FEN.search(text) or _WHOLE_FEN.fullmatch(text):
-        # Alone, a FEN is read to its end, so that a mistake in a late field is not taken for chat.
+        # If the text is only a FEN, read all of it, so that a mistake in a late field is reported.
         whole = text if _WHOLE_FEN.fullmatch(text) else fen[0]
         board = fen.groupdict().get("board") or whole.split()[0]
         fields = f"{whole} {turn[0]}" if whole == board else whole
-        return _Sketch(lambda game: game.diagram(fields), board.count("/") + 1, re.sub(r"\(\w*\)", "", board))
+        return _FoundPosition(
+            lambda game: game.diagram(fields), board.count("/") + 1, re.sub(r"\(\w*\)", "", board)
+        )
 
     extra = _last_field(text)
     for aside in (_HOLDS, _IN_CHECK, _EXTRA, _TO_MOVE):
         text = aside.sub("", text).strip()
     if grid := find_grid(text):
         letters = "".join(cell.symbol for row in grid.rows for cell in row)
-        return _Sketch(partial(_draw_grid, grid, turn, extra), len(grid.rows), letters)
+        return _FoundPosition(partial(_draw_grid, grid, turn, extra), len(grid.rows), letters)
     if items := find_items(text):
         letters = "".join(item.symbol for item in items)
-        return _Sketch(lambda game: _checked(game, place_items(game, items), turn, extra), None, letters)
+        return _FoundPosition(
+            lambda game: _checked(game, place_items(game, items), turn, extra), None, letters
+        )
     seen = f" in “{excerpt(text)}”" if text else ""
     raise Unreadable(
         f"No position was found{seen}. Give a FEN, a grid of letters and dots, or a list of pieces.",
@@ -93,12 +97,12 @@ def _last_field(text: str) -> str:
     return given[1] if given else ""
 
 
-def _draw_grid(grid: Grid, turn: Color, extra: str, game: Variant) -> Diagram:
+def _draw_grid(grid: TextGrid, turn: Color, extra: str, game: Variant) -> Diagram:
     return _with_tokens(_checked(game, place_grid(game, grid), turn, extra), held_tokens(game, grid))
 
 
 def _checked(game: Variant, pieces: dict[Square, Piece], turn: Color, extra: str) -> Diagram:
-    """By way of its FEN, whose reader knows each game's letters, facings and last field."""
+    """Build the diagram through its FEN, so that the game's letters, facings and last field are checked."""
     return game.diagram(Diagram(game, pieces, turn, extra=extra).fen)
 
 
@@ -108,18 +112,16 @@ def _with_tokens(diagram: Diagram, tokens: str | None) -> Diagram:
     game = diagram.variant
     if not diagram.tokens:
         raise Illegal(f"{game.name} has no conkers. Leave them out, or name another game.")
-    field = re.sub(r"[\s,]", "", tidy(tokens, MAX_SKETCH, "a list of conkers")) or "-"
+    field = re.sub(r"[\s,]", "", tidy(tokens, MAX_DIAGRAM_TEXT, "a list of conkers")) or "-"
     named = None if field.lower() in _ALL else "-" if field.lower() in _NONE else field
     return replace(diagram, extra=game.read_extra(named, diagram.pieces))
 
 
 def _with_turn(diagram: Diagram, turn: Color | None) -> Diagram:
-    return (
-        diagram if turn in (None, diagram.turn) else replace(diagram, turn=diagram.turn.other, en_passant=())
-    )
+    return replace(diagram, turn=turn, en_passant=()) if turn and turn != diagram.turn else diagram
 
 
-def _guess(sketch: _Sketch, draw: Callable[[Variant], Diagram]) -> Diagram:
+def _guess(found: _FoundPosition, draw: Callable[[Variant], Diagram]) -> Diagram:
     fits: dict[str, Diagram] = {}
     refusals: dict[Variant, RulesError] = {}
     for game in VARIANTS:
@@ -134,7 +136,7 @@ def _guess(sketch: _Sketch, draw: Callable[[Variant], Diagram]) -> Diagram:
         raise Ambiguous(f"That position fits {names}. Name the game.", fits)
 
     def closeness(game: Variant) -> tuple[bool, int, bool]:
-        known = sum(letter in game.kinds for letter in sketch.letters.upper())
-        return game.ranks == sketch.ranks, known, game.id == "chess"
+        known = sum(letter in game.kinds for letter in found.letters.upper())
+        return game.ranks == found.ranks, known, game.id == "chess"
 
     raise refusals[max(refusals, key=closeness)]

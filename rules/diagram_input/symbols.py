@@ -1,4 +1,4 @@
-"""One piece as a sketch writes it."""
+"""Reads one piece's letter or figurine."""
 
 from rules import Color, Piece, Variant
 from rules.text import FIGURINES

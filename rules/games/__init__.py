@@ -1,1 +1,1 @@
-"""One module for each game."""
+"""One package for each game, with its rules and, in `guide.py`, its teaching text."""

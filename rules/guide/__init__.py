@@ -1,6 +1,6 @@
-"""What the rules pages teach: each game in one screen, its rulings, and a lesson for each piece.
+"""Builds the rules pages: each game in one screen, its rulings, and a lesson for each piece.
 
-A game's module holds only words and small positions. Every mark on a diagram comes from the rules core.
+Each game's `guide.py` holds only words and small positions. Every mark on a diagram comes from the rules.
 """
 
 from rules.guide.pages import Guide, PieceGuide, find_group, find_piece, guide

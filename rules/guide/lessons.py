@@ -1,4 +1,4 @@
-"""The form in which a game's teaching text is written."""
+"""The types in which a game's teaching text is written."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ class Lesson:
     aliases: tuple[str, ...] = ()
 
     def plus(self, text: str, examples: Mapping[str, str] | None = None, friend: str = "") -> Lesson:
-        """The lesson with more to say, and perhaps one more White piece in the way."""
+        """A copy with more text and examples, and with `friend` as one more White piece."""
         return replace(
             self,
             text=f"{self.text} {text}",
@@ -48,11 +48,11 @@ class Lesson:
 
 @dataclass(frozen=True)
 class Ruling:
-    """What Oddboard decides where an author is silent."""
+    """Oddboard's decision on a case that the game's author left open."""
 
     text: str
     touches: tuple[str, ...] = ()
-    """The subjects of the lessons that repeat it."""
+    """The subjects of the lessons on whose pages it is also shown."""
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from functools import cache
 from importlib import import_module
 
 from rules import Color, Diagram, Piece, PieceKind, Square, Variant
-from rules.board.movers import Design
+from rules.board.movers import PieceSpec
 from rules.diagram_input import read_diagram
 from rules.diagram_input.piece_list import find_items
 from rules.games.chess import guide as orthodox
@@ -21,7 +21,6 @@ class PieceGuide:
 
     kind: PieceKind
     title: str
-    """The piece's name or the rule's."""
     heading: str
     """The title, and for a piece its letter and value: "Archer (A), worth about 4 points"."""
     moves: str
@@ -32,7 +31,7 @@ class PieceGuide:
     square: Square
     """The marks to draw are `diagram.reach(square)`."""
     names: tuple[str, ...]
-    """Everything that finds this page."""
+    """The names by which `find_piece` finds this page."""
 
     @property
     def typing(self) -> str:
@@ -47,7 +46,7 @@ class Guide:
     advice: tuple[str, ...]
     rulings: tuple[str, ...]
     pieces: tuple[PieceGuide, ...]
-    """The unfamiliar ones first."""
+    """The pieces' pages, the unfamiliar pieces first."""
     topics: tuple[PieceGuide, ...]
     """Castling, en passant, promotion and the game's own rules."""
     legend: Mapping[str, tuple[Piece, ...]]
@@ -58,8 +57,8 @@ class Guide:
 def guide(variant: Variant) -> Guide:
     course = import_module(variant.guide_module).COURSE if variant.guide_module else _default_course(variant)
     taught = {lesson.subject for lesson in course.lessons}
-    designs = variant.designs if isinstance(variant, BoardVariant) else ()
-    added = [_default_lesson(variant, design) for design in designs if design.kind.letter not in taught]
+    piece_specs = variant.piece_specs if isinstance(variant, BoardVariant) else ()
+    added = [_default_lesson(variant, spec) for spec in piece_specs if spec.kind.letter not in taught]
     pages = {lesson.subject: _page(variant, course, lesson) for lesson in (*added, *course.lessons)}
     groups = variant.piece_groups or {
         "Pieces": "".join(subject for subject in pages if subject in variant.kinds)
@@ -86,7 +85,7 @@ def find_piece(variant: Variant, text: str) -> PieceGuide:
 
 
 def find_group(variant: Variant, text: str) -> str | None:
-    """The heading in the legend, such as an army's, that `text` or a word of which it names."""
+    """The legend heading, such as an army's name, that `text` names in full or by one of its words."""
     page, wanted = guide(variant), squeeze(text)
     if any(wanted == squeeze(name) for piece in page.pieces for name in piece.names):
         return None
@@ -105,12 +104,12 @@ def _default_course(variant: Variant) -> Course:
     )
 
 
-def _default_lesson(variant: Variant, design: Design) -> Lesson:
+def _default_lesson(variant: Variant, spec: PieceSpec) -> Lesson:
     """The lesson of a piece for which none has been written: it stands alone in the middle of the board."""
-    kind, middle = design.kind, Square((variant.files - 1) // 2, (variant.ranks - 1) // 2)
+    kind, middle = spec.kind, Square((variant.files - 1) // 2, (variant.ranks - 1) // 2)
     reach = Diagram(variant, {middle: Piece(kind.letter, Color.WHITE)}).reach(middle)
     examples = {f"{kind.letter}{square.name}": f"moves to {square.name}" for square, _ in reach[:1]}
-    text = f"The {kind.name} {design.gait}."
+    text = f"The {kind.name} {spec.movement}."
     return Lesson(kind.letter, text, f"White: {kind.letter}{middle.name}", examples)
 
 
@@ -120,15 +119,12 @@ def _page(variant: Variant, course: Course, lesson: Lesson) -> PieceGuide:
     square = variant.square(find_items(lesson.pieces)[0].first)
     kind = variant.kinds[diagram.pieces[square].letter]
     if lesson.subject == kind.letter:
-        title, heading, names = kind.name, _heading(kind), (kind.letter, kind.plural, *kind.aliases)
+        worth = f", worth about {counted(kind.value, 'point')}" if kind.value else ""
+        title, heading = kind.name, f"{kind.name} ({kind.letter}){worth}"
+        names = (kind.letter, kind.plural, *kind.aliases)
     else:
         title, heading, names = lesson.subject, lesson.subject, lesson.aliases
     rulings = tuple(ruling.text for ruling in course.rulings if lesson.subject in ruling.touches)
     return PieceGuide(
         kind, title, heading, lesson.text, lesson.examples, rulings, diagram, square, (title, *names)
     )
-
-
-def _heading(kind: PieceKind) -> str:
-    worth = f", worth about {counted(kind.value, 'point')}" if kind.value else ""
-    return f"{kind.name} ({kind.letter}){worth}"

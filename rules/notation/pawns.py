@@ -1,67 +1,71 @@
-"""How the moves of a Pawn, or of a piece like one, are spelled, told and refused."""
+"""The notation of a Pawn, or of a piece like one."""
 
 from collections.abc import Sequence
 
 from rules.board.board import Board
 from rules.board.encoding import EN_PASSANT
 from rules.board.movers import Pawn
-from rules.notation.piece_notation import Ply, Scribe, piece_on
-from rules.notation.typed import Typed
+from rules.notation.piece_notation import BoardPly, PieceNotation, piece_on
+from rules.notation.typed_move import TypedMove
 from rules.text import counted, listing
 from rules.values import FACINGS
 
 
-class PawnScribe(Scribe):
-    def tail(self, ply: Ply) -> str:
+class PawnNotation(PieceNotation):
+    def tail(self, ply: BoardPly) -> str:
         letter, _, facing = ply.becomes.piece
         if ply.becomes is ply.mover:
             return ""
         return f"={letter}({facing})" if facing else f"={letter}"
 
-    def coordinate_tail(self, ply: Ply) -> str:
+    def coordinate_tail(self, ply: BoardPly) -> str:
         tail = self.tail(ply)
         return tail[1:2].lower() + tail[2:]
 
-    def detail(self, ply: Ply) -> str:
+    def detail(self, ply: BoardPly) -> str:
         if ply.becomes is ply.mover:
             return ""
         facing = ply.becomes.piece.facing
         return f"promotes to {ply.becomes.kind.name}" + (f" facing {facing}" if facing else "")
 
-    def words(self, ply: Ply) -> str:
+    def words(self, ply: BoardPly) -> str:
         words = super().words(ply)
         if ply.kind == EN_PASSANT:
             return f"{words} en passant"
         return f"{words}{' and' if ply.victims else ''} {self.detail(ply)}" if self.detail(ply) else words
 
-    def accepts(self, ply: Ply, tail: str) -> bool:
+    def accepts(self, ply: BoardPly, tail: str) -> bool:
         letter, _, facing = ply.becomes.piece
         return not tail or (
             ply.becomes is not ply.mover and tail.upper() in (letter, f"{letter}{facing or ''}")
         )
 
-    def question(self, ply: Ply, typed: Typed) -> str | None:
+    def question(self, ply: BoardPly, typed: TypedMove) -> str | None:
         if ply.victims and typed.file is None and not typed.marks[-1] and not typed.lettered:
             victim = piece_on(ply.board, ply.victims[0])
             return f"That is a capture. Take the {victim} with your {piece_on(ply.board, ply.origin)}?"
         return None
 
-    def doubt(self, plies: Sequence[Ply]) -> str:
+    def ambiguity(self, plies: Sequence[BoardPly]) -> str:
         kinds = {ply.becomes.kind.name for ply in plies}
         if len(kinds) == 1:
             return f"say which way the new {kinds.pop()} faces"
         return f"say what the {plies[0].mover.kind.name} becomes"
 
-    def misfit(self, ply: Ply, tail: str) -> str:
+    def why_wrong_tail(self, ply: BoardPly, tail: str) -> str:
         board, name = ply.board, ply.mover.kind.name
         if ply.becomes is ply.mover:
             letter, facing = tail[0].upper(), tail[1:].upper()
             names_a_piece = letter in board.rulebook.pieces.letters and facing in ("", *FACINGS)
-            return f"a {name} promotes only on the last rank" if names_a_piece else super().misfit(ply, tail)
+            return (
+                f"a {name} promotes only on the last rank"
+                if names_a_piece
+                else super().why_wrong_tail(ply, tail)
+            )
         kinds = dict.fromkeys(board.movers[code].kind for code in board.rulebook.promotions[board.turn])
         return f"a {name} promotes to {listing((f'{kind.name} ({kind.letter})' for kind in kinds), 'or')}"
 
-    def obstacle(self, board: Board, origin: int, typed: Typed) -> str | None:
+    def obstacle(self, board: Board, origin: int, typed: TypedMove) -> str | None:
         pawn = board.movers[board.cells[origin]]
         assert isinstance(pawn, Pawn)
         start, end = pawn.grid.squares[origin], typed.squares[-1]
@@ -81,5 +85,5 @@ class PawnScribe(Scribe):
         return f"{subject} has left its starting rank, so it advances one square at a time"
 
     def way(self, squares: Sequence[int]) -> Sequence[int]:
-        """Those of the squares of an advance that must be empty."""
+        """Which of the squares of an advance must be empty."""
         return squares

@@ -1,6 +1,6 @@
-"""How a kind of piece's moves are spelled, told and refused. A game subclasses `Scribe` for its odd pieces.
+"""How a piece's moves are written, read and refused. A game subclasses `PieceNotation` for unusual pieces.
 
-Refusals are clauses in lower case, so that they can be joined into a sentence.
+Reasons for refusal are clauses in lower case, so that they can be joined into a sentence.
 """
 
 from collections.abc import Sequence
@@ -21,12 +21,12 @@ from rules.board.encoding import (
 )
 from rules.board.movers import Mover, Path
 from rules.grid import Grid
-from rules.notation.typed import Typed
+from rules.notation.typed_move import TypedMove
 from rules.text import listing, with_article
 from rules.values import Action, ActionKind, Square
 
 Route = tuple[tuple[str, int], ...]
-"""The squares that algebraic notation names, each after its mark."""
+"""The squares that algebraic notation names, each with the mark before it: `x`, `*`, `-` or nothing."""
 
 _ACTION_KINDS = {
     CASTLE: ActionKind.CASTLE,
@@ -36,8 +36,8 @@ _ACTION_KINDS = {
 }
 
 
-class Ply(NamedTuple):
-    """A packed move, unpacked. The board is as it stands before the move, and is only read."""
+class BoardPly(NamedTuple):
+    """A move with its fields unpacked. `board` is as it stands before the move, and is never changed."""
 
     board: Board
     move: int
@@ -46,18 +46,18 @@ class Ply(NamedTuple):
     target: int
     mover: Mover
     becomes: Mover
-    """The piece afterwards."""
+    """The piece after the move, which differs from `mover` if it promotes or turns."""
     victims: tuple[int, ...]
 
     def name(self, square: int) -> str:
         return self.mover.grid.names[square]
 
 
-def unpack(board: Board, move: int) -> Ply:
+def unpack(board: Board, move: int) -> BoardPly:
     origin, target = move & BYTE, move >> TARGET_SHIFT & BYTE
     code = board.cells[origin]
     mover, becomes = board.movers[code], board.movers[move >> BECOMES_SHIFT & BYTE or code]
-    return Ply(board, move, move & KIND_MASK, origin, target, mover, becomes, board.victims(move))
+    return BoardPly(board, move, move & KIND_MASK, origin, target, mover, becomes, board.victims(move))
 
 
 def piece_on(board: Board, square: int) -> str:
@@ -80,48 +80,48 @@ def corners(grid: Grid, origin: int, path: Path, target: int) -> tuple[Square, .
     )
 
 
-class Scribe:
+class PieceNotation:
     """The notation of a piece that goes from one square to another."""
 
     shoots = False
     long_routes = False
     """Whether one of its moves may name several squares besides the origin."""
     defers_choice = False
-    """Whether a record may leave the choice between a piece's moves to one square to later moves."""
+    """Whether a record may leave open which of its moves to a square was made, for later moves to decide."""
 
     # Writing
 
-    def route(self, ply: Ply) -> Route:
+    def route(self, ply: BoardPly) -> Route:
         return (("x" if ply.victims else "", ply.target),)
 
-    def tail(self, ply: Ply) -> str:
+    def tail(self, ply: BoardPly) -> str:
         """What follows the squares in algebraic."""
         return ""
 
-    def coordinate_tail(self, ply: Ply) -> str:
+    def coordinate_tail(self, ply: BoardPly) -> str:
         return ""
 
-    def coordinates(self, ply: Ply) -> str:
+    def coordinates(self, ply: BoardPly) -> str:
         return ply.name(ply.origin) + ply.name(ply.target) + self.coordinate_tail(ply)
 
-    def detail(self, ply: Ply) -> str:
+    def detail(self, ply: BoardPly) -> str:
         return ""
 
-    def words(self, ply: Ply) -> str:
+    def words(self, ply: BoardPly) -> str:
         if ply.kind == CASTLE:
             castle = ply.board.rulebook.castles[extra_of(ply.move)]
             partner = ply.board.movers[ply.board.cells[castle.corner]].kind.name
             way = f"{ply.name(castle.corner)}–{ply.name(castle.corner_to)}"
-            return f"{self.journey(ply)} castles with {partner} {way}"
+            return f"{self.from_to(ply)} castles with {partner} {way}"
         if not ply.victims:
-            return self.journey(ply)
+            return self.from_to(ply)
         victim = ply.board.movers[ply.board.cells[ply.victims[0]]].kind.name
-        return f"{self.journey(ply)} takes {with_article(victim)}"
+        return f"{self.from_to(ply)} takes {with_article(victim)}"
 
-    def journey(self, ply: Ply) -> str:
+    def from_to(self, ply: BoardPly) -> str:
         return f"{ply.mover.kind.name} {ply.name(ply.origin)}–{ply.name(ply.target)}"
 
-    def actions(self, ply: Ply) -> tuple[Action, ...]:
+    def actions(self, ply: BoardPly) -> tuple[Action, ...]:
         board, mover, squares = ply.board, ply.mover, ply.mover.grid.squares
         origin, target = squares[ply.origin], squares[ply.target]
         removed = tuple((squares[at], board.movers[board.cells[at]].piece) for at in ply.victims)
@@ -138,7 +138,7 @@ class Scribe:
         partner = board.movers[board.cells[castle.corner]].piece
         return action, Action(kind, partner, squares[castle.corner], squares[castle.corner_to])
 
-    def via(self, ply: Ply) -> tuple[Square, ...]:
+    def via(self, ply: BoardPly) -> tuple[Square, ...]:
         mover = ply.mover
         if ply.target not in mover.lines[ply.origin]:
             return ()
@@ -147,28 +147,28 @@ class Scribe:
 
     # Reading
 
-    def accepts(self, ply: Ply, tail: str) -> bool:
+    def accepts(self, ply: BoardPly, tail: str) -> bool:
         """Whether the letters typed after the squares fit this move."""
         return not tail
 
-    def question(self, ply: Ply, typed: Typed) -> str | None:
+    def question(self, ply: BoardPly, typed: TypedMove) -> str | None:
         """What to ask a player who may not have meant all that the move does."""
         return None
 
-    def doubt(self, plies: Sequence[Ply]) -> str:
-        """What is left to say when the text fits several moves of one piece."""
+    def ambiguity(self, plies: Sequence[BoardPly]) -> str:
+        """What to tell a player whose text fits several moves of one piece."""
         return f"the {piece_on(plies[0].board, plies[0].origin)} can do that in more than one way"
 
     # Refusing
 
-    def misfit(self, ply: Ply, tail: str) -> str:
-        """Why a tail that it does not accept is wrong."""
+    def why_wrong_tail(self, ply: BoardPly, tail: str) -> str:
+        """Why `accepts` is false for this tail."""
         return (
             f"the {piece_on(ply.board, ply.origin)} can go there, but “{tail}” after the square means nothing"
         )
 
-    def obstacle(self, board: Board, origin: int, typed: Typed) -> str | None:
-        """Why the piece cannot make the move, if there is more to say than that it does not move so."""
+    def obstacle(self, board: Board, origin: int, typed: TypedMove) -> str | None:
+        """What stops the piece from making the move. None if it simply does not move that way."""
         target = board.rulebook.grid.number(typed.squares[-1])
         paths = board.movers[board.cells[origin]].lines[origin].get(target)
         if paths is None:

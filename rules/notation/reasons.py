@@ -5,77 +5,86 @@ from collections.abc import Iterable, Sequence
 from rules.board.board import Board
 from rules.board.encoding import BOTH, CASTLE, ROYAL
 from rules.board.rulebook import Castle
-from rules.notation.matching import Fit, Scribes, candidates, castle_named, find_fits, off_board
-from rules.notation.piece_notation import Ply, piece_on, whose_piece_on
-from rules.notation.typed import Typed
+from rules.grid import Grid
+from rules.notation.matching import Fit, Notations, candidates, castle_named, find_fits, off_board
+from rules.notation.piece_notation import BoardPly, piece_on, whose_piece_on
+from rules.notation.typed_move import TypedMove
 from rules.text import listing, with_article
 from rules.values import Square
 
 MOST_OBSTACLES = 2
 
 
-def explain(board: Board, scribes: Scribes, typed: Typed) -> str:
+def explain(board: Board, notations: Notations, typed: TypedMove) -> str:
     """The reason, as a clause, for a reading that fits no legal move."""
     grid = board.rulebook.grid
     outside = off_board(grid, typed) or _origin_off_board(board, typed)
     if outside:
         name = f"{_file_name(outside.file)}{outside.rank + 1}"
         return f"there is no square {name}: the board runs from a1 to {grid.names[-1]}"
-    fits = find_fits(board, scribes, typed)
+    fits = find_fits(board, notations, typed)
     if fits:
         return _explain_fits(fits)
     if typed.castling and candidates(board, typed):
         return _explain_castling(board, castle_named(board, typed.castling))
     if typed.any_rank:
         return no_capture_by_file(typed)
-    if not typed.lettered and (kin := _pawns_kin(board, scribes, typed)):
-        return (
-            f"that is a move of your {piece_on(board, kin.origin)}, so it begins with {kin.mover.kind.letter}"
-        )
+    if not typed.lettered and (ply := _pawn_like_move(board, notations, typed)):
+        letter = ply.mover.kind.letter
+        return f"that is a move of your {piece_on(board, ply.origin)}, so it begins with {letter}"
     origins = candidates(board, typed)
     if not origins:
         return _no_such_piece(board, typed)
     if not typed.squares:
         return f"name the square to which the {piece_on(board, origins[0])} should go"
-    return _unreachable(board, scribes, typed, origins)
+    return _unreachable(board, notations, typed, origins)
 
 
-def no_capture_by_file(typed: Typed) -> str:
+def no_capture_by_file(typed: TypedMove) -> str:
     origin, target = _file_name(typed.file or 0), _file_name(typed.squares[-1].file)
     return f"no Pawn of yours on the {origin}-file can capture on the {target}-file"
 
 
+def no_piece_on_line(grid: Grid, typed: TypedMove, name: str) -> str:
+    """The reason when the player has no such piece, and typed at most its file or its rank."""
+    if typed.file is None:
+        return f"you have no {name}" + ("" if typed.rank is None else f" on rank {typed.rank + 1}")
+    if typed.file >= grid.files:
+        return f"there is no {_file_name(typed.file)}-file: the board runs from a1 to {grid.names[-1]}"
+    return f"you have no {name} on the {_file_name(typed.file)}-file"
+
+
 def distance(one: Square, other: Square) -> int:
-    """The square of the distance as the crow flies."""
+    """The squared Euclidean distance."""
     return (one.file - other.file) ** 2 + (one.rank - other.rank) ** 2
 
 
-def check_after(ply: Ply) -> str:
+def check_after(ply: BoardPly) -> str:
     """Why a pseudo-legal move is not legal."""
     before, after = ply.board, ply.board.copy()
     after.make(ply.move)
     king = after.kings[before.turn]
     attackers = after.attackers(king, after.turn)
-    givers = _names(after, attackers)
+    checkers = _names(after, attackers)
     if ply.kind == CASTLE:
-        return f"you cannot castle into check: your King would be attacked on {ply.name(king)} by {givers}"
+        return f"you cannot castle into check: your King would be attacked on {ply.name(king)} by {checkers}"
     if ply.mover.code & ROYAL:
-        return f"your King would be in check on {ply.name(king)} from {givers}"
+        return f"your King would be in check on {ply.name(king)} from {checkers}"
     if not before.in_check() and any(ply.origin in path for path in attackers.values()):
-        return f"the {piece_on(before, ply.origin)} is pinned: that leaves your King in check from {givers}"
-    return f"that leaves your King in check from {givers}"
+        return f"the {piece_on(before, ply.origin)} is pinned: that leaves your King in check from {checkers}"
+    return f"that leaves your King in check from {checkers}"
 
 
 def _explain_fits(fits: Sequence[Fit]) -> str:
     for fit in fits:
         if fit.tail_fits():
             return check_after(fit.ply)
-    return fits[0].scribe.misfit(fits[0].ply, fits[0].typed.tail)
+    return fits[0].notation.why_wrong_tail(fits[0].ply, fits[0].typed.tail)
 
 
-def _pawns_kin(board: Board, scribes: Scribes, typed: Typed) -> Ply | None:
-    """A move that fits of a piece that is like a Pawn, but has a letter of its own."""
-    fits = find_fits(board, scribes, typed._replace(letter=None))
+def _pawn_like_move(board: Board, notations: Notations, typed: TypedMove) -> BoardPly | None:
+    """A move that fits the text, by a piece that is like a Pawn but has its own letter."""
+    fits = find_fits(board, notations, typed._replace(letter=None))
     return next((fit.ply for fit in fits if fit.ply.mover.pawn), None)
 
 
@@ -94,19 +103,15 @@ def _explain_castling(board: Board, castle: Castle) -> str:
     board = board.copy()
     board.put(castle.king, 0)
     square = next(square for square in castle.crossed if board.attacked(square, enemy))
-    givers = _names(board, board.attackers(square, enemy))
-    return f"you cannot castle through check: your King would cross {names[square]}, attacked by {givers}"
+    checkers = _names(board, board.attackers(square, enemy))
+    return f"you cannot castle through check: your King would cross {names[square]}, attacked by {checkers}"
 
 
-def _no_such_piece(board: Board, typed: Typed) -> str:
+def _no_such_piece(board: Board, typed: TypedMove) -> str:
     grid, pieces = board.rulebook.grid, board.rulebook.pieces
     name = next((pieces.movers[c].kind.name for p, c in pieces.codes.items() if p.letter == typed.letter), "")
     if typed.file is None or typed.rank is None:
-        if typed.file is not None and typed.file >= grid.files:
-            return f"there is no {_file_name(typed.file)}-file: the board runs from a1 to {grid.names[-1]}"
-        if typed.file is not None:
-            return f"you have no {name} on the {_file_name(typed.file)}-file"
-        return f"you have no {name}" + ("" if typed.rank is None else f" on rank {typed.rank + 1}")
+        return no_piece_on_line(grid, typed, name)
     origin = grid.number(Square(typed.file, typed.rank))
     if not board.cells[origin]:
         return f"there is no piece on {grid.names[origin]}"
@@ -117,13 +122,13 @@ def _no_such_piece(board: Board, typed: Typed) -> str:
     return f"the piece on {grid.names[origin]} is {with_article(mover.kind.name)}, not {with_article(name)}"
 
 
-def _unreachable(board: Board, scribes: Scribes, typed: Typed, origins: list[int]) -> str:
+def _unreachable(board: Board, notations: Notations, typed: TypedMove, origins: list[int]) -> str:
     grid, end = board.rulebook.grid, typed.squares[-1]
     mover = board.movers[board.cells[origins[0]]]
-    scribe, name = scribes[mover.kind.letter], mover.kind.name
-    if "*" in typed.marks and not scribe.shoots:
+    notation, name = notations[mover.kind.letter], mover.kind.name
+    if "*" in typed.marks and not notation.shoots:
         return f"{with_article(name)} does not shoot"
-    if len(typed.squares) > 1 and not scribe.long_routes:
+    if len(typed.squares) > 1 and not notation.long_routes:
         return f"a move of {with_article(name)} goes to one square"
     for castle in board.rulebook.castles_of[board.turn]:
         if mover.code & ROYAL and (origins[0], grid.number(end)) == (castle.king, castle.king_to):
@@ -133,26 +138,28 @@ def _unreachable(board: Board, scribes: Scribes, typed: Typed, origins: list[int
         if not origins:
             return f"you have no Pawn on the {_file_name(end.file)}-file"
     origins.sort(key=lambda origin: distance(grid.squares[origin], end))
-    obstacles = dict.fromkeys(filter(None, [scribe.obstacle(board, origin, typed) for origin in origins]))
-    return "; ".join(list(obstacles)[:MOST_OBSTACLES]) or _not_its_gait(board, typed, origins)
+    obstacles = dict.fromkeys(filter(None, [notation.obstacle(board, origin, typed) for origin in origins]))
+    return "; ".join(list(obstacles)[:MOST_OBSTACLES]) or _cannot_reach(board, typed, origins)
 
 
-def _not_its_gait(board: Board, typed: Typed, origins: list[int]) -> str:
+def _cannot_reach(board: Board, typed: TypedMove, origins: list[int]) -> str:
     mover, end = board.movers[board.cells[origins[0]]], typed.squares[-1]
-    kind, gait = mover.kind, mover.design.gait
+    kind, movement = mover.kind, mover.spec.movement
     if len(typed.squares) > 1:
-        return f"no move of your {kind.name} involves {listing(at.name for at in typed.squares)}: it {gait}"
+        return (
+            f"no move of your {kind.name} involves {listing(at.name for at in typed.squares)}: it {movement}"
+        )
     if len(origins) > 1:
-        return f"none of your {kind.plural} can reach {end.name}: {with_article(kind.name)} {gait}"
+        return f"none of your {kind.plural} can reach {end.name}: {with_article(kind.name)} {movement}"
     if mover.grid.squares[origins[0]] == end:
         return f"your {kind.name} is already on {end.name}"
-    return f"the {piece_on(board, origins[0])} cannot reach {end.name}: it {gait}"
+    return f"the {piece_on(board, origins[0])} cannot reach {end.name}: it {movement}"
 
 
-def _origin_off_board(board: Board, typed: Typed) -> Square | None:
+def _origin_off_board(board: Board, typed: TypedMove) -> Square | None:
     if typed.file is None or typed.rank is None:
         return None
-    return off_board(board.rulebook.grid, Typed(None, squares=(Square(typed.file, typed.rank),)))
+    return off_board(board.rulebook.grid, TypedMove(None, squares=(Square(typed.file, typed.rank),)))
 
 
 def _names(board: Board, squares: Iterable[int]) -> str:

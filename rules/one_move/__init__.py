@@ -1,1 +1,1 @@
-"""Games whose turn is a single move: the immutable values, over the private board."""
+"""Games whose turn is a single move: the public immutable values, built on `rules.board`."""

@@ -12,8 +12,8 @@ from rules.diagram import Diagram
 from rules.errors import Illegal, excerpt
 from rules.lazy import lazy
 from rules.notation.algebraic import write_algebraic
-from rules.notation.piece_notation import Ply, unpack
-from rules.one_move.reading import Reader
+from rules.notation.piece_notation import BoardPly, unpack
+from rules.one_move.parse import MoveReader
 from rules.position import Move, Position, Reading, Recorded
 from rules.values import Action, Square
 
@@ -35,14 +35,14 @@ class BoardPosition(Position):
         self._extra = variant.write_extra(board, extra)
 
     def board(self) -> Board:
-        """A board of the caller's own, to search on."""
+        """A mutable copy of the board, to search on."""
         return self._board.copy()
 
     def wrap(self, move: int) -> BoardMove:
         """The public form of one of the board's legal moves."""
-        return self.publish(unpack(self._board, move))
+        return self.wrap_ply(unpack(self._board, move))
 
-    def publish(self, ply: Ply) -> BoardMove:
+    def wrap_ply(self, ply: BoardPly) -> BoardMove:
         return BoardMove(self, ply)
 
     def play(self, move: int) -> BoardPosition:
@@ -82,10 +82,10 @@ class BoardPosition(Position):
         return self._board.is_dead()
 
     def read(self, text: str) -> Reading:
-        return Reader(self, self._board, text).for_player()
+        return MoveReader(self, self._board, text).for_player()
 
     def read_recorded(self, text: str) -> Recorded:
-        return Reader(self, self._board, text).for_record()
+        return MoveReader(self, self._board, text).for_record()
 
     def move(self, coordinates: str) -> BoardMove:
         board, numbers = self._board, self.variant.grid.numbers
@@ -106,11 +106,7 @@ class BoardPosition(Position):
     def _four_fields(self, passed: Collection[int]) -> str:
         """The start of the FEN, with these en passant squares."""
         board, grid = self._board, self.variant.grid
-        names = (
-            ",".join([grid.names[at] for at in sorted(passed, key=grid.squares.__getitem__)])
-            if passed
-            else "-"
-        )
+        names = ",".join([grid.names[at] for at in sorted(passed, key=grid.squares.__getitem__)]) or "-"
         placement = board.rulebook.pieces.placement(board.cells)
         return f"{placement} {self.turn[0]} {self._castling() or '-'} {names}"
 
@@ -126,10 +122,10 @@ class BoardPosition(Position):
 
 
 class BoardMove(Move):
-    def __init__(self, before: BoardPosition, ply: Ply) -> None:
+    def __init__(self, before: BoardPosition, ply: BoardPly) -> None:
         self._before = before
         self._ply = ply
-        self._scribe = before.variant.scribes[ply.mover.kind.letter]
+        self._notation = before.variant.notations[ply.mover.kind.letter]
 
     @lazy
     def origin(self) -> Square:
@@ -147,23 +143,20 @@ class BoardMove(Move):
 
     @lazy
     def coordinates(self) -> str:
-        return self._scribe.coordinates(self._ply)
+        return self._notation.coordinates(self._ply)
 
     @lazy
     def san(self) -> str:
-        san = write_algebraic(self._ply, self._scribe)
-        if not self.after.in_check:
-            return san
-        return san + ("+" if self.after.can_move() else "#")
+        return write_algebraic(self._ply, self._notation) + self.after.check_sign()
 
     @lazy
     def words(self) -> str:
-        return self._scribe.words(self._ply)
+        return self._notation.words(self._ply)
 
     @lazy
     def detail(self) -> str:
-        return self._scribe.detail(self._ply)
+        return self._notation.detail(self._ply)
 
     @lazy
     def actions(self) -> tuple[Action, ...]:
-        return self._scribe.actions(self._ply)
+        return self._notation.actions(self._ply)

@@ -6,15 +6,15 @@ from types import MappingProxyType
 
 from rules.board.board import Board
 from rules.board.encoding import ADVANCE, BOTH, RETREAT, ROYAL, SHOT, SIDES, TOKEN, TURN
-from rules.board.movers import Design, Pawn
+from rules.board.movers import Pawn, PieceSpec
 from rules.board.rulebook import PieceSet, Rulebook
 from rules.diagram import Diagram
 from rules.lazy import LazyTable, lazy
-from rules.notation.pawns import PawnScribe
-from rules.notation.piece_notation import Ply, Scribe, corners, unpack
+from rules.notation.pawns import PawnNotation
+from rules.notation.piece_notation import BoardPly, PieceNotation, corners, unpack
 from rules.one_move.position import BoardPosition
 from rules.position import Position
-from rules.validation import absent_castler
+from rules.validation import missing_castling_piece
 from rules.values import Check, Color, Reach, ReachKind, Square
 from rules.variant import Variant
 
@@ -22,18 +22,21 @@ _REACH_KINDS = {RETREAT: ReachKind.RETREAT, TOKEN: ReachKind.TOKEN}
 
 
 class BoardVariant(Variant):
-    designs: tuple[Design, ...]
-    special_scribes: Mapping[str, Scribe] = MappingProxyType({})
+    piece_specs: tuple[PieceSpec, ...]
+    special_notations: Mapping[str, PieceNotation] = MappingProxyType({})
     """By letter, for the pieces that have notation of their own."""
     promotions = "QRBN"
     minors = "BN"
-    """The pieces of which one cannot mate."""
+    """The letters of the pieces that cannot mate alone."""
 
     def __init__(self) -> None:
-        self.kinds = MappingProxyType({design.kind.letter: design.kind for design in self.designs})
-        self.pawn_letters = "".join(design.kind.letter for design in self.designs if design.mover.pawn)
-        usual = {letter: PawnScribe() if letter in self.pawn_letters else Scribe() for letter in self.kinds}
-        self.scribes: Mapping[str, Scribe] = {**usual, **self.special_scribes}
+        self.kinds = MappingProxyType({spec.kind.letter: spec.kind for spec in self.piece_specs})
+        self.pawn_letters = "".join(spec.kind.letter for spec in self.piece_specs if spec.mover.pawn)
+        usual = {
+            letter: PawnNotation() if letter in self.pawn_letters else PieceNotation()
+            for letter in self.kinds
+        }
+        self.notations: Mapping[str, PieceNotation] = {**usual, **self.special_notations}
         self._rulebooks = LazyTable(self._compile)
 
     # What a game may change
@@ -81,15 +84,15 @@ class BoardVariant(Variant):
         color = diagram.pieces[square].color
         if color is not diagram.turn:
             diagram = replace(diagram, turn=color, en_passant=())
-        judged = len(diagram.kings(color)) == 1
-        board = self._load(diagram if judged else replace(diagram, castling=""))
+        legal_only = len(diagram.kings(color)) == 1
+        board = self._load(diagram if legal_only else replace(diagram, castling=""))
         plies = [unpack(board, move) for move in board.moves_from(self.grid.number(square))]
         return tuple(
             dict.fromkeys(
                 reach
                 for ply in plies
                 if not any(board.cells[victim] & ROYAL for victim in ply.victims)
-                and (not judged or board.is_safe(ply.move))
+                and (not legal_only or board.is_safe(ply.move))
                 for reach in self._reached(ply)
             )
         )
@@ -107,18 +110,18 @@ class BoardVariant(Variant):
 
     @lazy
     def _pieces(self) -> PieceSet:
-        return PieceSet(self.grid, self.designs, self.facing_letters)
+        return PieceSet(self.grid, self.piece_specs, self.facing_letters)
 
     def _compile(self, terms: str) -> Rulebook:
         castlings = [self.castling(right, terms) for right in self.castling_rights]
         return Rulebook(self._pieces, castlings, self.promotion_letters(terms), self.minors)
 
     def _load(self, diagram: Diagram) -> Board:
-        """Any diagram as a board, less the castling rights and en passant squares that lack pieces."""
+        """Any diagram as a board, without castling rights and en passant squares that lack their pieces."""
         rulebook, number = self._rulebooks[self.terms(diagram.extra)], self.grid.number
         rights = self.token_rights(diagram.extra)
         for bit, castle in rulebook.castles.items():
-            if castle.right in diagram.castling and not absent_castler(diagram, castle.right):
+            if castle.right in diagram.castling and not missing_castling_piece(diagram, castle.right):
                 rights |= bit
         pawns = {square: self.passing_pawn(diagram, square) for square in diagram.en_passant}
         passed = {number(square): number(pawn) for square, pawn in pawns.items() if pawn}
@@ -127,7 +130,7 @@ class BoardVariant(Variant):
             board.put(number(square), self._pieces.codes[piece])
         return board
 
-    def _reached(self, ply: Ply) -> list[Reach]:
+    def _reached(self, ply: BoardPly) -> list[Reach]:
         squares = self.grid.squares
         if ply.kind == TURN:
             return []
@@ -135,9 +138,7 @@ class BoardVariant(Variant):
             landing = [] if ply.origin == ply.target else [Reach(squares[ply.target], ReachKind.MOVE)]
             return [*landing, Reach(squares[ply.victims[0]], ReachKind.SHOT)]
         if ply.kind == ADVANCE:
-            swept = [Reach(squares[victim], ReachKind.CAPTURE) for victim in ply.victims]
-            return (
-                swept if ply.target in ply.victims else [*swept, Reach(squares[ply.target], ReachKind.MOVE)]
-            )
+            landing = [] if ply.target in ply.victims else [Reach(squares[ply.target], ReachKind.MOVE)]
+            return [*(Reach(squares[victim], ReachKind.CAPTURE) for victim in ply.victims), *landing]
         plain = ReachKind.CAPTURE if ply.victims else ReachKind.MOVE
         return [Reach(squares[ply.target], _REACH_KINDS.get(ply.kind, plain))]

@@ -1,7 +1,7 @@
-"""Game records: PGN and bare scores, read as people have them and written as programs want them.
+"""Reading and writing game records: PGN, and bare lists of moves.
 
-`scanner` and `scores` cut the text into games and words without knowing any rule. `heading` finds where a
-game starts, `movetext` joins its words into moves, `replay` plays them and `reader` settles the result.
+`scanner` and `split_games` cut the text into games and words without knowing any rule. `headers` finds where
+a game starts, `movetext` joins its words into moves, `replay` plays them and `reader` settles the result.
 """
 
 from rules.records.decoding import decode

@@ -19,7 +19,7 @@ ENDINGS = {
     Ending.ABORTED: "aborted",
     Ending.ADJUDICATION: "adjudication",
 }
-"""What the Ending tag is written as."""
+"""The value of the Ending tag for each ending."""
 
 _TERMINATIONS = {
     Ending.TIME: "time forfeit",
@@ -58,10 +58,10 @@ FORFEITS = {
     **dict.fromkeys(("-/+", "-:+", "-+", "--+"), Result.BLACK_WINS),
     **dict.fromkeys(("0-0", "0:0", "-/-", "-:-"), Result.NONE),
 }
-"""The results of games that one player forfeited, or both. Among moves most of them mean something else."""
+"""The results of games that one or both players forfeited. Among moves, most are annotations or castling."""
 
 
-class Closing(NamedTuple):
+class EndPhrase(NamedTuple):
     """What a phrase such as `Black resigns` says. A bare `Resigns` leaves the result to the board."""
 
     result: Result
@@ -79,7 +79,7 @@ def read_result(text: str) -> Result:
 
 
 def forfeit_sign(text: str) -> str:
-    """The key of `FORFEITS` that the text is, or nothing."""
+    """The text as a key of `FORFEITS`, or "" if it is not one."""
     sign = plain(text).replace(" ", "")
     return sign if sign in FORFEITS else ""
 
@@ -91,7 +91,7 @@ def ending_tags(ending: Ending | None) -> dict[str, str]:
 
 
 def read_ending(tags: Mapping[str, str]) -> Ending | None:
-    """Other programs use an Ending tag for the kind of endgame, so only our own words count there."""
+    """The ending in the tags. Other programs use Ending for the kind of endgame, so only our values count."""
     exact = " ".join(plain(tags.get("Ending", "")).lower().split())
     return read_termination(exact if exact in ENDINGS.values() else tags.get("Termination", ""))
 
@@ -102,14 +102,14 @@ def read_termination(text: str) -> Ending | None:
     return next((e for e, end in _TERMINATION_ENDS.items() if re.search(rf"\b(?:{end})$", text)), None)
 
 
-def read_phrase(text: str) -> Closing | None:
+def read_phrase(text: str) -> EndPhrase | None:
     """What the text says of the game's end, if it is nothing but such a phrase."""
     phrase = PHRASE.fullmatch(text.strip())
     if not phrase:
         return None
     if phrase["draw"]:
-        return Closing(Result.DRAW, Ending.AGREEMENT if "agree" in text.lower() else read_termination(text))
+        return EndPhrase(Result.DRAW, Ending.AGREEMENT if "agree" in text.lower() else read_termination(text))
     if not phrase["side"]:
-        return Closing(Result.NONE, Ending.RESIGNATION)
+        return EndPhrase(Result.NONE, Ending.RESIGNATION)
     side = Color.WHITE if phrase["side"][0] in "Ww" else Color.BLACK
-    return Closing(Result.win_for(side if phrase["wins"] else side.other), read_termination(text))
+    return EndPhrase(Result.win_for(side if phrase["wins"] else side.other), read_termination(text))

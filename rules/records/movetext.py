@@ -1,11 +1,11 @@
-"""Puts a score's words together into moves, which depends on the game: `Nb3 ø`, `e3, e4, Ne3`."""
+"""Joins a record's words into moves. How depends on the game: `Nb3 ø` or `e3, e4, Ne3` may be one move."""
 
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from rules import Position
-from rules.notation.typed import ASSESSMENT, NULL_MOVES
+from rules.notation.typed_move import ASSESSMENT, NULL_MOVES
 from rules.records.split_games import Word
 from rules.values import ARROWS, Color
 
@@ -28,7 +28,7 @@ _LONGEST_MOVE = 200
 
 
 def join_moves(words: Iterable[Word], start: Position) -> list[Word]:
-    """One word for each move."""
+    """The words joined so that there is one for each move, without annotations."""
     variant = start.variant
     names = {part for kind in variant.kinds.values() for part in kind.name.lower().split()}
     has_tokens = bool(start.diagram.tokens)
@@ -61,7 +61,7 @@ def join_moves(words: Iterable[Word], start: Position) -> list[Word]:
             continue
         black_to_move = len(moves) % 2 == (start.turn is Color.WHITE)
         if word.text == "--" and word.number is not None and black_to_move:
-            continue  # It stands for White's move, which is given above or was made before the start.
+            continue  # A placeholder for White's move, which is given above or was made before the start.
         word.text = _TRAILING.sub("", word.text) or word.text
         if moves and (between := glue(moves[-1].text, word)) is not None:
             moves[-1].text += between + word.text

@@ -32,6 +32,6 @@ class _FarCastling(Move):
         self.actions = tuple(replace(action, target=moved[action.target]) for action in orthodox.actions)
         self.origin, self.target = orthodox.origin, moved[orthodox.target]
         self.coordinates = self.origin.name + self.target.name
-        self.san = "O-O-O" + ("" if not self.after.in_check else "+" if self.after.can_move() else "#")
+        self.san = "O-O-O" + self.after.check_sign()
         self.words = f"King castles to {self.target.name}"
         self.detail = ""

@@ -1,4 +1,4 @@
-"""Reads PGN and bare scores into checked games."""
+"""Reads PGN and bare lists of moves, and checks every move."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -8,13 +8,13 @@ from types import MappingProxyType
 from rules import Move, Position, Variant
 from rules.errors import RulesError, Unreadable, excerpt
 from rules.records.endings import read_ending, read_result
-from rules.records.heading import read_heading
+from rules.records.headers import read_headers
 from rules.records.limits import MAX_PROSE_LINE
+from rules.records.line_types import opens_game
 from rules.records.movetext import join_moves
-from rules.records.prose import opens_game
 from rules.records.pychess import is_from_pychess
-from rules.records.replay import MoveRefused, Verdict, judge, play
-from rules.records.split_games import Score, read_scores
+from rules.records.replay import BoardResult, MoveRefused, board_result, play
+from rules.records.split_games import RawGame, split_games
 from rules.records.untagged_games import SAMPLED_GAMES, SHORTEST_GAME, cuts
 from rules.values import Color, Ending, Result
 
@@ -42,26 +42,26 @@ class GameRecord:
 
 
 def numbered_length(start: Position, moves: Sequence[Move]) -> int:
-    """In moves as a score numbers them, where Black's opening move has a number to itself."""
+    """The length in numbered moves. If Black moves first, that move has a number to itself."""
     return (len(moves) + 1 + (start.turn is Color.BLACK)) // 2 if moves else 0
 
 
 def read_games(
     text: str, variant: Variant | None = None, fen: str | None = None
 ) -> Iterator[GameRecord | RulesError]:
-    """Each game in turn, or in its place the refusal that names it.
+    """Each game in turn, or a refusal in place of one that cannot be read.
 
-    `variant` and `fen` serve for games that do not give their own. A text with no game at all is refused.
+    `variant` and `fen` apply to games that do not give their own. A text with no game at all is refused.
     """
     found = 0
-    for score in read_scores(text):
-        for game in _games(score, found + 1, variant, fen):
+    for raw in split_games(text):
+        for game in _games(raw, found + 1, variant, fen):
             found += 1
             yield game
     if found:
         return
     if fen and not text.strip():
-        yield _game(Score(), 1, variant, fen)
+        yield _game(RawGame(), 1, variant, fen)
         return
     seen = f" in “{excerpt(text)}”" if text.strip() else ", as the text is empty"
     raise Unreadable(f"No game was found{seen}. Give PGN, or moves such as 1. e4 e5 2. Nf3.")
@@ -79,12 +79,12 @@ def read_line(position: Position, text: str) -> tuple[Move, ...]:
     """A few moves from a position, numbered or not."""
     # A number in front rules out a title, so that every word must be a move.
     whole_record = any(map(opens_game, text[:MAX_PROSE_LINE].splitlines()))
-    scores = list(islice(read_scores(text if whole_record else f"{position.move_number}... {text}"), 2))
-    if scores and scores[0].fault:
-        raise Unreadable(f"On {scores[0].fault}")
-    if len(scores) > 1:
+    raws = list(islice(split_games(text if whole_record else f"{position.move_number}... {text}"), 2))
+    if raws and raws[0].fault:
+        raise Unreadable(f"On {raws[0].fault}")
+    if len(raws) > 1:
         raise Unreadable("That is more than one line of play. Give the moves of one game only.")
-    words = join_moves(scores[0].words, position) if scores else []
+    words = join_moves(raws[0].words, position) if raws else []
     try:
         return tuple(play(position, words).moves)
     except MoveRefused as refusal:
@@ -92,11 +92,11 @@ def read_line(position: Position, text: str) -> tuple[Move, ...]:
 
 
 def _games(
-    score: Score, number: int, variant: Variant | None, fen: str | None
+    raw: RawGame, number: int, variant: Variant | None, fen: str | None
 ) -> Iterator[GameRecord | RulesError]:
-    """One game if the score can be played as one, or else the several that its layout shows."""
-    whole = _game(score, number, variant, fen)
-    for parts in cuts(score):
+    """Yield one game if the moves can be played as one, or else the several games that the layout shows."""
+    whole = _game(raw, number, variant, fen)
+    for parts in cuts(raw):
         games = ((part.words[0].line, _game(part, at, variant, fen)) for at, part in enumerate(parts, number))
         sample = dict(islice(games, SAMPLED_GAMES))
         lengths = [len(game.moves) for game in sample.values() if isinstance(game, GameRecord)]
@@ -116,15 +116,15 @@ def _noted(game: GameRecord | RulesError, note: str) -> GameRecord | RulesError:
     return replace(game, notes=(note, *game.notes)) if isinstance(game, GameRecord) else game
 
 
-def _game(score: Score, number: int, variant: Variant | None, fen: str | None) -> GameRecord | RulesError:
-    if score.fault:
-        return Unreadable(f"Game {number}, {score.fault}")
+def _game(raw: RawGame, number: int, variant: Variant | None, fen: str | None) -> GameRecord | RulesError:
+    if raw.fault:
+        return Unreadable(f"Game {number}, {raw.fault}")
     hint = ""
     try:
-        tags, start, notes, guessed = read_heading(score, variant, fen)
-        hint = _NAME_THE_GAME if guessed and not score.tags else ""
-        _check_first_number(score, start)
-        words = join_moves(score.words, start)
+        tags, start, notes, guessed = read_headers(raw, variant, fen)
+        hint = _NAME_THE_GAME if guessed and not raw.tags else ""
+        _check_first_number(raw, start)
+        words = join_moves(raw.words, start)
         line = play(start, words, pychess=is_from_pychess(tags))
     except MoveRefused as refusal:
         return refusal.located(words, f"Game {number}, line {words[refusal.ply].line}, ", hint)
@@ -132,54 +132,52 @@ def _game(score: Score, number: int, variant: Variant | None, fen: str | None) -
         return type(error)(f"Game {number}: {error.reason}", error.suggestions)
 
     end = line.moves[-1].after if line.moves else start
-    verdict = judge(start, line.moves)
-    result, ending, overruled = _conclude(score, tags, end, verdict)
-    notes = (*notes, *score.notes, *line.notes, *verdict.notes, *overruled)
+    on_board = board_result(start, line.moves)
+    result, ending, overruled = _conclude(raw, tags, end, on_board)
+    notes = (*notes, *raw.notes, *line.notes, *on_board.notes, *overruled)
     return GameRecord(
         start.variant, MappingProxyType(tags), start, tuple(line.moves), end, result, ending, notes
     )
 
 
-def _check_first_number(score: Score, start: Position) -> None:
-    """A game that begins at move 2 below a "title" has lost its first move to a slip of the keys."""
-    number = score.words[0].number if score.words else None
+def _check_first_number(raw: RawGame, start: Position) -> None:
+    """Refuse a game whose first moves are missing, as when a mistyped first line was taken for a title."""
+    number = raw.words[0].number if raw.words else None
     if number in (None, 1, start.move_number):
         return
-    if start.fen == start.variant.position().fen or (score.title and number == start.move_number + 1):
-        above = (
-            f"“{excerpt(score.title)}” cannot be read as moves, and the rest" if score.title else "The moves"
-        )
+    if start.fen == start.variant.position().fen or (raw.title and number == start.move_number + 1):
+        above = f"“{excerpt(raw.title)}” cannot be read as moves, and the rest" if raw.title else "The moves"
         raise Unreadable(
-            f"{above} begin at move {number}, on line {score.words[0].line}. "
+            f"{above} begin at move {number}, on line {raw.words[0].line}. "
             "Give the earlier moves, or the position to start from."
         )
 
 
 def _conclude(
-    score: Score, tags: Mapping[str, str], end: Position, verdict: Verdict
+    raw: RawGame, tags: Mapping[str, str], end: Position, on_board: BoardResult
 ) -> tuple[Result, Ending | None, list[str]]:
-    """The result and the ending: the board's if it has one, else the record's."""
-    result, ending = _stated(score, tags, end.turn)
-    if verdict.outcome:
-        board = verdict.outcome
+    """The result, the ending and any notes. If the game is over on the board, that overrules the record."""
+    result, ending = _stated(raw, tags, end.turn)
+    if on_board.outcome:
+        board = on_board.outcome
         differs = result not in (Result.NONE, board.result)
         overruled = f"The record gives {result}, but on the board the game ended {board.result}."
         return board.result, board.ending, [overruled] if differs else []
-    if ending is None and result is Result.DRAW and verdict.claim:
-        ending = verdict.claim.ending
+    if ending is None and result is Result.DRAW and on_board.claim:
+        ending = on_board.claim.ending
     tagged = read_result(tags.get("Result", ""))
     conflict = f"The Result tag gives {tagged}, but the moves close with {result}, which was taken."
     return result, ending, [conflict] if tagged not in (Result.NONE, result) else []
 
 
-def _stated(score: Score, tags: Mapping[str, str], to_move: Color) -> tuple[Result, Ending | None]:
-    closing = score.closing
-    results = (score.result, closing.result if closing else None, read_result(tags.get("Result", "")))
+def _stated(raw: RawGame, tags: Mapping[str, str], to_move: Color) -> tuple[Result, Ending | None]:
+    closing = raw.closing
+    results = (raw.result, closing.result if closing else None, read_result(tags.get("Result", "")))
     result = next((result for result in results if result and result is not Result.NONE), Result.NONE)
     ending = read_ending(tags) or (closing.ending if closing else None)
     if result is Result.NONE and closing and ending is Ending.RESIGNATION:
         result = Result.win_for(to_move.other)
-    contradicted = result is not Result.DRAW if ending in _DRAWS else False
+    contradicted = ending in _DRAWS and result is not Result.DRAW
     if contradicted or (ending is Ending.RESIGNATION and result.winner is None):
         ending = None
     return result, ending

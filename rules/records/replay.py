@@ -1,4 +1,4 @@
-"""Plays a score's moves on the board."""
+"""Plays a record's moves on the board."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -35,27 +35,27 @@ class MoveRefused(Exception):
 
 
 @dataclass(slots=True)
-class Line:
+class PlayedLine:
     moves: list[Move] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
 
-def play(start: Position, words: Sequence[Word], *, pychess: bool = False) -> Line:
+def play(start: Position, words: Sequence[Word], *, pychess: bool = False) -> PlayedLine:
     line = _play_from(0, start, words[:MAX_PLIES], pychess=pychess)
     if len(words) > MAX_PLIES:
         raise Unreadable(f"The game has more than {MAX_PLIES:,} moves by the two sides together. Shorten it.")
     return line
 
 
-def _play_from(first: int, position: Position, words: Sequence[Word], *, pychess: bool = False) -> Line:
-    line = Line()
+def _play_from(first: int, position: Position, words: Sequence[Word], *, pychess: bool = False) -> PlayedLine:
+    line = PlayedLine()
     for ply in range(first, len(words)):
         readings, doubt = _readings(ply, position, words[ply].text)
         if doubt:
             line.notes.append(f"Move {position.move_number} for {position.turn.label}: {doubt}")
         if len(readings) > 1:
             rest = _first_that_plays(ply, position, readings, words)
-            return Line(line.moves + rest.moves, line.notes + rest.notes)
+            return PlayedLine(line.moves + rest.moves, line.notes + rest.notes)
         move = as_played_there(readings[0]) if pychess else readings[0]
         if move is not readings[0]:
             line.notes.append(
@@ -78,8 +78,10 @@ def _readings(ply: int, position: Position, text: str) -> Recorded:
         raise MoveRefused(ply, position, error) from None
 
 
-def _first_that_plays(ply: int, position: Position, readings: Sequence[Move], words: Sequence[Word]) -> Line:
-    """Lets the rest of the game decide which conker a bare øø kept. Each side can leave that open once."""
+def _first_that_plays(
+    ply: int, position: Position, readings: Sequence[Move], words: Sequence[Word]
+) -> PlayedLine:
+    """Try each conker that a bare øø may have kept, until the rest of the game plays. Once a side at most."""
     refusals = []
     for move in readings:
         try:
@@ -90,7 +92,7 @@ def _first_that_plays(ply: int, position: Position, readings: Sequence[Move], wo
         decided = any(a.kind is ActionKind.TOKEN for later in rest.moves[1::2] for a in later.actions)
         if not decided:
             rest.notes.insert(0, _assumption(position, move))
-        return Line([move, *rest.moves], rest.notes)
+        return PlayedLine([move, *rest.moves], rest.notes)
     raise max(refusals, key=lambda refusal: refusal.ply)
 
 
@@ -102,26 +104,26 @@ def _assumption(position: Position, move: Move) -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class Verdict:
-    """What the board alone says of a finished line."""
+class BoardResult:
+    """How a line of play stands on the board, whatever result the record gives."""
 
     outcome: Outcome | None
     claim: Outcome | None = None
     notes: tuple[str, ...] = ()
 
 
-def judge(start: Position, moves: Sequence[Move]) -> Verdict:
-    """The first ending that happened by itself stands, even where the record plays on past it."""
+def board_result(start: Position, moves: Sequence[Move]) -> BoardResult:
+    """Find the first ending that needs no claim. It stands even if the record plays on past it."""
     seen: Counter[str] = Counter()
     positions = [start, *(move.after for move in moves)]
     for ply, position in enumerate(positions):
         seen[position.key] += 1
         if outcome := position.outcome(seen[position.key]):
             if ply == len(moves):
-                return Verdict(outcome)
+                return BoardResult(outcome)
             note = (
                 f"The game was already drawn ({ENDINGS[outcome.ending]}) before {position.turn.label}'s "
                 f"move {position.move_number}. The later moves were read, but do not change the result."
             )
-            return Verdict(outcome, notes=(note,))
-    return Verdict(None, positions[-1].claim(seen[positions[-1].key]))
+            return BoardResult(outcome, notes=(note,))
+    return BoardResult(None, positions[-1].claim(seen[positions[-1].key]))

@@ -30,11 +30,11 @@ _INSIDE_COMMENT = re.compile(rf"[{{}}]|{_NEXT_GAME.pattern}")
 _SEMICOLON_COMMENT = re.compile(r"(?!(?<=\S);[^\S\n]*+\d++\.);(.*)")
 
 
-class Fault(Exception):
+class ScanError(Exception):
     """Punctuation that cannot be read, or a game past a limit. The text is a clause that names the line."""
 
 
-class Scanner:
+class PgnScanner:
     """Reads `text` from left to right, one game at a time."""
 
     def __init__(self, text: str) -> None:
@@ -64,18 +64,19 @@ class Scanner:
     def starts_paragraph(self) -> bool:
         return _GAP.search(self.text, self._token_end, self.at) is not None
 
-    def refusal(self, reason: str) -> Fault:
-        return Fault(f"line {self.line}: {reason}")
+    def refusal(self, reason: str) -> ScanError:
+        return ScanError(f"line {self.line}: {reason}")
 
     def skip_line(self) -> None:
         self._skip_past(_LINE_END)
 
     def skip_game(self, *, tagged: bool) -> None:
-        """Goes to the next line that plainly begins a game. Below tags, a `1.` may well be a variation's."""
+        """Go to the next line that clearly begins a game. In a game with tags `1.` is not enough: it may
+        begin a variation."""
         self._skip_past(_NEXT_GAME if tagged else _NEXT_BARE_GAME)
 
     def more(self) -> bool:
-        """Moves to the next thing to read, if there is one."""
+        """Skip blank space, and return whether any text is left."""
         if blank := _BLANK.match(self.text, self.at):
             self.at = blank.end()
         return self.at < len(self.text)
@@ -93,7 +94,7 @@ class Scanner:
         return match
 
     def rest_of_line(self) -> str:
-        """From here to the line's end, cut just past the longest line that may be prose."""
+        """The text from here to the line's end, cut off after `MAX_PROSE_LINE` + 1 characters."""
         return self._line_from(self.at)
 
     def next_line(self) -> str:
@@ -116,7 +117,7 @@ class Scanner:
         return tag[0] if tag else self._broken_tag()
 
     def take_remark(self) -> str | None:
-        """Passes over a comment, variation or bracketed remark, and gives what it held."""
+        """Skip a comment, variation or bracketed remark, if one starts here, and return its text."""
         start, opening = self.at, self.text[self.at]
         if opening == "{":
             self.advance(self._end_of_comment(start))
@@ -139,7 +140,7 @@ class Scanner:
         return self.text[start : start + MAX_PROSE_LINE + 1].partition("\n")[0]
 
     def _count(self, end: int) -> None:
-        """Counts one more token, which ends there, against the game's limits."""
+        """Count one more token, which ends at `end`, against the game's limits."""
         self._tokens += 1
         if end - self._game_start > MAX_GAME_CHARACTERS or self._tokens > MAX_GAME_TOKENS:
             raise self.refusal(
@@ -150,7 +151,7 @@ class Scanner:
     def _end_of_comment(self, start: int) -> int:
         if start < self._last_brace:
             at, past_game = start + 1, False
-            # Otherwise a lost brace would swallow every game up to the next comment's end.
+            # Stop at a { in a later game, or a missing } would swallow every game up to the next comment.
             while (mark := _INSIDE_COMMENT.search(self.text, at)) and not (past_game and mark[0] == "{"):
                 if mark[0] == "}":
                     return mark.end()

@@ -35,7 +35,7 @@ def write_pgn(
         **({"SetUp": "1", "FEN": start.fen} if isinstance(start, Position) else {}),
         **ending_tags(outcome.ending if outcome else None),
     }
-    # The second `facts` gives the values; the first, their place after the roster.
+    # `facts` comes twice: first to put its tags right after the roster, and last so that its values win.
     header = _ROSTER | facts | dict(tags) | facts
     played = _movetext(start, moves, clocks) if isinstance(start, Position) else ()
     movetext = _wrap([*played, *(f"{{{remark}}}".split() if remark else ()), result.value])

@@ -8,7 +8,7 @@ from rules.games.combination.turn import Turn
 from tests.support.rules import placed
 
 STALEMATE = "Ka1 kn14 pa2 sb2 ab1 sa9 sb9 sh1 ah8"
-"""Each piece that the King could take screens it from another."""
+"""Taking any piece within its reach would leave the King in check from another."""
 
 
 def place(pieces, turn="w", castling="-", passed="-", moves=2):

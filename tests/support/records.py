@@ -5,6 +5,7 @@ import pytest
 from rules import RulesError, find_variant
 from rules.records import read_records
 from tests.support.paths import DATA
+from tests.support.rules import random_start
 
 FINAL = DATA / "games" / "super-final-1988.pgn"
 
@@ -42,11 +43,9 @@ def random_move(position, rng):
 
 def random_game(variant, rng, plies):
     """A random set-up and up to so many random moves from it."""
-    setup = variant.setup()
-    while setup.question:
-        setup = setup.answer(setup.random_answer(rng))
-    position, moves = setup.position, []
+    start = random_start(variant, rng)
+    position, moves = start, []
     while len(moves) < plies and position.outcome() is None:
         moves.append(random_move(position, rng))
         position = moves[-1].after
-    return setup.position, moves
+    return start, moves

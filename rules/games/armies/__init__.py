@@ -13,7 +13,7 @@ from rules.one_move.variant import BoardVariant
 from rules.position import Position
 from rules.text import listing
 from rules.values import Castling, Color, Piece, Square
-from rules.variant import VariantOption
+from rules.variant import VariantOption, make_castling
 
 UNDECIDED = ""
 """The seventh field of a diagram whose pieces do not settle the armies. It can be drawn, but not played."""
@@ -36,7 +36,7 @@ class DifferentArmies(BoardVariant):
         roster = self._roster = Roster({army.id: army for army in armies})
         self._army_of = {letter: army.id for army in roster.values() for letter in army.letters}
         self.start_fen = roster.start_fen(*DEFAULT_PAIR)
-        self.designs = (KING, PAWN, *(design for army in roster.values() for design in army.designs))
+        self.piece_specs = (KING, PAWN, *(spec for army in roster.values() for spec in army.piece_specs))
         self.piece_groups = {army.name: army.letters for army in roster.values()}
         self.dialogue = ArmyDraft(roster)
         super().__init__()
@@ -72,15 +72,15 @@ class DifferentArmies(BoardVariant):
         return extra
 
     def promotion_letters(self, terms: str) -> str:
-        designs = {design for army in self._armies(terms) for design in army.designs}
-        kinds = sorted((design.kind for design in designs), key=lambda kind: (-kind.value, kind.letter))
+        piece_specs = {spec for army in self._armies(terms) for spec in army.piece_specs}
+        kinds = sorted((spec.kind for spec in piece_specs), key=lambda kind: (-kind.value, kind.letter))
         return "".join(kind.letter for kind in kinds)
 
     def castling(self, right: str, extra: str) -> Castling:
         army = self._armies(extra)[right.islower()]
-        return self._castling(right, army.castling_files[right in "Qq"], army.letters[0])
+        return make_castling(self, right, army.castling_files[right in "Qq"], army.letters[0])
 
-    def check_coherent(self, diagram: Diagram) -> None:
+    def validate(self, diagram: Diagram) -> None:
         if diagram.extra == UNDECIDED:
             white, black = (self._likeliest(diagram.pieces, color) for color in Color)
             color, tied = (Color.WHITE, white) if len(white) > 1 else (Color.BLACK, black)
@@ -88,10 +88,7 @@ class DifferentArmies(BoardVariant):
                 f"{color.label}'s army could be {listing(tied, 'or')}. End the FEN with the armies field: "
                 f"White's and Black's, such as {white[0]}:{black[0]}, after the move number."
             )
-        super().check_coherent(diagram)
-
-    def check_forces(self, diagram: Diagram) -> None:
-        super().check_forces(diagram)
+        super().validate(diagram)
         armies = dict.fromkeys(diagram.extra.split(":"))
         for square, piece in diagram.pieces.items():
             if (owner := self._army_of.get(piece.letter)) and owner not in armies:

@@ -8,7 +8,7 @@ _FORWARD = "Forward means towards your opponent."
 
 
 def _army_piece(army: str, letter: str, text: str, others: str, quiet: str, capture: str) -> Lesson:
-    """A piece on d4. `others` continues its piece list; `quiet` and `capture` are squares that it reaches."""
+    """A lesson with the piece on d4 among `others`. It moves to `quiet`, and captures on `capture`."""
     examples = {f"{letter}{quiet}": f"moves to {quiet}", f"{letter}x{capture}": f"captures on {capture}"}
     return Lesson(letter, f"{text} It belongs to the {army}.", f"White: {letter}d4, {others}", examples)
 

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from rules.board.movers import Design
+from rules.board.movers import PieceSpec
 from rules.errors import Unreadable, excerpt
 from rules.games.chess import BISHOP, KNIGHT, QUEEN, ROOK
 from rules.text import MAX_NAME, look_up, tidy
@@ -19,23 +19,23 @@ class Army(NamedTuple):
     id: str
     name: str
     character: str
-    designs: tuple[Design, ...]
+    piece_specs: tuple[PieceSpec, ...]
     """From the corner inward; the last stands beside the King."""
     castling_files: tuple[str, str] = Variant.castling_files
 
     @property
     def letters(self) -> str:
-        return "".join(design.kind.letter for design in self.designs)
+        return "".join(spec.kind.letter for spec in self.piece_specs)
 
     @property
     def first_rank(self) -> str:
         return f"{self.letters}K{self.letters[-2::-1]}"
 
 
-def army_piece(letter: str, names: str, value: float, betza: str, gait: str, art: str = "") -> Design:
+def army_piece(letter: str, names: str, value: float, betza: str, movement: str, art: str = "") -> PieceSpec:
     name, *aliases = names.split(", ")
     kind = PieceKind(letter, name, art or name.lower().replace(" ", "-"), value, aliases=tuple(aliases))
-    return Design(kind, betza, gait)
+    return PieceSpec(kind, betza, movement)
 
 
 # fmt: off

@@ -1,4 +1,4 @@
-"""Orthodox chess, and the lessons and rulings that the other games take from it."""
+"""Teaching orthodox chess. The other games borrow its lessons and rulings."""
 
 from rules.guide.lessons import CASTLING, EN_PASSANT, PROMOTION, Course, Lesson, Ruling
 
@@ -89,12 +89,12 @@ ENDINGS_RULING = Ruling(
 )
 
 
-def draw_rulings(*, loud: str = "a Pawn move", same: str = "", lone: str = "Knight") -> tuple[Ruling, ...]:
-    """The drawing rules, with what one game adds to each."""
+def draw_rulings(*, resets: str = "a Pawn move", same: str = "", lone: str = "Knight") -> tuple[Ruling, ...]:
+    """The draw rules. `resets` restarts the move count, `same` must repeat too, and `lone` cannot mate."""
     dead = f"or the Kings and one {lone}, " if lone else ""
     return (
         ENDINGS_RULING,
-        Ruling(f"The count of quiet moves starts again after {loud} or the removal of any piece."),
+        Ruling(f"The count of quiet moves starts again after {resets} or the removal of any piece."),
         Ruling(
             f"A position repeats only if the pieces, {same}the side to move, the castling rights and the "
             "possible en passant captures are all the same."

@@ -16,7 +16,7 @@ MIDDLE = "CK"
 MOVES_OPTION = "moves"
 DEFAULT_MOVES = "2"
 
-_READY = {
+_PRESETS = {
     "SNABED": "Squires, Knights and Assassins as in chess",
     "SABEDN": "Knights beside the King and the Champion",
     "DESBAN": "Dukes in the corners",
@@ -27,7 +27,7 @@ _LETTERS = {name.upper(): kind.letter for kind in KINDS.values() for name in (ki
 
 
 def start_fen(white: str | None, black: str | None, moves: str) -> str:
-    """The start. A side that has not yet chosen shows only its Pawns, Champion and King."""
+    """The start position. A side that has not yet chosen has only its Pawns, Champion and King."""
     ranks = [_rank(black).lower(), "p" * SIZE, *[str(SIZE)] * (SIZE - 4), "P" * SIZE, _rank(white)]
     rights = "".join(
         letters for letters, order in (("KQ", white), ("kq", black)) if order and _may_castle(order)
@@ -72,36 +72,30 @@ def _may_castle(order: str) -> bool:
     return order[0] in CASTLING_PARTNERS
 
 
-def _names(order: str) -> str:
-    return ", ".join(KINDS[letter].name for letter in order)
-
-
 def _question(color: Color, white: str | None) -> SetupQuestion:
-    ready = {SUGGESTED: "The author's suggestion", **_READY}
+    presets = {SUGGESTED: "The author's suggestion", **_PRESETS}
     if white and white != SUGGESTED:
-        ready[white] = "The same as White"
+        presets[white] = "The same as White"
     choices = tuple(
         SetupOption(
             DEFAULT if order == SUGGESTED else order,
             order,
             idea if _may_castle(order) else f"{idea}; gives up castling",
         )
-        for order, idea in ready.items()
+        for order, idea in presets.items()
     )
     key = ", ".join(f"{letter} {KINDS[letter].name}" for letter in SUGGESTED)
+    partners = with_article(listing((KINDS[letter].name for letter in CASTLING_PARTNERS), "or"))
     prompt = (
         f"Arrange your first rank: six letters in any order, from the corner inward ({key}). "
-        f"Both wings are alike. Castling needs {_partners()} in the corners."
+        f"Both wings are alike. Castling needs {partners} in the corners."
     )
-    return SetupQuestion(color, prompt, choices, next(iter(_READY)))
-
-
-def _partners() -> str:
-    return with_article(listing((KINDS[letter].name for letter in CASTLING_PARTNERS), "or"))
+    return SetupQuestion(color, prompt, choices, next(iter(_PRESETS)))
 
 
 def _said(color: Color, order: str) -> str:
-    said = f"{color.label} arranges {order}: {_names(order)}, from the corner inward."
+    names = ", ".join(KINDS[letter].name for letter in order)
+    said = f"{color.label} arranges {order}: {names}, from the corner inward."
     if _may_castle(order):
         return said
     return f"{said} With {KINDS[order[0]].plural} in the corners, {color.label} gives up castling."
@@ -119,5 +113,5 @@ def _refusal(text: str, order: str) -> Unreadable | Illegal:
         fault = f"{excerpt(order)} leaves out {listing(missing)}."
     else:
         fault = f"{excerpt(order)} names a piece twice."
-    mended = "".join(dict.fromkeys(letter for letter in order + SUGGESTED if letter in SUGGESTED))
-    return Illegal(f"{fault} {rule}", [mended])
+    corrected = "".join(dict.fromkeys(letter for letter in order + SUGGESTED if letter in SUGGESTED))
+    return Illegal(f"{fault} {rule}", [corrected])

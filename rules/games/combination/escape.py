@@ -1,17 +1,18 @@
 """Finding one legal way to end a turn, without listing the tens of thousands that there may be.
 
-A turn is a route for each of a few pieces, played in some order, and the board at its end does not depend on
-that order. So the search chooses the King's route and then only mends *flaws*: a piece in the way of a chosen
+A turn is a route for each of a few pieces, and the final board does not depend on the order of play. So the
+search chooses the King's route, and then adds routes only to repair *flaws*: a piece in the way of a chosen
 route, or a threat to the square where the King ends. Every legal turn that contains the chosen routes must
-contain one that mends any given flaw, so it is enough to try those. A plan without flaws is played on the
-real board in every order, so that nothing here can make a turn legal that is not.
+repair each flaw, so it is enough to try the routes that repair one. A plan without flaws is then tried on the
+real board in every order, so the search can never accept an illegal turn.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from rules.games.combination.routes import Route, Routes, staying
+from rules.board.movers import EVERYWHERE
+from rules.games.combination.routes import Route, RouteFinder, staying
 from rules.games.combination.tables import EMPTY, mask, squares_of
 from rules.games.combination.threats import threats
 from rules.games.combination.turn import Leg, Legs, Turn
@@ -19,10 +20,9 @@ from rules.lazy import lazy
 
 Plan = tuple[Route, ...]
 """Routes of different pieces, the King's first."""
-EVERYWHERE = -1
 
 
-class Cure(Enum):
+class Repair(Enum):
     FREE = auto()
     """The piece there leaves or is captured."""
     TAKE_OR_FILL = auto()
@@ -31,25 +31,25 @@ class Cure(Enum):
 
 
 class Flaw(NamedTuple):
-    """Squares, to one of which a further route must bring the cure."""
+    """A reason why a plan fails. A further route must make the `repair` on one of `squares`, a bit mask."""
 
     squares: int
-    cure: Cure
+    repair: Repair
 
-    def menders(self, routes: list[Route]) -> list[Route]:
+    def repairs(self, routes: list[Route]) -> list[Route]:
         squares = self.squares
-        if self.cure is Cure.FREE:
+        if self.repair is Repair.FREE:
             return [route for route in routes if squares & route.frees]
-        if self.cure is Cure.TAKE_OR_FILL:
+        if self.repair is Repair.TAKE_OR_FILL:
             return [route for route in routes if squares & (route.frees | 1 << route.end)]
         return [route for route in routes if squares & route.changes]
 
 
 def _fewest_landings(flaws: Iterable[Flaw], passers: int) -> int:
-    """Threats that share no square need a step each, unless one is a Pawn that can be taken in passing."""
+    """A lower bound on the steps needed: one for each separate threat, except Pawns open to en passant."""
     landings, covered = 0, passers
-    for squares, cure in flaws:
-        if cure is Cure.TAKE_OR_FILL and not squares & covered:
+    for squares, repair in flaws:
+        if repair is Repair.TAKE_OR_FILL and not squares & covered:
             landings += 1
             covered |= squares
     return landings
@@ -70,7 +70,7 @@ def can_end(turn: Turn) -> bool:
 
 
 def legal_legs(turn: Turn, legs: Iterable[Leg]) -> list[Leg]:
-    """Those of these next steps from which a legal turn can still be made."""
+    """The steps among `legs` after which the turn can still end legally."""
     legal = []
     for leg in legs if can_end(turn) else ():
         turn.make(leg)
@@ -81,7 +81,7 @@ def legal_legs(turn: Turn, legs: Iterable[Leg]) -> list[Leg]:
 
 
 def _reach_ending(turn: Turn) -> bool:
-    """Play on until the turn may end, if it can be done."""
+    """Make steps until the turn may end, and return True; or leave it unchanged and return False."""
     if turn.may_end():
         return True
     if turn.hop is not None:
@@ -91,11 +91,11 @@ def _reach_ending(turn: Turn) -> bool:
                 return True
             turn.unmake()
         return False
-    return turn.halves > 0 and (_one_step_serves(turn) or _Planner(turn).solve())
+    return turn.halves > 0 and (_ends_in_one_step(turn) or _Planner(turn).solve())
 
 
-def _one_step_serves(turn: Turn) -> bool:
-    """The common case, tried first because it needs no routes: any step, or out of check one by the King."""
+def _ends_in_one_step(turn: Turn) -> bool:
+    """Try the common case, which needs no routes: any one step or, in check, one step of the King."""
     movers = turn.movers()
     if turn.in_check():
         movers = [origin for origin in movers if origin == turn.king]
@@ -111,13 +111,13 @@ def _one_step_serves(turn: Turn) -> bool:
 class _Planner:
     def __init__(self, turn: Turn) -> None:
         self._turn = turn
-        self._routes = Routes(turn)
+        self._routes = RouteFinder(turn)
         self._movers = turn.movers()
         self._passers = mask(
             square - turn.side.forward for square in turn.en_passant if turn.is_en_passant(square)
         )
         self._tried: set[frozenset[int]] = set()
-        self._menders: dict[Flaw, list[Route]] = {}
+        self._repairs: dict[Flaw, list[Route]] = {}
 
     def solve(self) -> bool:
         king = self._turn.king
@@ -139,34 +139,31 @@ class _Planner:
             return False
         options: list[Route] | None = None
         for flaw in flaws:
-            menders = self._mending(flaw, halves, busy)
-            if not menders:
+            repairs = self._affordable_repairs(flaw, halves, busy)
+            if not repairs:
                 return False
-            if options is None or len(menders) < len(options):
-                options = menders
+            if options is None or len(repairs) < len(options):
+                options = repairs
         if options is None:
             if self._play([route.legs for route in plan]):
                 return True
-            # The routes hinder each other, or there are none yet: only one that meddles with them can help.
-            options = self._mending(Flaw(touched or EVERYWHERE, Cure.CHANGE), halves, busy)
-        return any(
-            self._extend((*plan, route), halves - route.cost)
-            for route in options
-            if self._is_new((*plan, route))
-        )
+            # The routes block each other, or there are none yet. Only a route on their squares can help.
+            options = self._affordable_repairs(Flaw(touched or EVERYWHERE, Repair.CHANGE), halves, busy)
+        for route in options:
+            longer = (*plan, route)
+            if (key := frozenset(map(id, longer))) not in self._tried:
+                self._tried.add(key)
+                if self._extend(longer, halves - route.cost):
+                    return True
+        return False
 
-    def _is_new(self, plan: Plan) -> bool:
-        known = len(self._tried)
-        self._tried.add(frozenset(map(id, plan)))
-        return len(self._tried) > known
-
-    def _mending(self, flaw: Flaw, halves: int, busy: int) -> list[Route]:
-        """The affordable routes of idle pieces that could cure it."""
+    def _affordable_repairs(self, flaw: Flaw, halves: int, busy: int) -> list[Route]:
+        """The routes that repair the flaw, cost at most `halves`, and move no piece in the mask `busy`."""
         if not halves:
             return []
-        if flaw not in self._menders:
-            self._menders[flaw] = flaw.menders(self._others)
-        return [route for route in self._menders[flaw] if route.cost <= halves and not route.piece & busy]
+        if flaw not in self._repairs:
+            self._repairs[flaw] = flaw.repairs(self._others)
+        return [route for route in self._repairs[flaw] if route.cost <= halves and not route.piece & busy]
 
     def _flaws(self, plan: Plan) -> Iterator[Flaw]:
         turn, enemy = self._turn, self._turn.side.other
@@ -177,19 +174,19 @@ class _Planner:
             obstacles |= route.obstacles
             passed += route.passed
         for square in squares_of(obstacles & ~freed):
-            yield Flaw(1 << square, Cure.FREE)
+            yield Flaw(1 << square, Repair.FREE)
         cells = turn.cells.copy()
         for square in squares_of(freed):
             cells[square] = EMPTY
         for route in plan:
             cells[route.end] = turn.side.pawn  # Any piece shields the King as well as any other.
         for attacker, _, stoppers in threats(cells, plan[0].end, enemy, passed):
-            # A Pawn whose first step would be a capture is also stopped if its prey goes away.
+            # A Pawn whose first step would be a capture is also stopped if its victim moves away.
             by_way_of_prey = len(stoppers) == 1 and cells[stoppers[0]] != EMPTY
-            yield Flaw(mask((attacker, *stoppers)), Cure.FREE if by_way_of_prey else Cure.TAKE_OR_FILL)
+            yield Flaw(mask((attacker, *stoppers)), Repair.FREE if by_way_of_prey else Repair.TAKE_OR_FILL)
 
     def _play(self, routes: Sequence[Legs]) -> bool:
-        """Play all these steps in some order that keeps each piece's own, and leave them played."""
+        """Find an order for these routes' steps that ends the turn legally, and leave them played."""
         turn = self._turn
         if not any(routes):
             return turn.may_end()

@@ -1,4 +1,4 @@
-"""Combination Chess as the rest of the program sees it."""
+"""Combination Chess as a `Variant`."""
 
 from collections.abc import Iterator, Mapping
 
@@ -14,7 +14,7 @@ from rules.games.combination.threats import threats
 from rules.games.combination.turn import Leg, Turn
 from rules.position import Position
 from rules.text import MAX_NAME, tidy
-from rules.validation import absent_castler
+from rules.validation import missing_castling_piece
 from rules.values import Check, Color, Piece, Reach, ReachKind, Square
 from rules.variant import Variant, VariantOption
 
@@ -85,11 +85,11 @@ class Combination(Variant):
 
     def reach(self, diagram: Diagram, square: Square) -> tuple[Reach, ...]:
         color = diagram.pieces[square].color
-        rights = "".join(right for right in diagram.castling if not absent_castler(diagram, right))
+        rights = "".join(right for right in diagram.castling if not missing_castling_piece(diagram, right))
         passed = self._en_passant(diagram, color)
         turn = Turn(to_cells(diagram.pieces), SIDES[color], rights, passed, _halves(diagram))
         kinds: dict[Square, ReachKind] = {}
-        for target, kind in _reach(turn, GRID.number(square), judged=len(diagram.kings(color)) == 1):
+        for target, kind in _reach(turn, GRID.number(square), legal_only=len(diagram.kings(color)) == 1):
             if POINTS[target] != square:
                 kinds.setdefault(POINTS[target], kind)
         return tuple(Reach(*item) for item in kinds.items())
@@ -111,12 +111,12 @@ def _halves(diagram: Diagram) -> int:
     return int(diagram.extra or DEFAULT_MOVES) * MOVE_COST
 
 
-def _reach(turn: Turn, origin: int, judged: bool) -> Iterator[tuple[int, ReachKind]]:
-    """Where one piece lands by its first steps, and then by its second. `judged` leaves out the illegal."""
+def _reach(turn: Turn, origin: int, legal_only: bool) -> Iterator[tuple[int, ReachKind]]:
+    """Where one piece's first steps land, and then its second steps. `legal_only` drops illegal ones."""
 
     def legs(square: int) -> list[Leg]:
         possible = turn.legs_from(square) if turn.may_move(square) else []
-        return legal_legs(turn, possible) if judged else possible
+        return legal_legs(turn, possible) if legal_only else possible
 
     firsts = legs(origin)
     for leg in firsts:

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from rules.games.combination.tables import POINTS, STEPPERS, Castle
+from rules.games.combination.tables import POINTS, STEPPERS, CombinationCastle
 from rules.games.combination.turn import Leg, Legs, Turn
-from rules.notation.letters import rival_reading
-from rules.notation.typed import Typed
+from rules.notation.first_letter import rival_reading
+from rules.notation.typed_move import TypedMove
 
 
-def best_fits(turn: Turn, readings: Sequence[Typed]) -> list[Legs]:
-    """The steps that the best of these readings fit. The exact case wins, and one step over two."""
+def best_fits(turn: Turn, readings: Sequence[TypedMove]) -> list[Legs]:
+    """The steps that fit the best reading. The exact letter case is preferred, and one step to two."""
     ranked: dict[tuple[bool, bool, bool, int], list[Legs]] = {}
     for typed in readings:
         for legs in fits(turn, typed):
@@ -19,8 +19,8 @@ def best_fits(turn: Turn, readings: Sequence[Typed]) -> list[Legs]:
     return ranked[min(ranked)] if ranked else []
 
 
-def fits(turn: Turn, typed: Typed) -> Iterator[Legs]:
-    """One step, or one piece's two, with the piece and squares that were typed, whatever the promotion."""
+def fits(turn: Turn, typed: TypedMove) -> Iterator[Legs]:
+    """Each step, or pair of steps by one piece, that has the typed piece and squares. Ignores promotion."""
     if "*" in typed.marks:
         return
     squares = (POINTS[castle_named(turn, typed).king_target],) if typed.castling else typed.squares
@@ -37,7 +37,7 @@ def fits(turn: Turn, typed: Typed) -> Iterator[Legs]:
 
 
 def rivals(turn: Turn, plain: str, legs: Legs) -> list[Legs]:
-    """The steps of other kinds of piece for which the first letter of a step read as `legs` could stand."""
+    """The steps of other pieces that `plain`, which was read as `legs`, could mean by its first letter."""
     moved = turn.mover(legs[0][0])
     typed = rival_reading(plain, moved.upper())
     found: dict[int, Legs] = {}
@@ -47,19 +47,19 @@ def rivals(turn: Turn, plain: str, legs: Legs) -> list[Legs]:
     return list(found.values())
 
 
-def is_meant(turn: Turn, typed: Typed, origin: int) -> bool:
+def is_meant(turn: Turn, typed: TypedMove, origin: int) -> bool:
     """Whether the mover's piece on that square has the typed letter and origin."""
     file, rank = POINTS[origin]
     letter = turn.mover(origin).upper()
     return typed.letter in (None, letter) and typed.file in (None, file) and typed.rank in (None, rank)
 
 
-def castle_named(turn: Turn, typed: Typed) -> Castle:
+def castle_named(turn: Turn, typed: TypedMove) -> CombinationCastle:
     return next(castle for castle in turn.side.castles if castle.san == typed.castling)
 
 
 def _second_steps(turn: Turn, first: Leg) -> list[Leg]:
-    """Naming the square on which a King stands is taken for a slip, not for a walk out and back."""
+    """The steps that can follow `first`, except a King's step back: typing its own square is a slip."""
     origin, via, _ = first
     is_king = turn.mover(origin) == turn.side.king
     turn.make(first)
@@ -68,8 +68,8 @@ def _second_steps(turn: Turn, first: Leg) -> list[Leg]:
     return [leg for leg in legs if not (is_king and leg[1] == origin)]
 
 
-def _is_stretched(turn: Turn, typed: Typed, legs: Legs) -> bool:
-    """Whether a Pawn's bare `e4` is read as a capture, or its `xe4` as none."""
+def _is_stretched(turn: Turn, typed: TypedMove, legs: Legs) -> bool:
+    """Whether a Pawn's `e4` is read as a capture, or its `xe4` as a plain step."""
     if typed.letter != "P" or typed.file is not None:
         return False
     captures = any(target != origin + turn.side.forward for origin, target, _ in legs)

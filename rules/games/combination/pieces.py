@@ -6,23 +6,19 @@ from types import MappingProxyType
 from rules.games.combination.tables import EMPTY, GRID, POINTS, SIDES
 from rules.values import Piece, PieceKind, Square
 
-KINDS: Mapping[str, PieceKind] = MappingProxyType(
-    {
-        kind.letter: kind
-        for kind in (
-            PieceKind("K", "King", "king", 0, familiar=True),
-            PieceKind("C", "Champion", "queen-knight", 12),
-            PieceKind("D", "Duke", "queen", 9),
-            PieceKind("E", "Earl", "rook-knight", 8),
-            PieceKind("B", "Baron", "bishop-knight", 7),
-            PieceKind("S", "Squire", "rook", 5),
-            PieceKind("A", "Assassin", "bishop", 3),
-            PieceKind("N", "Knight", "knight", 9.5, familiar=True),
-            PieceKind("P", "Pawn", "pawn", 1.5, familiar=True),
-        )
-    }
+_KINDS = (
+    PieceKind("K", "King", "king", 0, familiar=True),
+    PieceKind("C", "Champion", "queen-knight", 12),
+    PieceKind("D", "Duke", "queen", 9),
+    PieceKind("E", "Earl", "rook-knight", 8),
+    PieceKind("B", "Baron", "bishop-knight", 7),
+    PieceKind("S", "Squire", "rook", 5),
+    PieceKind("A", "Assassin", "bishop", 3),
+    PieceKind("N", "Knight", "knight", 9.5, familiar=True),
+    PieceKind("P", "Pawn", "pawn", 1.5, familiar=True),
 )
-GAITS = {
+KINDS: Mapping[str, PieceKind] = MappingProxyType({kind.letter: kind for kind in _KINDS})
+MOVEMENTS = {
     "K": "takes one or two steps, each of one square in any direction",
     "C": "moves as a Queen or as a Knight",
     "D": "moves as a Queen",

@@ -1,4 +1,4 @@
-"""The immutable faces of the game: a position, a whole turn, and a turn under construction."""
+"""The immutable public values of Combination Chess: a position, a whole turn, and a draft of a turn."""
 
 from __future__ import annotations
 
@@ -9,11 +9,11 @@ from itertools import chain
 
 from rules.diagram import Diagram
 from rules.errors import Ambiguous, Illegal
-from rules.games.combination import reading, writing
+from rules.games.combination import notation, parse
+from rules.games.combination.all_turns import distinct_turns
 from rules.games.combination.escape import can_end, find_ending, legal_legs
-from rules.games.combination.outcomes import outcomes
+from rules.games.combination.explain import cannot_end, why_not_over
 from rules.games.combination.pieces import to_pieces
-from rules.games.combination.refusals import cannot_end, why_not_over
 from rules.games.combination.tables import EMPTY, MOVE_COST, NAMES, POINTS, SIZE, SQUARES, Line, Side
 from rules.games.combination.turn import Leg, Legs, Turn, spell
 from rules.lazy import lazy
@@ -45,7 +45,7 @@ class CombinationPosition(Position):
         self._start = start
 
     def begin(self, legs: Sequence[Leg] = ()) -> Turn:
-        """A board of the caller's own on which to play this turn, with these steps made."""
+        """A new mutable board for this turn, with these steps made."""
         start = self._start
         turn = Turn(list(start.cells), start.side, start.castling, start.en_passant, start.halves)
         turn.play(legs)
@@ -68,7 +68,7 @@ class CombinationPosition(Position):
         return self.diagram_during(self.begin())
 
     def diagram_during(self, turn: Turn) -> Diagram:
-        """The board in the course of this turn. A Knight on a friend is shown where it came from."""
+        """The board partway through this turn. A Knight that is on a friend is shown where it came from."""
         cells = turn.cells.copy()
         if turn.hop is not None:
             cells[turn.played[-1][0]] = turn.side.knight
@@ -98,13 +98,13 @@ class CombinationPosition(Position):
         return self._start.cells.count(EMPTY) == len(SQUARES) - len(Color)
 
     def legal_moves(self) -> Sequence[Move]:
-        return [CombinationMove(self, legs) for legs in outcomes(self.begin(), MAX_LISTED)]
+        return [CombinationMove(self, legs) for legs in distinct_turns(self.begin(), MAX_LISTED)]
 
     def perft(self, depth: int) -> int:
-        return len(outcomes(self.begin())) if depth == 1 else super().perft(depth)
+        return len(distinct_turns(self.begin())) if depth == 1 else super().perft(depth)
 
     def read(self, text: str) -> Reading:
-        steps = reading.read_steps(self.variant, self.begin(), text, Turn.may_end)
+        steps = parse.read_steps(self.variant, self.begin(), text, Turn.may_end)
         return Reading(self._finish(steps.legs), steps.doubt)
 
     def read_recorded(self, text: str) -> Recorded:
@@ -112,10 +112,10 @@ class CombinationPosition(Position):
         return Recorded([move], doubt)
 
     def move(self, coordinates: str) -> Move:
-        return self._finish(reading.read_coordinates(self.begin(), coordinates))
+        return self._finish(parse.read_coordinates(self.begin(), coordinates))
 
     def draft(self, steps: str = "") -> Draft:
-        return CombinationDraft(self, reading.read_coordinates(self.begin(), steps) if steps else ())
+        return CombinationDraft(self, parse.read_coordinates(self.begin(), steps) if steps else ())
 
     def _finish(self, legs: Legs) -> Move:
         turn = self.begin(legs)
@@ -137,7 +137,7 @@ class CombinationPosition(Position):
         )
 
 
-class _Steps:
+class _PlayedSteps:
     """Some steps from a position, as they are written and drawn."""
 
     def __init__(self, position: CombinationPosition, legs: Legs) -> None:
@@ -150,27 +150,23 @@ class _Steps:
 
     @lazy
     def san(self) -> str:
-        return self._line()
+        return notation.line(self._position.begin(), self._legs)
 
     @lazy
     def words(self) -> str:
-        return ", ".join(writing.each(self._position.begin(), self._legs, writing.words))
+        return ", ".join(notation.each(self._position.begin(), self._legs, notation.words))
 
     @lazy
     def actions(self) -> tuple[Action, ...]:
-        return tuple(chain.from_iterable(writing.each(self._position.begin(), self._legs, writing.actions)))
-
-    def _line(self) -> str:
-        return writing.line(self._position.begin(), self._legs)
+        return tuple(chain.from_iterable(notation.each(self._position.begin(), self._legs, notation.actions)))
 
 
-class CombinationMove(_Steps, Move):
+class CombinationMove(_PlayedSteps, Move):
     detail = ""
 
     @lazy
     def san(self) -> str:
-        after = self.after
-        return self._line() + ("" if not after.in_check else "+" if after.can_move() else "#")
+        return notation.line(self._position.begin(), self._legs) + self.after.check_sign()
 
     @lazy
     def after(self) -> Position:
@@ -185,7 +181,7 @@ class CombinationMove(_Steps, Move):
         return POINTS[self._legs[-1][1]]
 
 
-class CombinationDraft(_Steps, Draft):
+class CombinationDraft(_PlayedSteps, Draft):
     def __init__(self, position: CombinationPosition, legs: Legs) -> None:
         super().__init__(position, legs)
         turn = self._begin()
@@ -201,10 +197,10 @@ class CombinationDraft(_Steps, Draft):
     def steps(self) -> Sequence[Step]:
         """The next steps from which a legal turn can still be made."""
         turn = self._begin()
-        return [writing.step(turn, leg) for leg in legal_legs(turn, turn.legs())]
+        return [notation.step(turn, leg) for leg in legal_legs(turn, turn.legs())]
 
     def add(self, text: str) -> Draft:
-        steps = reading.read_steps(self._position.variant, self._begin(), text, can_end)
+        steps = parse.read_steps(self._position.variant, self._begin(), text, can_end)
         if steps.doubt:
             raise Ambiguous(
                 "The letter before the square could be a file or a piece. Say which.", steps.choices
@@ -223,7 +219,7 @@ class CombinationDraft(_Steps, Draft):
         turn = self._begin()
         if (ending := find_ending(turn)) is None:
             raise Illegal(f"{self.problem} No further step can help{': undo one' if self._legs else ''}.")
-        raise Illegal(self.problem, [writing.line(turn, ending)])
+        raise Illegal(self.problem, [notation.line(turn, ending)])
 
     def _begin(self) -> Turn:
         return self._position.begin(self._legs)

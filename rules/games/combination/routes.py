@@ -1,8 +1,8 @@
-"""All that each piece might do in the rest of a turn, if other pieces made way for it.
+"""Routes: all that each piece might do in the rest of a turn, if other pieces made way for it.
 
-Routes are the vocabulary of the search in `escape`. They err only by hoping too much: whatever a piece can
-really do is one of its routes. Castling alone is left out, for it is never the only way: a King that may
-castle is not in check, so its turn could end there, or after it has stepped out and back.
+The search in `escape` combines routes. Some prove impossible, but whatever a piece can really do is among its
+routes. Castling alone is left out, because it is never the only way: a King that may castle is not in check,
+so its turn could end there, or after it has stepped out and back.
 
 A set of squares held in an `int` is a bit mask.
 """
@@ -25,11 +25,11 @@ class Route(NamedTuple):
     frees: int
     """Where it starts and where it captures."""
     changes: int
-    """Those squares, and every one on which it lands."""
+    """`frees`, and every square on which it lands."""
     obstacles: int
     """The squares that other routes must free."""
     touches: int
-    """Every square that has a bearing on whether it can be played."""
+    """Every square whose contents decide whether it can be played."""
     end: int
     passed: Line = ()
 
@@ -39,8 +39,8 @@ def staying(king: int) -> Route:
     return Route((), 0, 1 << king, 0, 0, 0, 0, king)
 
 
-class Routes:
-    """The routes of a turn in which no Knight is in the middle of a hop."""
+class RouteFinder:
+    """Finds the routes of a turn. No Knight may be standing on a friend."""
 
     def __init__(self, turn: Turn) -> None:
         self._turn = turn
@@ -73,7 +73,7 @@ class Routes:
         for target in LEAPS[cells[origin]][origin]:
             if cells[target] != self._enemy_king:
                 yield self._landing(origin, target, MOVE_COST)
-        # A half frees one square of the way, or two if it captures en passant.
+        # Each spare half can clear one square of the way, or two if it captures en passant.
         clearable = self._turn.halves - MOVE_COST + len(self._turn.en_passant)
         for ray in RAYS[cells[origin]][origin]:
             way = obstacles = 0

@@ -28,7 +28,7 @@ PROMOTIONS = "CDEBSAN"
 CASTLING_PARTNERS = "SED"
 KING_FILE = "h"
 CASTLING_FILES = ("nlj", "adf")
-"""For O-O and for O-O-O: the files of the corner, of the King afterwards, and of its partner."""
+"""For O-O and O-O-O: the corner's file, the King's file afterwards, and the corner piece's afterwards."""
 
 Line = tuple[int, ...]
 Table = tuple[Line, ...]
@@ -64,7 +64,7 @@ def _leaps(betza: str, forward: int = 1) -> Table:
 
 
 def _second_leaps(leaps: Table) -> tuple[dict[int, list[int]], ...]:
-    """For each square, those exactly two leaps away, each with the squares by which it is reached."""
+    """By square: the squares exactly two leaps away, each with the squares where the first leap can land."""
     table: tuple[dict[int, list[int]], ...] = tuple({} for _ in SQUARES)
     for square, ways in enumerate(table):
         for via in leaps[square]:
@@ -84,7 +84,7 @@ KNIGHT_SECOND_LEAPS = _second_leaps(KNIGHT_LEAPS)
 KING_SECOND_STEPS = _second_leaps(KING_STEPS)
 
 
-class Castle(NamedTuple):
+class CombinationCastle(NamedTuple):
     right: str
     """Its letter in FEN."""
     san: str
@@ -104,7 +104,7 @@ class Side:
 
     color: Color
     cell: Mapping[str, str]
-    """This side's cell for each capital letter."""
+    """By capital letter: that piece's cell, which is in lower case for Black."""
     pieces: frozenset[str]
     prey: frozenset[str]
     """The cells that this side may capture: every enemy but the King."""
@@ -118,7 +118,7 @@ class Side:
     pawn_captures: Table
     far_half: range
     last_rank: range
-    castles: tuple[Castle, ...]
+    castles: tuple[CombinationCastle, ...]
 
     @property
     def other(self) -> Side:
@@ -150,7 +150,7 @@ def _side(color: Color) -> Side:
         far_half=range(total // 2, total) if white else range(total // 2),
         last_rank=range(total - SIZE, total) if white else range(SIZE),
         castles=tuple(
-            Castle(case(right), san, *home(KING_FILE + files))
+            CombinationCastle(case(right), san, *home(KING_FILE + files))
             for right, san, files in zip("KQ", ("O-O", "O-O-O"), CASTLING_FILES, strict=True)
         ),
     )
@@ -165,4 +165,4 @@ RIGHTS_LOST = {
     for castle in CASTLES.values()
     for square in (castle.king, castle.corner)
 }
-"""The castling rights that go when a piece leaves a square or is captured on it."""
+"""By square: the castling rights that are lost when its piece leaves or is captured."""

@@ -1,4 +1,4 @@
-"""A turn in progress: the one board on which steps are generated, made and unmade."""
+"""A turn in progress: the mutable board on which steps are generated, made and unmade."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from rules.games.combination.tables import (
     RIGHTS_LOST,
     STEP_COST,
     STEPPERS,
-    Castle,
+    CombinationCastle,
     Line,
     Side,
 )
@@ -31,11 +31,11 @@ class Used(Enum):
     """What a piece has done in this turn, which settles what it may still do."""
 
     STEPPED = auto()
-    """One step, and any second may follow."""
+    """It has made one step, and may make any second step."""
     ADVANCED = auto()
-    """A Pawn's forward step from the far half: any second may follow."""
+    """A Pawn has stepped forward from the far half, and may make any second step."""
     ADVANCED_AT_HOME = auto()
-    """A Pawn's forward step from its own half: only another may follow."""
+    """A Pawn has stepped forward from its own half, and may only step forward again."""
     DONE = auto()
 
 
@@ -95,7 +95,7 @@ class Turn:
         self._origins = self.own_squares()
 
     def reply(self) -> Turn:
-        """The opponent's turn, were this one to end now."""
+        """The opponent's turn, if this one ended now."""
         return Turn(self.cells, self.side.other, self.castling, self.passed, self.total)
 
     def in_check(self) -> bool:
@@ -105,7 +105,7 @@ class Turn:
         return self.halves < self.total and self.hop is None and not self.in_check()
 
     def result(self) -> str:
-        """Equal for two turns from one position exactly when ending them now gives the same position."""
+        """A key for the position that ending now would give. Comparable only among turns from one start."""
         return f"{''.join(self.cells)}{self.castling}{self.passed or ''}"
 
     def mover(self, origin: int) -> str:
@@ -135,7 +135,7 @@ class Turn:
         return cell in self.side.pieces and self.used.get(square) is not DONE and cost(cell) <= self.halves
 
     def legs(self) -> list[Leg]:
-        """Every possible next step. None is barred by check, which counts only when the turn ends."""
+        """Every possible next step. Check is ignored, as it counts only when the turn ends."""
         return [leg for origin in self.movers() for leg in self.legs_from(origin)]
 
     def legs_from(self, origin: int) -> list[Leg]:
@@ -163,7 +163,7 @@ class Turn:
             legs += [(origin, castle.king_target, "") for castle in side.castles if self._may_castle(castle)]
         return legs
 
-    def _may_castle(self, castle: Castle) -> bool:
+    def _may_castle(self, castle: CombinationCastle) -> bool:
         return (
             castle.right in self.castling
             and self.halves >= MOVE_COST
@@ -199,11 +199,11 @@ class Turn:
             return target - self.side.forward
         return None
 
-    def castle(self, leg: Leg) -> Castle | None:
+    def castle(self, leg: Leg) -> CombinationCastle | None:
         return CASTLES.get(leg[:2]) if self.mover(leg[0]) == self.side.king else None
 
     def make(self, leg: Leg) -> None:
-        """Play one of `legs`."""
+        """Play one of the steps that `legs()` gives."""
         origin, target, _ = leg
         side = self.side
         piece = self.mover(origin)
@@ -268,7 +268,7 @@ class Turn:
         else:
             self.used[target] = ADVANCED_AT_HOME if forward else DONE
 
-    def _bring_corner(self, castle: Castle) -> None:
+    def _bring_corner(self, castle: CombinationCastle) -> None:
         self.cells[castle.corner_target], self.cells[castle.corner] = self.cells[castle.corner], EMPTY
         self.used[castle.corner_target] = self.used[castle.king_target] = DONE
         self.halves -= MOVE_COST - STEP_COST

@@ -6,10 +6,10 @@ from types import MappingProxyType
 
 from rules.board.board import Board
 from rules.board.encoding import EXTRA_SHIFT, SHOT, pack
-from rules.board.movers import Design, Lines, Mover, Pawn
+from rules.board.movers import Lines, Mover, Pawn, PieceSpec
 from rules.games.chess import BISHOP, KING, PAWN, QUEEN, ROOK
-from rules.notation.piece_notation import Ply, Route, Scribe, piece_on, whose_piece_on
-from rules.notation.typed import Typed
+from rules.notation.piece_notation import BoardPly, PieceNotation, Route, piece_on, whose_piece_on
+from rules.notation.typed_move import TypedMove
 from rules.one_move.variant import BoardVariant
 from rules.values import PieceKind, Square
 
@@ -18,7 +18,7 @@ class FastPawn(Pawn):
     longest_step = 5
 
 
-class Archer(Mover):
+class EuropanArcher(Mover):
     """Leaps to an empty square, and from there may shoot a further leap away."""
 
     tricky = True
@@ -55,39 +55,39 @@ class Archer(Mover):
         return [target for target, _ in self.routes[origin].leaps]
 
 
-class ArcherScribe(Scribe):
+class EuropanArcherNotation(PieceNotation):
     shoots = long_routes = True
 
-    def route(self, ply: Ply) -> Route:
+    def route(self, ply: BoardPly) -> Route:
         return (("", ply.target), *(("*", victim) for victim in ply.victims))
 
-    def coordinate_tail(self, ply: Ply) -> str:
+    def coordinate_tail(self, ply: BoardPly) -> str:
         return f"*{ply.name(ply.victims[0])}" if ply.victims else ""
 
-    def detail(self, ply: Ply) -> str:
+    def detail(self, ply: BoardPly) -> str:
         return f"shoots {ply.name(ply.victims[0])}" if ply.victims else ""
 
-    def words(self, ply: Ply) -> str:
-        return f"{self.journey(ply)} {self.detail(ply)}".rstrip()
+    def words(self, ply: BoardPly) -> str:
+        return f"{self.from_to(ply)} {self.detail(ply)}".rstrip()
 
-    def via(self, ply: Ply) -> tuple[Square, ...]:
+    def via(self, ply: BoardPly) -> tuple[Square, ...]:
         return ()
 
-    def question(self, ply: Ply, typed: Typed) -> str | None:
+    def question(self, ply: BoardPly, typed: TypedMove) -> str | None:
         if ply.victims and typed.marks == ("",):
             return (
                 f"An Archer never captures by landing. Leap to {ply.name(ply.target)} and shoot from there?"
             )
         return None
 
-    def doubt(self, plies: Sequence[Ply]) -> str:
+    def ambiguity(self, plies: Sequence[BoardPly]) -> str:
         ply = plies[0]
         archer, victim = piece_on(ply.board, ply.origin), ply.name(ply.victims[0])
         return f"the {archer} can shoot {victim} from more than one square: say where it lands"
 
-    def obstacle(self, board: Board, origin: int, typed: Typed) -> str | None:
+    def obstacle(self, board: Board, origin: int, typed: TypedMove) -> str | None:
         archer = board.movers[board.cells[origin]]
-        assert isinstance(archer, Archer)
+        assert isinstance(archer, EuropanArcher)
         subject, names = f"the {piece_on(board, origin)}", archer.grid.names
         first, last = archer.grid.number(typed.squares[0]), archer.grid.number(typed.squares[-1])
         if first in archer.leaps(origin) and board.cells[first]:
@@ -107,28 +107,28 @@ class ArcherScribe(Scribe):
         return f"{subject} has no empty square to leap to from which it could shoot {names[last]}"
 
 
-GRIFFIN = Design(
+GRIFFIN = PieceSpec(
     PieceKind("G", "Griffin", "griffin", 7, aliases=("Gryphon", "Griffon")),
     "t[FR]",
     "steps one square diagonally and may go on outward as a Rook",
 )
-SUPERCOMPUTER = Design(
+SUPERCOMPUTER = PieceSpec(
     PieceKind("J", "Supercomputer", "supercomputer", 4.75, aliases=("Computer",)),
     "HAL",
     "leaps three squares straight, two diagonally, or three one way and one to the side",
 )
-ARCHER = Design(
+ARCHER = PieceSpec(
     PieceKind("C", "Archer", "archer", 3.25),
     "NL",
     "leaps two or three squares one way and one to the side, and may then shoot as far again",
-    Archer,
+    EuropanArcher,
 )
-CROOKED_BISHOP = Design(
+CROOKED_BISHOP = PieceSpec(
     PieceKind("Z", "Crooked Bishop", "crooked-bishop", 4.75, aliases=("Crooked",)),
     "zB",
     "zigzags diagonally, turning left and right by turns",
 )
-HIPPOGRIFF = Design(
+HIPPOGRIFF = PieceSpec(
     PieceKind("H", "Hippogriff", "hippogriff", 12.5), "Rt[FR]", "moves as a Rook or a Griffin"
 )
 
@@ -148,11 +148,11 @@ class EuropanChess(BoardVariant):
         "PPPPPPPPPPPPPP/RGJCZBQKBZCJGR w KQkq - 0 1"
     )
     files = ranks = 14
-    designs = (
+    piece_specs = (
         *(KING, QUEEN, ROOK, BISHOP, replace(PAWN, mover=FastPawn)),
         *(GRIFFIN, SUPERCOMPUTER, ARCHER, CROOKED_BISHOP, HIPPOGRIFF),
     )
-    special_scribes = MappingProxyType({"C": ArcherScribe()})
+    special_notations = MappingProxyType({"C": EuropanArcherNotation()})
     promotions = "HQRBGJCZ"
     minors = "B"
     king_file = "h"

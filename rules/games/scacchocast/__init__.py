@@ -8,15 +8,15 @@ from typing import NamedTuple
 
 from rules.board.board import Board
 from rules.board.encoding import FIRST_TOKEN, TOKEN, WHITE, extra_of, pack
-from rules.board.movers import Design, Mover, Path
+from rules.board.movers import Mover, Path, PieceSpec
 from rules.diagram import Diagram
 from rules.errors import Unreadable, excerpt
 from rules.games.chess import ORTHODOX, ORTHODOX_START
 from rules.grid import Grid
 from rules.lazy import LazyTable
-from rules.notation.pawns import PawnScribe
-from rules.notation.piece_notation import Ply, Scribe, piece_on, whose_piece_on
-from rules.notation.typed import Typed
+from rules.notation.pawns import PawnNotation
+from rules.notation.piece_notation import BoardPly, PieceNotation, piece_on, whose_piece_on
+from rules.notation.typed_move import TypedMove
 from rules.one_move.variant import BoardVariant
 from rules.text import counted, listing
 from rules.values import Color, Piece, Square, Token
@@ -31,28 +31,30 @@ _MARKS = re.compile(r"(?<=[1-8])[(]?[oø∅0](?:[a-h]?[oø∅0])*", re.IGNORECAS
 _MARK = re.compile("[o∅0]")
 
 
-class Purchase(NamedTuple):
+class ConkerMove(NamedTuple):
     """The move that conkers buy for one kind of piece."""
 
     betza: str
     length: int
-    """How many squares of each of its rays the move covers: exactly so many."""
+    """The exact number of squares that the move goes along a ray; 1 for a leap."""
     prices: tuple[str, ...]
-    """The sets of conkers that pay for it. A record that does not say which is taken to mean the first."""
-    gait: str
+    """The sets of conkers that can pay for it. The first is assumed if a record does not say."""
+    movement: str
 
 
-PURCHASES = {
-    "N": Purchase("DA", 1, ("N",), "for its conker leaps to the second square in any direction"),
-    "B": Purchase("R2", 2, ("B",), "for its conker slides exactly two squares along a rank or file"),
-    "R": Purchase("B2", 2, ("R",), "for its conker slides exactly two squares diagonally"),
-    "K": Purchase("N", 1, ("RB", "NB", "RN"), "for two conkers leaps as a Knight"),
-    "Q": Purchase("L", 1, ("RNB",), "for all three conkers leaps three squares one way and one to the side"),
+CONKER_MOVES = {
+    "N": ConkerMove("DA", 1, ("N",), "for its conker leaps to the second square in any direction"),
+    "B": ConkerMove("R2", 2, ("B",), "for its conker slides exactly two squares along a rank or file"),
+    "R": ConkerMove("B2", 2, ("R",), "for its conker slides exactly two squares diagonally"),
+    "K": ConkerMove("N", 1, ("RB", "NB", "RN"), "for two conkers leaps as a Knight"),
+    "Q": ConkerMove(
+        "L", 1, ("RNB",), "for all three conkers leaps three squares one way and one to the side"
+    ),
 }
 
 
 def _conkers(rights: int, side: int) -> str:
-    """That side's conkers among the bits, as in a FEN."""
+    """The conkers that `side` has in `rights`, as FEN letters."""
     return "".join(
         [conker for conker, bit in BITS.items() if rights & bit and conker.isupper() == (side == WHITE)]
     )
@@ -65,58 +67,60 @@ def _name(conkers: str) -> str:
     return f"the {names} conker{'s' if len(conkers) > 1 else ''}"
 
 
-class Buyer(Mover):
-    """An orthodox piece that can also buy a move."""
+class ConkerPiece(Mover):
+    """An orthodox piece that also has a conker move."""
 
-    def __init__(self, design: Design, piece: Piece, code: int, grid: Grid) -> None:
-        super().__init__(design, piece, code, grid)
-        self.purchase = PURCHASES[piece.letter]
-        own = [price if self.side == WHITE else price.lower() for price in self.purchase.prices]
+    def __init__(self, spec: PieceSpec, piece: Piece, code: int, grid: Grid) -> None:
+        super().__init__(spec, piece, code, grid)
+        self.conker_move = CONKER_MOVES[piece.letter]
+        own = [price if self.side == WHITE else price.lower() for price in self.conker_move.prices]
         self.prices = [sum(BITS[conker] for conker in price) for price in own]
-        self.bought = LazyTable(self._find_bought)
+        self.conker_rays = LazyTable(self._find_conker_rays)
 
     def moves(self, board: Board, origin: int) -> list[int]:
         moves, cells = super().moves(board, origin), board.cells
         for price in self.prices:
             if board.rights & price == price:
-                for target, ray in self.bought[origin].items():
+                for target, ray in self.conker_rays[origin].items():
                     if not cells[target] and not cells[ray[0]]:
                         moves.append(pack(origin, target, TOKEN, price))
         return moves
 
-    def _find_bought(self, origin: int) -> dict[int, Path]:
+    def _find_conker_rays(self, origin: int) -> dict[int, Path]:
         return {
-            ray[-1]: ray for ray in self.rays(self.purchase.betza, origin) if len(ray) == self.purchase.length
+            ray[-1]: ray
+            for ray in self.rays(self.conker_move.betza, origin)
+            if len(ray) == self.conker_move.length
         }
 
 
-class BuyerScribe(Scribe):
+class ConkerNotation(PieceNotation):
     defers_choice = True
 
-    def tail(self, ply: Ply) -> str:
+    def tail(self, ply: BoardPly) -> str:
         if ply.kind != TOKEN:
             return ""
         kept = self._kept(ply)
         return f" {MARK}{HOMES[kept][0]}{MARK}" if kept else f" {MARK * len(self._spent(ply))}"
 
-    def coordinate_tail(self, ply: Ply) -> str:
+    def coordinate_tail(self, ply: BoardPly) -> str:
         kept = self._kept(ply)
         return f"({kept.upper()})" if kept else ""
 
-    def detail(self, ply: Ply) -> str:
+    def detail(self, ply: BoardPly) -> str:
         if ply.kind != TOKEN:
             return ""
         kept = self._kept(ply)
         return f"keeps {_name(kept)}" if kept else f"spends {_name(self._spent(ply))}"
 
-    def words(self, ply: Ply) -> str:
+    def words(self, ply: BoardPly) -> str:
         return (
-            f"{self.journey(ply)} spends {_name(self._spent(ply))}"
+            f"{self.from_to(ply)} spends {_name(self._spent(ply))}"
             if ply.kind == TOKEN
             else super().words(ply)
         )
 
-    def accepts(self, ply: Ply, tail: str) -> bool:
+    def accepts(self, ply: BoardPly, tail: str) -> bool:
         if not tail or ply.kind != TOKEN:
             return not tail
         marks, kept = MARK * len(self._spent(ply)), self._kept(ply).lower()
@@ -125,18 +129,18 @@ class BuyerScribe(Scribe):
             kept and re.fullmatch(f"(?:{marks})?(?:keep(?:s|ing)?)?{kept}", tail)
         )
 
-    def question(self, ply: Ply, typed: Typed) -> str | None:
+    def question(self, ply: BoardPly, typed: TypedMove) -> str | None:
         if ply.kind != TOKEN or typed.tail:
             return None
         return f"That is a conker move: it spends {_name(self._spent(ply))}. Play it?"
 
-    def doubt(self, plies: Sequence[Ply]) -> str:
+    def ambiguity(self, plies: Sequence[BoardPly]) -> str:
         choices = [f"{self.tail(ply).strip()} keeps the {NAMES[self._kept(ply).upper()]}" for ply in plies]
         return f"the King's leap spends two conkers, so say which you keep: {listing(choices)}"
 
-    def misfit(self, ply: Ply, tail: str) -> str:
+    def why_wrong_tail(self, ply: BoardPly, tail: str) -> str:
         if MARK not in tail and not self._kept(ply):
-            return super().misfit(ply, tail)
+            return super().why_wrong_tail(ply, tail)
         if ply.kind != TOKEN:
             return (
                 f"that is an ordinary move of the {piece_on(ply.board, ply.origin)}, so it spends no conker"
@@ -150,48 +154,52 @@ class BuyerScribe(Scribe):
         spent = self._spent(ply)
         return f"that move spends {_name(spent)}, so it is marked {MARK * len(spent)}"
 
-    def obstacle(self, board: Board, origin: int, typed: Typed) -> str | None:
-        buyer = board.movers[board.cells[origin]]
-        assert isinstance(buyer, Buyer)
-        target = buyer.grid.number(typed.squares[-1])
-        ray = buyer.bought[origin].get(target)
+    def obstacle(self, board: Board, origin: int, typed: TypedMove) -> str | None:
+        mover = board.movers[board.cells[origin]]
+        assert isinstance(mover, ConkerPiece)
+        target = mover.grid.number(typed.squares[-1])
+        ray = mover.conker_rays[origin].get(target)
         if ray is None:
             return super().obstacle(board, origin, typed)
-        if not any(board.rights & price == price for price in buyer.prices):
-            return self._too_dear(board, origin, buyer)
+        if not any(board.rights & price == price for price in mover.prices):
+            return self._cannot_pay(board, origin, mover)
         if board.cells[target]:
             taken = whose_piece_on(board, target)
             return f"a conker move never captures, so it needs an empty square, and {taken} is there"
         return self.blocked(board, origin, ray[:1]) if board.cells[ray[0]] else None
 
     @staticmethod
-    def _too_dear(board: Board, origin: int, buyer: Buyer) -> str:
-        price, held = buyer.purchase.prices[0], _conkers(board.rights, board.turn)
+    def _cannot_pay(board: Board, origin: int, mover: ConkerPiece) -> str:
+        price, held = mover.conker_move.prices[0], _conkers(board.rights, board.turn)
         if len(price) == 1:
             return f"you have spent {_name(price)}, which the {piece_on(board, origin)} needs for that move"
         left = f"only {_name(held)}" if held else "none"
-        return f"the {buyer.kind.name}'s leap costs {counted(len(price), 'conker')}, and you have {left} left"
+        return f"the {mover.kind.name}'s leap costs {counted(len(price), 'conker')}, and you have {left} left"
 
     @staticmethod
-    def _spent(ply: Ply) -> str:
+    def _spent(ply: BoardPly) -> str:
         return _conkers(extra_of(ply.move), ply.board.turn)
 
     @staticmethod
-    def _kept(ply: Ply) -> str:
-        """The conker left after a King's leap with three in hand."""
+    def _kept(ply: BoardPly) -> str:
+        """The conker that is kept when a King leaps with all three in hand; otherwise ""."""
         if ply.kind != TOKEN or ply.mover.kind.letter != "K":
             return ""
         return _conkers(ply.board.rights & ~extra_of(ply.move), ply.board.turn)
 
 
-class ConkerlessPawnScribe(PawnScribe):
-    def misfit(self, ply: Ply, tail: str) -> str:
-        return "a Pawn has no conker move" if MARK in tail else super().misfit(ply, tail)
+class ConkerlessPawnNotation(PawnNotation):
+    def why_wrong_tail(self, ply: BoardPly, tail: str) -> str:
+        return "a Pawn has no conker move" if MARK in tail else super().why_wrong_tail(ply, tail)
 
 
-def _buying(design: Design) -> Design:
-    purchase = PURCHASES.get(design.kind.letter)
-    return replace(design, gait=f"{design.gait}, or {purchase.gait}", mover=Buyer) if purchase else design
+def _with_conker_move(spec: PieceSpec) -> PieceSpec:
+    conker_move = CONKER_MOVES.get(spec.kind.letter)
+    return (
+        replace(spec, movement=f"{spec.movement}, or {conker_move.movement}", mover=ConkerPiece)
+        if conker_move
+        else spec
+    )
 
 
 class Scacchocast(BoardVariant):
@@ -205,9 +213,9 @@ class Scacchocast(BoardVariant):
     )
     guide_module = "rules.games.scacchocast.guide"
     start_fen = f"{ORTHODOX_START} {ALL_CONKERS}"
-    designs = tuple(map(_buying, ORTHODOX))
-    special_scribes = MappingProxyType(
-        {**dict.fromkeys(PURCHASES, BuyerScribe()), "P": ConkerlessPawnScribe()}
+    piece_specs = tuple(map(_with_conker_move, ORTHODOX))
+    special_notations = MappingProxyType(
+        {**dict.fromkeys(CONKER_MOVES, ConkerNotation()), "P": ConkerlessPawnNotation()}
     )
     token_name = "conker"
 

@@ -6,9 +6,9 @@ from types import MappingProxyType
 
 from rules.errors import Unreadable, excerpt
 from rules.games.chess import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK
-from rules.games.super_chess.archer import ARCHER, ArcherScribe
-from rules.games.super_chess.cyclops import CYCLOPS, CyclopsScribe, respell_facings
-from rules.games.super_chess.deacon import DEACON, DeaconScribe
+from rules.games.super_chess.archer import ARCHER, ArcherNotation
+from rules.games.super_chess.cyclops import CYCLOPS, CyclopsNotation, respell_facings
+from rules.games.super_chess.deacon import DEACON, DeaconNotation
 from rules.games.super_chess.setup import DEACON_RANKS, DEFAULT_ANSWERS, SuperDialogue, arrange
 from rules.one_move.variant import BoardVariant
 from rules.setup import DEFAULT
@@ -32,8 +32,10 @@ class SuperChess(BoardVariant):
     guide_module = "rules.games.super_chess.guide"
     start_fen = arrange(DEFAULT_ANSWERS)
     files = ranks = 10
-    designs = (KING, QUEEN, ROOK, LONG_BISHOP, KNIGHT, PAWN, CYCLOPS, ARCHER, DEACON)
-    special_scribes = MappingProxyType({"C": CyclopsScribe(), "A": ArcherScribe(), "D": DeaconScribe()})
+    piece_specs = (KING, QUEEN, ROOK, LONG_BISHOP, KNIGHT, PAWN, CYCLOPS, ARCHER, DEACON)
+    special_notations = MappingProxyType(
+        {"C": CyclopsNotation(), "A": ArcherNotation(), "D": DeaconNotation()}
+    )
     facing_letters = "C"
     promotions = "QRBNAC"
     minors = "BNA"

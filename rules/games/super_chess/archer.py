@@ -2,11 +2,11 @@
 
 from rules.board.board import Board
 from rules.board.encoding import SHOT, pack
-from rules.board.movers import UNBLOCKABLE, Design, Lines, Mover
+from rules.board.movers import UNBLOCKABLE, Lines, Mover, PieceSpec
 from rules.grid import Grid
 from rules.lazy import LazyTable
-from rules.notation.piece_notation import Ply, Route, Scribe, piece_on
-from rules.notation.typed import Typed
+from rules.notation.piece_notation import BoardPly, PieceNotation, Route, piece_on
+from rules.notation.typed_move import TypedMove
 from rules.values import Piece, PieceKind
 
 SHOT_OFFSETS = ((0, 4), (4, 0), (0, -4), (-4, 0))
@@ -15,8 +15,8 @@ SHOT_OFFSETS = ((0, 4), (4, 0), (0, -4), (-4, 0))
 class Archer(Mover):
     tricky = True
 
-    def __init__(self, design: Design, piece: Piece, code: int, grid: Grid) -> None:
-        super().__init__(design, piece, code, grid)
+    def __init__(self, spec: PieceSpec, piece: Piece, code: int, grid: Grid) -> None:
+        super().__init__(spec, piece, code, grid)
         self.in_range = LazyTable(self._find_range)
 
     def moves(self, board: Board, origin: int) -> list[int]:
@@ -37,24 +37,24 @@ class Archer(Mover):
         return tuple(square for offset in SHOT_OFFSETS for square in self.grid.walk(origin, [offset]))
 
 
-class ArcherScribe(Scribe):
+class ArcherNotation(PieceNotation):
     shoots = True
 
-    def route(self, ply: Ply) -> Route:
+    def route(self, ply: BoardPly) -> Route:
         return (("x", ply.victims[0]),) if ply.kind == SHOT else super().route(ply)
 
-    def coordinates(self, ply: Ply) -> str:
+    def coordinates(self, ply: BoardPly) -> str:
         if ply.kind == SHOT:
             return f"{ply.name(ply.origin)}*{ply.name(ply.victims[0])}"
         return super().coordinates(ply)
 
-    def detail(self, ply: Ply) -> str:
+    def detail(self, ply: BoardPly) -> str:
         return f"shoots {ply.name(ply.victims[0])}" if ply.kind == SHOT else ""
 
-    def words(self, ply: Ply) -> str:
+    def words(self, ply: BoardPly) -> str:
         return f"Archer {ply.name(ply.origin)} {self.detail(ply)}" if ply.kind == SHOT else super().words(ply)
 
-    def obstacle(self, board: Board, origin: int, typed: Typed) -> str | None:
+    def obstacle(self, board: Board, origin: int, typed: TypedMove) -> str | None:
         archer, end = board.movers[board.cells[origin]], typed.squares[-1]
         assert isinstance(archer, Archer)
         subject, target = f"the {piece_on(board, origin)}", archer.grid.number(end)
@@ -65,7 +65,7 @@ class ArcherScribe(Scribe):
         return super().obstacle(board, origin, typed)
 
 
-ARCHER = Design(
+ARCHER = PieceSpec(
     PieceKind("A", "Archer", "archer", 4),
     "N",
     "moves as a Knight, or shoots exactly four squares along a rank or file",

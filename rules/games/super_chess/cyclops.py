@@ -1,14 +1,14 @@
-"""The Cyclops: it faces one way, tramples enemies ahead of it, and anything at all behind."""
+"""The Cyclops: it faces one way. Advancing removes the enemies in its path, and retreating every piece."""
 
 import re
 
 from rules.board.board import Board
 from rules.board.encoding import ADVANCE, BECOMES_SHIFT, RETREAT, ROYAL, TURN, pack
-from rules.board.movers import UNBLOCKABLE, Design, Lines, Mover, Path
+from rules.board.movers import UNBLOCKABLE, Lines, Mover, Path, PieceSpec
 from rules.grid import COMPASS, Grid
 from rules.lazy import LazyTable
-from rules.notation.piece_notation import Ply, Route, Scribe, piece_on
-from rules.notation.typed import Typed
+from rules.notation.piece_notation import BoardPly, PieceNotation, Route, piece_on
+from rules.notation.typed_move import TypedMove
 from rules.text import listing
 from rules.values import ARROWS, FACINGS, Piece, PieceKind
 
@@ -37,8 +37,8 @@ def respell_facings(text: str) -> str:
 class Cyclops(Mover):
     tricky = True
 
-    def __init__(self, design: Design, piece: Piece, code: int, grid: Grid) -> None:
-        super().__init__(design, piece, code, grid)
+    def __init__(self, spec: PieceSpec, piece: Piece, code: int, grid: Grid) -> None:
+        super().__init__(spec, piece, code, grid)
         assert piece.facing
         east, north = COMPASS[piece.facing]
         steps = range(1, RANGE + 1)
@@ -68,7 +68,7 @@ class Cyclops(Mover):
         return UNBLOCKABLE if target in self.ahead[origin] or target in self.retreats(cells, origin) else ()
 
     def retreats(self, cells: list[int], origin: int) -> Path:
-        """The squares behind it, as far as its own King."""
+        """The squares to which it can retreat: those behind it, stopping short of its own King."""
         behind, king = self.behind[origin], self.side | ROYAL
         for distance, square in enumerate(behind):
             if cells[square] & king == king:
@@ -83,36 +83,36 @@ class Cyclops(Mover):
         return advances + [pack(origin, to, RETREAT, distance) for distance, to in behind]
 
 
-class CyclopsScribe(Scribe):
+class CyclopsNotation(PieceNotation):
     long_routes = True
 
-    def route(self, ply: Ply) -> Route:
+    def route(self, ply: BoardPly) -> Route:
         removals = tuple(("x", victim) for victim in ply.victims)
         return removals if ply.target in ply.victims else (*removals, ("-" if removals else "", ply.target))
 
-    def tail(self, ply: Ply) -> str:
+    def tail(self, ply: BoardPly) -> str:
         return f"({ply.becomes.piece.facing})"
 
     coordinate_tail = tail
 
-    def detail(self, ply: Ply) -> str:
+    def detail(self, ply: BoardPly) -> str:
         return f"facing {ply.becomes.piece.facing}"
 
-    def words(self, ply: Ply) -> str:
+    def words(self, ply: BoardPly) -> str:
         board, facing = ply.board, ply.becomes.piece.facing
         if ply.kind == TURN:
             return f"Cyclops {ply.name(ply.origin)} turns to face {facing}"
-        deeds = ["retreats"] if ply.kind == RETREAT else []
+        effects = ["retreats"] if ply.kind == RETREAT else []
         enemies = [f"the {piece_on(board, at)}" for at in ply.victims if not board.cells[at] & board.turn]
         friends = [piece_on(board, at) for at in self._friends_lost(ply)]
-        deeds += [f"takes {listing(enemies)}"] if enemies else []
-        deeds += [f"tramples its own {listing(friends)}"] if friends else []
-        return f"{self.journey(ply)} {listing(deeds)}".rstrip() + f", facing {facing}"
+        effects += [f"takes {listing(enemies)}"] if enemies else []
+        effects += [f"tramples its own {listing(friends)}"] if friends else []
+        return f"{self.from_to(ply)} {listing(effects)}".rstrip() + f", facing {facing}"
 
-    def accepts(self, ply: Ply, tail: str) -> bool:
+    def accepts(self, ply: BoardPly, tail: str) -> bool:
         return ply.becomes.piece.facing == (tail.upper() or ply.mover.piece.facing)
 
-    def question(self, ply: Ply, typed: Typed) -> str | None:
+    def question(self, ply: BoardPly, typed: TypedMove) -> str | None:
         named = [square for square, mark in zip(typed.squares, typed.marks, strict=True) if mark]
         friends = self._friends_lost(ply)
         if all(ply.mover.grid.squares[friend] in named for friend in friends):
@@ -120,13 +120,13 @@ class CyclopsScribe(Scribe):
         lost = listing(piece_on(ply.board, friend) for friend in friends)
         return f"That blind retreat removes your own {lost}. Play it anyway?"
 
-    def misfit(self, ply: Ply, tail: str) -> str:
+    def why_wrong_tail(self, ply: BoardPly, tail: str) -> str:
         if tail and tail.upper() not in FACINGS:
             return f"a Cyclops faces {listing(FACINGS, 'or')}"
         faces = f"the {piece_on(ply.board, ply.origin)} already faces {ply.mover.piece.facing}"
         return f"{faces}, and a turn on the spot must give it a new facing"
 
-    def obstacle(self, board: Board, origin: int, typed: Typed) -> str | None:
+    def obstacle(self, board: Board, origin: int, typed: TypedMove) -> str | None:
         cyclops, end = board.movers[board.cells[origin]], typed.squares[-1]
         assert isinstance(cyclops, Cyclops)
         subject, target = f"the {piece_on(board, origin)}", cyclops.grid.number(end)
@@ -140,11 +140,11 @@ class CyclopsScribe(Scribe):
         return f"{reach}: it goes up to {RANGE} squares, straight ahead or straight back"
 
     @staticmethod
-    def _friends_lost(ply: Ply) -> list[int]:
+    def _friends_lost(ply: BoardPly) -> list[int]:
         return [victim for victim in ply.victims if ply.board.cells[victim] & ply.board.turn]
 
 
-CYCLOPS = Design(
+CYCLOPS = PieceSpec(
     PieceKind("C", "Cyclops", "cyclops", 4),
     "",
     "goes up to three squares ahead or back, and only the pieces removed and the landing square are named",

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from rules.board.board import Board
 from rules.board.encoding import pack
-from rules.board.movers import Design, Pawn
-from rules.notation.pawns import PawnScribe
+from rules.board.movers import Pawn, PieceSpec
+from rules.notation.pawns import PawnNotation
 from rules.values import PieceKind
 
 
@@ -19,12 +19,12 @@ class Deacon(Pawn):
         return moves
 
 
-class DeaconScribe(PawnScribe):
+class DeaconNotation(PawnNotation):
     def way(self, squares: Sequence[int]) -> Sequence[int]:
         return squares[-1:]
 
 
-DEACON = Design(
+DEACON = PieceSpec(
     PieceKind("D", "Deacon", "deacon", 2, aliases=("Super Pawn",)),
     "fFfA",
     "moves straight ahead and captures one or two squares diagonally forward",

@@ -108,7 +108,7 @@ COURSE = Course(
         orthodox.CHECK_RULING,
         orthodox.CASTLING_RULING,
         *orthodox.draw_rulings(
-            loud="a Pawn or Deacon move", same="the way each Cyclops looks, ", lone="Knight or Archer"
+            resets="a Pawn or Deacon move", same="the way each Cyclops looks, ", lone="Knight or Archer"
         ),
         Ruling("Turning a Cyclops is a quiet move: the count towards a draw goes on.", ("C",)),
     ),

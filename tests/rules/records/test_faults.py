@@ -1,12 +1,11 @@
-"""One game's fault costs no other game, and is found without playing what follows it."""
+"""A fault in one game spoils no other game, and is found without playing the games after it."""
 
 import random
 
 import pytest
 
 from rules import VARIANTS, RulesError, find_variant
-from rules.records import read_games, read_line, write_pgn
-from rules.records import reader as reading
+from rules.records import read_games, read_line, reader, write_pgn
 from rules.records.untagged_games import SAMPLED_GAMES
 from tests.support.records import random_game, sans
 
@@ -26,14 +25,14 @@ FAULTY = {
 }
 
 
-def told(text):
+def moves_or_reasons(text):
     return [game.reason if isinstance(game, RulesError) else sans(game) for game in read_games(text)]
 
 
 @pytest.mark.parametrize(("faulty", "cause"), FAULTY.items(), ids=range(len(FAULTY)))
 @pytest.mark.parametrize("gap", ["\n", "\n\n"])
 def test_the_games_after_a_fault_are_read_with_their_own_numbers(faulty, cause, gap):
-    first, second, third, fourth, fifth = told(gap.join([FIRST, faulty, LAST, faulty, LAST]))
+    first, second, third, fourth, fifth = moves_or_reasons(gap.join([FIRST, faulty, LAST, faulty, LAST]))
     assert (first, third, fifth) == ("e4 e5", "d4 d5", "d4 d5")
     assert (second[:6], fourth[:6]) == ("Game 2", "Game 4")
     assert cause in second and cause in fourth
@@ -49,13 +48,15 @@ def test_the_games_after_a_fault_are_read_with_their_own_numbers(faulty, cause, 
         "e4 e5 Nf3\ne4 Ke7 d4\nd4 d5 c4",
     ],
 )
-def test_so_are_bare_scores(text):
-    first, second, third = told(text)
+def test_untagged_games_after_a_fault_are_read_too(text):
+    first, second, third = moves_or_reasons(text)
     assert (first, second[:7], third) == ("e4 e5 Nf3", "Game 2,", "d4 d5 c4")
 
 
 def test_a_closing_note_takes_no_games_number():
-    assert told('1. e4 *\nWhite: played well\n\n1. d4 *\n[Event "c\n1. c4')[2].startswith("Game 3, line 5")
+    assert moves_or_reasons('1. e4 *\nWhite: played well\n\n1. d4 *\n[Event "c\n1. c4')[2].startswith(
+        "Game 3, line 5"
+    )
 
 
 def test_a_line_of_play_is_refused_for_an_open_bracket():
@@ -72,7 +73,9 @@ def test_faults_anywhere_in_a_collection_spare_the_other_games():
             sound = rng.random() < 0.6
             parts.append(write_pgn(start, moves, None, {}) if sound else f"{rng.choice(list(FAULTY))}\n")
             expected.append(" ".join(move.san for move in moves) if sound else f"Game {len(parts)}")
-        assert [each[:6] if each.startswith("Game") else each for each in told("".join(parts))] == expected
+        assert [
+            each[:6] if each.startswith("Game") else each for each in moves_or_reasons("".join(parts))
+        ] == expected
 
 
 @pytest.mark.parametrize(
@@ -87,7 +90,7 @@ def test_faults_anywhere_in_a_collection_spare_the_other_games():
     ids=range(5),
 )
 def test_an_early_fault_is_named_before_the_rest_is_played(monkeypatch, text, place, most):
-    plays, play = [], reading.play
-    monkeypatch.setattr(reading, "play", lambda *given, **named: plays.append(1) or play(*given, **named))
+    plays, play = [], reader.play
+    monkeypatch.setattr(reader, "play", lambda *given, **named: plays.append(1) or play(*given, **named))
     assert next(read_games(text)).reason.startswith(f"Game 1, {place}, move 1")
     assert len(plays) <= most

@@ -79,7 +79,7 @@ def test_a_later_conker_move_decides_which_was_kept(rest, leap):
     assert (record.moves[0].san, record.notes) == (f"Kf3 {leap}", ())
 
 
-def test_failing_that_the_knights_is_assumed_and_the_reader_says_so():
+def test_if_no_later_move_decides_the_knights_conker_is_assumed_with_a_note():
     record = game(LEAPS.format("00") + "3. e3 e6 4. Be2 Be7 5. h3 Bc5 6. h4 Be5 ø", "scacchocast")
     assert [move.san for move in record.moves[:2]] == ["Kf3 øgø", "Kf6 øcø"]
     (note,) = record.notes

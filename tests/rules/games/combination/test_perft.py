@@ -5,7 +5,7 @@ import json
 import pytest
 
 from rules import Illegal, find_variant
-from rules.games.combination import position as positions
+from rules.games.combination.all_turns import distinct_turns
 from tests.support.combination import place
 from tests.support.paths import DATA
 
@@ -56,13 +56,11 @@ def test_divide_adds_up():
     assert (len(counts), sum(counts.values())) == (11, 1238)
 
 
-def test_the_listing_stops_exactly_past_its_limit(monkeypatch):
+def test_the_listing_stops_exactly_past_its_limit():
     position = place("Ka1 kn14")
-    monkeypatch.setattr(positions, "MAX_LISTED", 9)
-    assert len(position.legal_moves()) == 9
-    monkeypatch.setattr(positions, "MAX_LISTED", 8)
+    assert len(distinct_turns(position.begin(), limit=9)) == len(position.legal_moves()) == 9
     with pytest.raises(Illegal, match="more than 8 positions"):
-        position.legal_moves()
+        distinct_turns(position.begin(), limit=8)
 
 
 @pytest.mark.full

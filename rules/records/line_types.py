@@ -6,7 +6,7 @@ moves taken for prose would vanish. So a doubtful line counts as moves.
 
 import re
 
-from rules.pasted import plain_fens
+from rules.fen_formats import plain_fens
 from rules.records.endings import PHRASE
 from rules.records.limits import MAX_PROSE_LINE
 from rules.registry import VARIANTS
@@ -27,7 +27,7 @@ _MOVES_AFTER_TITLE = re.compile(rf"(?<=[\s:])1 ?[.…]+\s*{_MOVE}")
 _SECOND_MOVE = re.compile(r"[\s,;]2 ?\.")
 _ASIDE = re.compile(r"(?<!\S)\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\}?")
 _REAL_WORD = re.compile(r"\W*[^\W\d_]{4,}[\W\d]*")
-_RULE = re.compile(r"(?:[-=_*#~.·•] ?){3,}")
+_DIVIDER = re.compile(r"(?:[-=_*#~.·•] ?){3,}")
 _MOST_MOVES_IN_TITLE = 2
 _WORDS_OF_MOVES = {
     *(word for game in VARIANTS for kind in game.kinds.values() for word in kind.name.lower().split()),
@@ -52,13 +52,13 @@ def _holds_moves(line: str) -> bool:
 
 
 def opens_game(line: str) -> bool:
-    """Whether a game plainly begins with this line, so that what stood above it was no move of it."""
+    """Whether a game clearly begins with this line, so that nothing above it is one of its moves."""
     line = plain(line)
     return bool(_FIRST_MOVE.match(line) or LABEL.match(line) or re.match(r'1 |\[\w+ +["“]', line))
 
 
-def heading_length(line: str) -> int:
-    """How much of a line is heading: all of it, unless the moves or a comment begin on it."""
+def header_length(line: str) -> int:
+    """How many characters of a line are header: all, unless the moves or a comment begin on it."""
     moves = _MOVES_AFTER_TITLE.search(line)
     if moves and (LABEL.search(line, 0, moves.start()) or _SECOND_MOVE.search(line, moves.end())):
         line = line[: moves.start()]
@@ -84,7 +84,7 @@ def is_title(line: str, following: str) -> bool:
         return has_word and not any(re.search(r"\d", word) for word in words) and not PHRASE.search(line)
     if _holds_moves(line):
         return False
-    return has_word or len(words) > 2 or opens_game(following) or is_rule(line)
+    return has_word or len(words) > 2 or opens_game(following) or is_divider(line)
 
 
 def is_title_with_moves(line: str, following: str) -> bool:
@@ -98,13 +98,13 @@ def is_title_with_moves(line: str, following: str) -> bool:
     return bool(prose) and moves <= _MOST_MOVES_IN_TITLE and not PHRASE.search(line) and opens_game(following)
 
 
-def is_rule(line: str) -> bool:
+def is_divider(line: str) -> bool:
     """Whether the line is only a divider, such as a row of dashes."""
-    return _RULE.fullmatch(plain(line)) is not None and line.strip() != "..."
+    return _DIVIDER.fullmatch(plain(line)) is not None and line.strip() != "..."
 
 
 def is_commentary(line: str, *, new_paragraph: bool) -> bool:
-    """Whether a line among a game's moves is a sentence. Only a paragraph of its own may quote a move."""
+    """Whether a line among a game's moves is a sentence. Only a new paragraph may quote a move."""
     line = plain(line)
     words = _words(line)
     if _holds_moves(line) or sum(1 for word in words if _REAL_WORD.fullmatch(word)) < 2:

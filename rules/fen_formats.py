@@ -1,4 +1,4 @@
-"""A position as other programs hand it out, rewritten as a plain FEN. No link is ever opened."""
+"""Rewrites links, URL-encoded FENs and EPD lines as plain FENs. No link is ever opened."""
 
 import re
 from urllib.parse import parse_qs, unquote, unquote_plus, urlsplit
@@ -24,7 +24,7 @@ _BOARD = re.compile(r"(?:/[\w()]+){5}")
 
 
 def plain_fens(text: str) -> str:
-    """The text with each link, encoded FEN and EPD line as a FEN, and without links that hold none."""
+    """The text with each link, encoded FEN and EPD line as a plain FEN. Links that hold none are removed."""
     if not _SIGNS.search(text):
         return text
     if labelled := _LABELLED.fullmatch(text):
@@ -35,7 +35,7 @@ def plain_fens(text: str) -> str:
 
 
 def require_plain_fens(text: str) -> str:
-    """`plain_fens`, for a text that must hold a position."""
+    """Like `plain_fens`, but refuses a text that is only links with no position in them."""
     plain = plain_fens(text)
     if not plain and _LINK.search(text):
         raise Unreadable(
@@ -53,10 +53,10 @@ def _fen_in_link(link: re.Match[str]) -> str:
 
 
 def _fen_of_epd(epd: re.Match[str]) -> str:
-    """Of the operations only `hmvc` and `fmvn` count, as the halfmove clock and the move number."""
+    """Keeps only the operations `hmvc` and `fmvn`, as the halfmove clock and the move number."""
     operations = _QUOTED.sub("", epd["operations"])
     if _BOARD.search(operations):
-        return epd[0]  # A second position, which the FEN's reader refuses.
+        return epd[0]  # A second position follows. Leave it for `read_fen` to refuse.
     counters = {opcode: operand.strip() for opcode, operand in _COUNTER.findall(operations)}
     given: list[str] = epd["more"].split()
     clock, number, *extra = *given, *("0", "1")[len(given) :]

@@ -3,7 +3,7 @@
 Each function is given the turn as it stands just before the step.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from rules.games.combination.pieces import KINDS, PIECES, name_of
@@ -19,7 +19,7 @@ T = TypeVar("T")
 
 
 def each(turn: Turn, legs: Sequence[Leg], show: Callable[[Turn, Leg], T]) -> list[T]:
-    """These further steps, each as `show` gives it. The board is left as it was."""
+    """Apply `show` to each of these next steps in turn. The board is left as it was."""
     length = len(turn.played)
     shown = []
     for leg in legs:
@@ -30,7 +30,7 @@ def each(turn: Turn, legs: Sequence[Leg], show: Callable[[Turn, Leg], T]) -> lis
 
 
 def line(turn: Turn, legs: Sequence[Leg]) -> str:
-    """These further steps in algebraic."""
+    """These next steps in algebraic, joined by commas."""
     return ",".join(each(turn, legs, san))
 
 
@@ -96,12 +96,10 @@ def step(turn: Turn, leg: Leg) -> Step:
 
 
 def checkers(turn: Turn) -> str:
-    """Who checks the mover's King now: "the Knight on e4 (in two steps, by way of g3)"."""
-    return listing(_checkers(turn))
-
-
-def _checkers(turn: Turn) -> Iterator[str]:
+    """The pieces that check the mover's King: "the Knight on e4 (in two steps, by way of g3)"."""
     ways = {origin: via for origin, via, _ in threats(turn.cells, turn.king, turn.side.other, turn.passed)}
+    names = []
     for origin, via in ways.items():
         how = f" (in two steps, by way of {NAMES[via[0]]})" if via else ""
-        yield f"the {name_of(turn.cells[origin])} on {NAMES[origin]}{how}"
+        names.append(f"the {name_of(turn.cells[origin])} on {NAMES[origin]}{how}")
+    return listing(names)

@@ -6,10 +6,10 @@ The reason against a step is a clause in lower case.
 from collections.abc import Callable
 
 from rules.errors import Illegal
-from rules.games.combination import writing
+from rules.games.combination import notation
 from rules.games.combination.escape import find_ending
 from rules.games.combination.matching import castle_named, fits, is_meant
-from rules.games.combination.pieces import GAITS, KINDS, name_of
+from rules.games.combination.pieces import KINDS, MOVEMENTS, name_of
 from rules.games.combination.tables import (
     CASTLES,
     EMPTY,
@@ -22,17 +22,18 @@ from rules.games.combination.tables import (
     RAYS,
     SIZE,
     STEPPERS,
-    Castle,
+    CombinationCastle,
 )
 from rules.games.combination.turn import ADVANCED_AT_HOME, DONE, Legs, Turn, cost
-from rules.notation.reasons import distance, no_capture_by_file
-from rules.notation.typed import Typed
+from rules.notation.matching import off_board
+from rules.notation.reasons import distance, no_capture_by_file, no_piece_on_line
+from rules.notation.typed_move import TypedMove
 from rules.text import listing, sentence, with_article
 from rules.values import Square
 
 MOST_SUGGESTED = 4
-MOST_WEIGHED = 40
-"""How many of the nearest steps are tested for a suggestion."""
+MOST_TRIED = 40
+"""How many of the nearest steps are tried in the search for suggestions."""
 
 
 def why_not_over(turn: Turn) -> str | None:
@@ -40,12 +41,12 @@ def why_not_over(turn: Turn) -> str | None:
     if turn.hop is not None:
         return sentence(_hop_must_go_on(turn, turn.hop))
     if turn.in_check():
-        return f"The turn cannot end with {_piece(turn, turn.king)} in check from {writing.checkers(turn)}."
+        return f"The turn cannot end with {_piece(turn, turn.king)} in check from {notation.checkers(turn)}."
     return None if turn.played else "A turn needs at least one step."
 
 
 def cannot_end(turn: Turn) -> Illegal:
-    """The refusal of a whole turn. It suggests the legal turn that keeps most of its steps."""
+    """The refusal of a turn that cannot end. It suggests the legal turn that keeps most of the steps."""
     problem = why_not_over(turn)
     while (ending := find_ending(turn)) is None and turn.played:
         turn.unmake()
@@ -53,11 +54,11 @@ def cannot_end(turn: Turn) -> Illegal:
         return Illegal(f"{problem} There is no legal turn: the game is over.")
     legs = (*turn.played, *ending)
     turn.rewind(0)
-    return Illegal(str(problem), [writing.line(turn, legs)])
+    return Illegal(str(problem), [notation.line(turn, legs)])
 
 
-def nearest(turn: Turn, typed: Typed, accepts: Callable[[Turn], bool]) -> list[Legs]:
-    """The accepted steps that are most like the typed one."""
+def nearest_steps(turn: Turn, typed: TypedMove, accepts: Callable[[Turn], bool]) -> list[Legs]:
+    """The steps most like the typed one, among those after which `accepts` is true."""
     goal = typed.squares[-1] if typed.squares else POINTS[turn.king]
 
     def unlikeness(legs: Legs) -> tuple[bool, int]:
@@ -66,7 +67,7 @@ def nearest(turn: Turn, typed: Typed, accepts: Callable[[Turn], bool]) -> list[L
     options = list(fits(turn, typed)) or sorted(((leg,) for leg in turn.legs()), key=unlikeness)
     length = len(turn.played)
     accepted: list[Legs] = []
-    for legs in options[:MOST_WEIGHED]:
+    for legs in options[:MOST_TRIED]:
         if len(accepted) == MOST_SUGGESTED or (accepted and unlikeness(legs)[0] > unlikeness(accepted[0])[0]):
             break
         turn.play(legs)
@@ -76,11 +77,11 @@ def nearest(turn: Turn, typed: Typed, accepts: Callable[[Turn], bool]) -> list[L
     return accepted
 
 
-def impossible(turn: Turn, typed: Typed) -> str:
+def why_impossible(turn: Turn, typed: TypedMove) -> str:
     """Why no step of the turn fits what was typed."""
     if not turn.halves:
         return f"all {turn.total} halves of this turn are already spent"
-    if any(not (square.file < SIZE and 0 <= square.rank < SIZE) for square in typed.squares):
+    if off_board(GRID, typed):
         return f"that square is off the board, which runs from a1 to {NAMES[-1]}"
     if legs := next(fits(turn, typed), None):
         return _wrong_promotion(legs, typed.tail.upper())
@@ -120,7 +121,7 @@ def _wrong_promotion(legs: Legs, letter: str) -> str:
     return f"say what the Pawn becomes: a {kinds}, or a Champion (C) if you have none"
 
 
-def _cannot_castle(turn: Turn, castle: Castle) -> str:
+def _cannot_castle(turn: Turn, castle: CombinationCastle) -> str:
     if castle.right not in turn.castling:
         return (
             f"you have no right to {castle.san}: it needs a King that has not moved, and on "
@@ -130,35 +131,30 @@ def _cannot_castle(turn: Turn, castle: Castle) -> str:
         return "castling costs two halves, and only one is left"
     if between := [_piece(turn, square) for square in castle.between if turn.cells[square] != EMPTY]:
         return f"you cannot castle with {listing(between)} in the way"
-    return f"you cannot castle while in check from {writing.checkers(turn)}"
+    return f"you cannot castle while in check from {notation.checkers(turn)}"
 
 
-def _no_such_piece(turn: Turn, typed: Typed) -> str:
+def _no_such_piece(turn: Turn, typed: TypedMove) -> str:
     name = KINDS[typed.letter].name if typed.letter else "piece"
-    if typed.file is None:
-        return f"you have no {name}" + ("" if typed.rank is None else f" on rank {typed.rank + 1}")
-    file = chr(ord("a") + typed.file)
-    if typed.rank is None and typed.file >= SIZE:
-        return f"there is no {file}-file: the board runs from a1 to {NAMES[-1]}"
-    if typed.rank is None:
-        return f"you have no {name} on the {file}-file"
-    origin = f"{file}{typed.rank + 1}"
+    if typed.file is None or typed.rank is None:
+        return no_piece_on_line(GRID, typed, name)
+    origin = f"{chr(ord('a') + typed.file)}{typed.rank + 1}"
     if origin in GRID.numbers and (cell := turn.cells[GRID.numbers[origin]]) in turn.side.other.pieces:
         return f"the {name_of(cell)} on {origin} is {turn.side.other.color.label}'s"
     return f"you have no {name} on {origin}"
 
 
 def _remoteness(turn: Turn, origin: int, goal: Square) -> tuple[bool, int]:
-    """Least for the piece that the player most likely meant."""
+    """A sort key that puts first the piece that the player most likely meant."""
     if turn.cells[origin] == turn.side.pawn:
         shaped = POINTS[origin].file == goal.file
     else:
-        shaped = _way(turn.cells[origin], origin, GRID.number(goal)) is not None
+        shaped = _squares_between(turn.cells[origin], origin, GRID.number(goal)) is not None
     return not shaped, distance(POINTS[origin], goal)
 
 
-def _way(piece: str, origin: int, target: int) -> tuple[int, ...] | None:
-    """The squares that any piece but a Pawn passes over, if on an empty board it could go there in a turn."""
+def _squares_between(piece: str, origin: int, target: int) -> tuple[int, ...] | None:
+    """The squares that a piece (not a Pawn) slides over to `target`, or None if it can never get there."""
     leaps = LEAPS[piece]
     if target in leaps[origin] or (piece in STEPPERS and any(target in leaps[via] for via in leaps[origin])):
         return ()
@@ -171,7 +167,7 @@ def _cannot_go(turn: Turn, origin: int, target: int) -> str:
     if piece == side.king and (castle := CASTLES.get((origin, target))) and castle in side.castles:
         return _cannot_castle(turn, castle)
     if turn.used.get(origin) is DONE:
-        return f"{mover} has finished moving for this turn: {_allowance(turn, origin)}"
+        return f"{mover} has finished moving for this turn: {_why_finished(turn, origin)}"
     if cost(piece) > turn.halves:
         return f"a move of {mover} costs two halves, and only one is left, for a Pawn, Knight or King"
     if origin == target:
@@ -180,9 +176,11 @@ def _cannot_go(turn: Turn, origin: int, target: int) -> str:
         return "a King is never captured: the game is won by checkmate"
     if piece == side.pawn:
         return _pawn_cannot_go(turn, origin, target)
-    way = _way(piece, origin, target)
+    way = _squares_between(piece, origin, target)
     if way is None:
-        return f"{mover} cannot reach {NAMES[target]}: {with_article(name_of(piece))} {GAITS[piece.upper()]}"
+        return (
+            f"{mover} cannot reach {NAMES[target]}: {with_article(name_of(piece))} {MOVEMENTS[piece.upper()]}"
+        )
     if blocker := next((_piece(turn, square) for square in way if cells[square] != EMPTY), None):
         return f"{mover} is blocked by {blocker}"
     if cells[target] in side.pieces:
@@ -193,7 +191,7 @@ def _cannot_go(turn: Turn, origin: int, target: int) -> str:
     return f"{mover} has no free way to {NAMES[target]}"
 
 
-def _allowance(turn: Turn, origin: int) -> str:
+def _why_finished(turn: Turn, origin: int) -> str:
     last = next((leg for leg in reversed(turn.played) if leg[1] == origin), None)
     piece = turn.cells[origin]
     if last is None or (piece == turn.side.king and last[:2] in CASTLES):
@@ -212,7 +210,7 @@ def _pawn_cannot_go(turn: Turn, origin: int, target: int) -> str:
     ahead = (POINTS[target].rank - POINTS[origin].rank) * side.forward // SIZE
     aside = abs(POINTS[target].file - POINTS[origin].file)
     if not 0 < ahead <= 2 or aside > ahead:
-        return f"{mover} cannot reach {NAMES[target]}: a Pawn {GAITS['P']}"
+        return f"{mover} cannot reach {NAMES[target]}: a Pawn {MOVEMENTS['P']}"
     if ahead == 2 and (origin in turn.used or turn.halves < MOVE_COST):
         return f"{mover} needs two steps to reach {NAMES[target]}, and has only one left"
     if not aside:

@@ -4,14 +4,14 @@ from rules.errors import Illegal
 from rules.games.combination.turn import Legs, Turn
 
 
-def outcomes(turn: Turn, limit: int | None = None) -> list[Legs]:
-    """For each distinct position in which the turn may end, a way there in the fewest steps."""
-    walk = _Walk(turn, limit)
-    walk.go_on()
-    return list(walk.legal.values())
+def distinct_turns(turn: Turn, limit: int | None = None) -> list[Legs]:
+    """One legal turn, of the fewest steps, for each distinct position that a turn can end in."""
+    search = _TurnSearch(turn, limit)
+    search.run()
+    return list(search.legal.values())
 
 
-class _Walk:
+class _TurnSearch:
     def __init__(self, turn: Turn, limit: int | None) -> None:
         self.legal: dict[str, Legs] = {}
         self._turn = turn
@@ -19,21 +19,21 @@ class _Walk:
         self._illegal: set[str] = set()
         self._visited: set[object] = set()
 
-    def go_on(self) -> None:
+    def run(self) -> None:
         turn = self._turn
         for leg in turn.legs():
             turn.make(leg)
             result = turn.result()
             if turn.hop is None:
-                self._note(result)
+                self._record(result)
             if turn.halves:
                 state = (result, turn.halves, turn.hop, frozenset(turn.used.items()))
                 if state not in self._visited:
                     self._visited.add(state)
-                    self.go_on()
+                    self.run()
             turn.unmake()
 
-    def _note(self, result: str) -> None:
+    def _record(self, result: str) -> None:
         turn = self._turn
         if result in self.legal:
             if len(turn.played) < len(self.legal[result]):

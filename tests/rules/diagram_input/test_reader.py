@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rules import VARIANTS, Ambiguous, Color, RulesError, find_variant
-from rules.diagram_input import MAX_SKETCH, read_diagram
+from rules.diagram_input import MAX_DIAGRAM_TEXT, read_diagram
 from tests.support.records import random_game
 
 BOARD = "r3k3/8/8/8/2B5/8/PP6/4K3"
@@ -54,7 +54,7 @@ BOXED = [f"| {' | '.join(row.replace('.', ' '))} | {8 - index}\n{RULE}" for inde
         chess.BaseBoard(BOARD).unicode(borders=True),
     ],
 )
-def test_sketches_of_one_position(text):
+def test_ways_of_writing_one_position(text):
     diagram = read_diagram(text)
     assert (diagram.variant.id, diagram.fen) == ("chess", f"{BOARD} w - - 0 1")
 
@@ -142,7 +142,7 @@ def test_whose_turn():
         (f"{BOARD} w KX - 0 1", None, "castling field"),
         (f"{BOARD} x", None, "side to move"),
         ("13k/" + "14/" * 12 + "K12", None, "Rank 1 of the FEN has 13"),
-        ("." * (MAX_SKETCH + 1), None, "8,000 characters"),
+        ("." * (MAX_DIAGRAM_TEXT + 1), None, "8,000 characters"),
     ],
 )
 def test_refusals(text, variant, reason):

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 from rules.board.board import Board
 from rules.board.encoding import CASTLE, TOKEN
 from rules.errors import Ambiguous
-from rules.notation.letters import doubt, rival_reading
+from rules.notation.first_letter import doubt, rival_reading
 from rules.notation.matching import Fit, find_fits
 from rules.notation.piece_notation import piece_on
 from rules.notation.reasons import check_after
-from rules.notation.typed import parse, plain_move
-from rules.one_move.explain import Refuser
+from rules.notation.typed_move import parse, plain_move
+from rules.one_move.explain import MoveExplainer
 from rules.position import Move, Reading, Recorded
 from rules.text import listing, sentence
 
@@ -28,12 +28,12 @@ _PREFERENCES: tuple[Callable[[Fit], bool], ...] = (
 )
 
 
-class Reader:
-    """One text, read in one position."""
+class MoveReader:
+    """Reads one typed move in one position."""
 
     def __init__(self, position: BoardPosition, board: Board, text: str) -> None:
         self.position = position
-        self.scribes = position.variant.scribes
+        self.notations = position.variant.notations
         self.board = board
         self.text = text
         self.plain = position.variant.respell(plain_move(text))
@@ -41,7 +41,7 @@ class Reader:
         self.fits = [
             fit
             for typed in self.readings
-            for fit in find_fits(self.board, self.scribes, typed)
+            for fit in find_fits(self.board, self.notations, typed)
             if fit.tail_fits()
         ]
 
@@ -50,9 +50,9 @@ class Reader:
         if len(fits) > 1:
             raise self._ambiguous(fits)
         fit = fits[0]
-        move = self.position.publish(fit.ply)
+        move = self.position.wrap_ply(fit.ply)
         question = self._question_of_case(fit, move) if len(self.fits) > 1 else None
-        question = question or self._doubt(fit) or fit.scribe.question(fit.ply, fit.typed)
+        question = question or self._doubt(fit) or fit.notation.question(fit.ply, fit.typed)
         if question and self.plain.lower() == move.coordinates.lower():
             question = None
         return Reading(move, question)
@@ -60,15 +60,15 @@ class Reader:
     def for_record(self) -> Recorded:
         fits = self._best_fits()
         if len(fits) > 1 and not all(
-            fit.scribe.defers_choice and fit.ply.origin == fits[0].ply.origin for fit in fits
+            fit.notation.defers_choice and fit.ply.origin == fits[0].ply.origin for fit in fits
         ):
             raise self._ambiguous(fits)
-        return Recorded([self.position.publish(fit.ply) for fit in fits], self._doubt(fits[0]))
+        return Recorded([self.position.wrap_ply(fit.ply) for fit in fits], self._doubt(fits[0]))
 
     def _best_fits(self) -> list[Fit]:
         fits = [fit for fit in self.fits if self.board.is_safe(fit.ply.move)]
         if not fits:
-            raise Refuser(self.position, self.board).refusal(self.text, self.plain, self.readings)
+            raise MoveExplainer(self.position, self.board).refusal(self.text, self.plain, self.readings)
         if len(fits) == 1:
             return fits
         for preferred in _PREFERENCES:
@@ -76,7 +76,7 @@ class Reader:
         return list({fit.ply.move: fit for fit in fits}.values())
 
     def _question_of_case(self, fit: Fit, move: Move) -> str | None:
-        """`Bxc4` with a pinned Bishop may not mean the Pawn."""
+        """Ask before changing a letter's case: `Bxc4` with a pinned Bishop may not mean `bxc4`."""
         for other in self.fits:
             if other.typed.exact_case and not fit.typed.exact_case:
                 return f"As typed, {check_after(other.ply)}. Play {move.san} ({move.words}) instead?"
@@ -89,11 +89,11 @@ class Reader:
         if typed is None:
             return None
         rivals: dict[int, Move] = {}
-        for other in find_fits(self.board, self.scribes, typed):
+        for other in find_fits(self.board, self.notations, typed):
             if other.ply.mover.kind.letter != moved and self.board.is_safe(other.ply.move):
-                rivals.setdefault(other.ply.origin, self.position.publish(other.ply))
+                rivals.setdefault(other.ply.origin, self.position.wrap_ply(other.ply))
         others = [rival.san for rival in rivals.values()]
-        return doubt(self.plain, self.position.publish(fit.ply).san, others) if others else None
+        return doubt(self.plain, self.position.wrap_ply(fit.ply).san, others) if others else None
 
     def _ambiguous(self, fits: Sequence[Fit]) -> Ambiguous:
         pieces = dict.fromkeys(f"the {piece_on(self.board, fit.ply.origin)}" for fit in fits)
@@ -102,5 +102,5 @@ class Reader:
         elif fits[0].ply.kind == CASTLE:
             reason = "you can castle either way: say which"
         else:
-            reason = fits[0].scribe.doubt([fit.ply for fit in fits])
-        return Ambiguous(sentence(reason), [self.position.publish(fit.ply).san for fit in fits])
+            reason = fits[0].notation.ambiguity([fit.ply for fit in fits])
+        return Ambiguous(sentence(reason), [self.position.wrap_ply(fit.ply).san for fit in fits])

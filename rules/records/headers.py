@@ -6,30 +6,30 @@ from typing import NamedTuple
 
 from rules import VARIANTS, Position, Variant, find_variant
 from rules.errors import RulesError, Unreadable
-from rules.pasted import plain_fens
-from rules.records.split_games import Score
+from rules.fen_formats import plain_fens
+from rules.records.split_games import RawGame
 from rules.text import plain
-from rules.validation import absent_castler
+from rules.validation import missing_castling_piece
 
 _SIDES = ("White", "Black")
 _ORTHODOX = ("standard", "normal", "classical")
 _UNSPECIFIED = ("", "?", "-", "from position", "fromposition")
 
 
-class Heading(NamedTuple):
+class Headers(NamedTuple):
     tags: dict[str, str]
     start: Position
     notes: tuple[str, ...]
     guessed: bool
-    """Whether nothing said which game this is."""
+    """Whether orthodox chess was assumed, because nothing named the game."""
 
 
-def read_heading(score: Score, given: Variant | None, fen: str | None) -> Heading:
-    """What the record says of itself outranks `given` and `fen`, which stand in where it is silent."""
-    printed = [(side, text) for side, text in score.labels if side in _SIDES and _game_set_up_by(text)]
+def read_headers(raw: RawGame, given: Variant | None, fen: str | None) -> Headers:
+    """Read the headers. `given` and `fen` apply only if the record has no variant or position of its own."""
+    printed = [(side, text) for side, text in raw.labels if side in _SIDES and _game_set_up_by(text)]
     set_up_game = _game_set_up_by(printed[0][1]) if printed else None
-    labels = [label for label in score.labels if label not in printed and label[0] != "Moves"]
-    tags = dict(labels) | score.tags
+    labels = [label for label in raw.labels if label not in printed and label[0] != "Moves"]
+    tags = dict(labels) | raw.tags
     name = " ".join(plain(tags.get("Variant", "")).lower().split())
     tagged = _tagged_variant(name, given)
     variant = tagged or given or set_up_game or find_variant("chess")
@@ -49,13 +49,15 @@ def read_heading(score: Score, given: Variant | None, fen: str | None) -> Headin
         start = _chosen_start(variant, name, labels) or variant.position(fen)
     if fen and own_fen and plain_fens(plain(fen)) not in (plain_fens(own_fen), start.fen):
         notes.append("The game has a position of its own, and was played from there.")
-    return Heading(tags, start, tuple(notes), guessed=not (tagged or given or printed))
+    return Headers(tags, start, tuple(notes), guessed=not (tagged or given or printed))
 
 
 def _own_start(variant: Variant, fen: str) -> tuple[Position, list[str]]:
-    """Board editors often leave a castling right in a FEN after its King or corner piece has gone."""
+    """The position and notes. Board editors often leave a castling right whose piece is gone: drop it."""
     diagram = variant.diagram(fen)
-    lacking = {right: absent for right in diagram.castling if (absent := absent_castler(diagram, right))}
+    lacking = {
+        right: absent for right in diagram.castling if (absent := missing_castling_piece(diagram, right))
+    }
     kept = "".join(right for right in diagram.castling if right not in lacking)
     notes = [
         f"The FEN's castling right {right} was dropped, as it needs {absent}."

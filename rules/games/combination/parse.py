@@ -5,20 +5,20 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from rules.errors import Ambiguous, Illegal, RulesError, Unreadable, excerpt
-from rules.games.combination import writing
+from rules.games.combination import notation
+from rules.games.combination.explain import nearest_steps, why_impossible
 from rules.games.combination.matching import best_fits, fits, is_meant, rivals
 from rules.games.combination.pieces import KINDS, LETTERS, ORTHODOX_NAMES
-from rules.games.combination.refusals import impossible, nearest
 from rules.games.combination.tables import GRID
 from rules.games.combination.turn import Legs, Turn
-from rules.notation.letters import doubt, is_pawn_capture, no_piece_called, unknown_letter
-from rules.notation.typed import MAX_MOVE, Typed, last_square, parse, plain_move
+from rules.notation.first_letter import any_move_to, doubt, is_pawn_capture, no_piece_called, unknown_letter
+from rules.notation.typed_move import MAX_MOVE, TypedMove, parse, plain_move
 from rules.text import sentence, tidy
 from rules.variant import Variant
 
 MAX_TURN = 2 * MAX_MOVE
 MOST_WORDS = 8
-"""In one step, as in "the knight on d1 takes the pawn e3"."""
+"""The most words in one step, as in "the knight on d1 takes the pawn e3"."""
 MOST_CHOICES = 8
 
 _SEPARATOR = re.compile(r"[,;&|、]|\b(?:then|and(?! promotes))\b", re.IGNORECASE)
@@ -27,21 +27,19 @@ _COORDINATES = re.compile(r"([a-n][0-9]{1,2})([a-n][0-9]{1,2})([a-z]?)")
 
 Accepts = Callable[[Turn], bool]
 Phrases = tuple[tuple[str, ...], ...]
-"""The words between separators. Spaces may divide steps too, or only the parts of one."""
+"""The text split at separators, and then into words. A space may lie between two steps or inside one."""
 
 
-class Steps(NamedTuple):
-    """What a text was read as."""
-
+class ParsedSteps(NamedTuple):
     legs: Legs
     doubt: str | None = None
-    """What else the first letter of one of the steps could mean."""
+    """A sentence that says what else the first letter of one of the steps could mean."""
     choices: tuple[str, ...] = ()
-    """With a doubt: the steps as they were read, and then with that one as each of its rivals."""
+    """If there is a doubt: the steps as they were read, followed by each alternative."""
 
 
 def read_coordinates(turn: Turn, text: str) -> Legs:
-    """Make exactly these steps."""
+    """Make the steps that `text` gives in exact coordinates, and return all the turn's steps."""
     for number, part in enumerate(text[:MAX_TURN].split(","), 1):
         match = _COORDINATES.fullmatch(part)
         if not match or match[1] not in GRID.numbers or match[2] not in GRID.numbers:
@@ -49,24 +47,24 @@ def read_coordinates(turn: Turn, text: str) -> Legs:
         origin = GRID.numbers[match[1]]
         leg = (origin, GRID.numbers[match[2]], match[3].upper())
         if not turn.may_move(origin) or leg not in turn.legs_from(origin):
-            typed = Typed(None, *GRID.squares[origin], (GRID.squares[leg[1]],), ("",), match[3])
+            typed = TypedMove(None, *GRID.squares[origin], (GRID.squares[leg[1]],), ("",), match[3])
             reason = (
                 "coordinates give each step by itself"
                 if best_fits(turn, [typed])
-                else impossible(turn, typed)
+                else why_impossible(turn, typed)
             )
             raise Illegal(f"Step {number}, {part}: {reason}.")
         turn.make(leg)
     return tuple(turn.played)
 
 
-def read_steps(variant: Variant, turn: Turn, text: str, accepts: Accepts) -> Steps:
-    """The further steps that the text names. Where it fits several results, `accepts` narrows them."""
+def read_steps(variant: Variant, turn: Turn, text: str, accepts: Accepts) -> ParsedSteps:
+    """The next steps that the text names. If it has several meanings, `accepts` chooses among them."""
     parts = _SEPARATOR.split(tidy(text, MAX_TURN, "a turn"))
     phrases = tuple(tuple(_SPACE.split(part.strip(" /"))) for part in parts if part.strip(" /+#!?."))
     if not phrases:
         raise Unreadable("Name a step, such as e3 or Ne3, or several joined by commas.")
-    return _Reader(variant, turn, accepts).read(phrases)
+    return _TurnReader(variant, turn, accepts).read(phrases)
 
 
 def _no_step(words: Sequence[str]) -> Unreadable:
@@ -84,7 +82,7 @@ class _Split(NamedTuple):
     """One way to take a step off the front of the text."""
 
     text: str
-    readings: list[Typed]
+    readings: list[TypedMove]
     rest: Phrases
 
 
@@ -97,18 +95,18 @@ class _Doubt(NamedTuple):
     rivals: list[Legs]
 
 
-class _Reader:
+class _TurnReader:
     def __init__(self, variant: Variant, turn: Turn, accepts: Accepts) -> None:
         self._variant = variant
         self._turn = turn
         self._accepts = accepts
         self._earlier = len(turn.played)
         self._lines: dict[str, tuple[Legs, _Doubt | None]] = {}
-        """The complete readings, by their result."""
+        """The readings of the whole text, by the position that they reach."""
         self._stuck: list[tuple[Legs, Phrases]] = []
         """The readings that broke off, with the text that was left."""
 
-    def read(self, phrases: Phrases) -> Steps:
+    def read(self, phrases: Phrases) -> ParsedSteps:
         self._follow(phrases, None)
         if not self._lines:
             legs, rest = min(self._stuck, key=lambda stuck: sum(map(len, stuck[1])))
@@ -117,20 +115,20 @@ class _Reader:
         if len(lines) > 1:
             lines = [line for line in lines if self._is_accepted(line[0])] or lines[:1]
         if len(lines) > 1:
-            choices = [writing.line(self._turn, legs) for legs, _ in lines[:MOST_CHOICES]]
+            choices = [notation.line(self._turn, legs) for legs, _ in lines[:MOST_CHOICES]]
             raise Ambiguous("That can be played in more than one way. Say which.", choices)
         legs, doubted = lines[0]
-        return self._with_doubt(legs, doubted) if doubted else Steps(legs)
+        return self._with_doubt(legs, doubted) if doubted else ParsedSteps(legs)
 
-    def _with_doubt(self, legs: Legs, doubted: _Doubt) -> Steps:
+    def _with_doubt(self, legs: Legs, doubted: _Doubt) -> ParsedSteps:
         turn = self._turn
-        before = writing.each(turn, doubted.before, writing.san)
-        after = writing.each(turn, legs, writing.san)[len(before) + len(doubted.taken) :]
+        before = notation.each(turn, doubted.before, notation.san)
+        after = notation.each(turn, legs, notation.san)[len(before) + len(doubted.taken) :]
         turn.play(doubted.before)
-        taken, *others = (writing.line(turn, each) for each in (doubted.taken, *doubted.rivals))
+        taken, *others = (notation.line(turn, each) for each in (doubted.taken, *doubted.rivals))
         turn.rewind(self._earlier)
         choices = tuple(",".join([*before, step, *after]) for step in (taken, *others))
-        return Steps(legs, doubt(doubted.plain, taken, others), choices[:MOST_CHOICES])
+        return ParsedSteps(legs, doubt(doubted.plain, taken, others), choices[:MOST_CHOICES])
 
     def _follow(self, phrases: Phrases, doubted: _Doubt | None) -> None:
         turn, length = self._turn, len(self._turn.played)
@@ -152,7 +150,7 @@ class _Reader:
         self._stuck.append((so_far, phrases))
 
     def _splits(self, phrases: Phrases) -> Iterator[_Split]:
-        """The longest first, so that "knight d1 e3" is one step."""
+        """Each way to take a step off the front, longest first, so that "knight d1 e3" is one step."""
         words, *later = phrases
         for count in range(min(len(words), MOST_WORDS), 0, -1):
             text = " ".join(words[:count])
@@ -171,9 +169,9 @@ class _Reader:
         return accepted
 
     def _refusal(self, legs: Legs, rest: Phrases) -> RulesError:
-        """Why the step after `legs` is refused. A suggestion is the text so far, with that step mended."""
+        """Why the step after `legs` is refused. A suggestion is the text so far, with that step corrected."""
         turn = self._turn
-        before = writing.each(turn, legs, writing.san)
+        before = notation.each(turn, legs, notation.san)
         turn.play(legs)
         splits = list(self._splits(rest))
         text, typed = self._likeliest(splits) if splits else (rest[0][0][:MAX_MOVE], None)
@@ -181,26 +179,26 @@ class _Reader:
         if letter:
             reason = f"{no_piece_called(letter, self._variant)} The letters are {LETTERS}"
             if typed and is_pawn_capture(typed):
-                reason += f". If you mean a Pawn's capture, {impossible(turn, typed)}"
-            typed = Typed(None, squares=last_square(plain_move(text)), marks=("",))
+                reason += f". If you mean a Pawn's capture, {why_impossible(turn, typed)}"
+            typed = any_move_to(plain_move(text))
         elif typed:
-            reason = impossible(turn, typed)
+            reason = why_impossible(turn, typed)
         else:
             return _no_step(rest[0])
         where = f"Step {len(turn.played) + 1}, {excerpt(text)}: {reason}." if legs else sentence(reason)
-        near = nearest(turn, typed, self._accepts)
+        near = nearest_steps(turn, typed, self._accepts)
         suggestions = [
-            ",".join([*before, writing.line(turn, steps)])
+            ",".join([*before, notation.line(turn, steps)])
             for steps in near[: 1 if legs and not letter else None]
         ]
         if not suggestions and legs and self._accepts(turn):
             suggestions = [",".join(before)]
         return Illegal(where, suggestions)
 
-    def _likeliest(self, splits: Sequence[_Split]) -> tuple[str, Typed]:
-        """Of readings that all fail, the one to explain."""
+    def _likeliest(self, splits: Sequence[_Split]) -> tuple[str, TypedMove]:
+        """When every reading fails: the one that the refusal should explain."""
 
-        def unlikeliness(typed: Typed) -> tuple[bool, bool, bool]:
+        def unlikeliness(typed: TypedMove) -> tuple[bool, bool, bool]:
             turn = self._turn
             owned = any(is_meant(turn, typed, square) for square in turn.own_squares())
             return not typed.exact_case, not owned, typed.any_rank and not any(fits(turn, typed))

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from rules.errors import excerpt
-from rules.notation.typed import Typed, last_square
+from rules.notation.typed_move import TypedMove, last_square
 from rules.text import listing
 from rules.values import FILE_NAMES
 
@@ -25,28 +25,31 @@ _LETTER_AND_SQUARE = re.compile(
 )
 
 
-def rival_reading(plain: str, moved: str) -> Typed | None:
+def rival_reading(plain: str, moved: str) -> TypedMove | None:
     """What else the text could mean, now that it has been read as a move of the piece lettered `moved`.
 
     `Dxe5`, read as a Pawn's move, could be any piece's. `bb5`, read as a Bishop's, could be the Pawn's.
     """
     if moved == "P":
-        return (
-            Typed(None, squares=last_square(plain), marks=("",)) if _CAPITAL_FILE.fullmatch(plain) else None
-        )
+        return any_move_to(plain) if _CAPITAL_FILE.fullmatch(plain) else None
     if _DOUBLED_FILE.fullmatch(plain):
         (square,) = last_square(plain)
-        return Typed("P", square.file, squares=(square,), marks=("",))
+        return TypedMove("P", square.file, squares=(square,), marks=("",))
     return None
 
 
+def any_move_to(plain: str) -> TypedMove:
+    """The reading that fits any piece's move to the last square in the text."""
+    return TypedMove(None, squares=last_square(plain), marks=("",))
+
+
 def doubt(plain: str, taken: str, rivals: Sequence[str]) -> str:
-    """The sentence that says so. The moves are in algebraic."""
+    """The sentence that tells a player how `plain` was read, and which other moves it could mean."""
     return f"“{excerpt(plain)}” was read as {taken}, but it could mean {listing(rivals, 'or')}."
 
 
 def unknown_letter(plain: str, variant: Variant) -> str | None:
-    """What stands in the place of a piece's letter, if the game has no such piece."""
+    """The letter that the move begins with, if it looks like a piece's and the game has no such piece."""
     match = _LETTER_AND_SQUARE.fullmatch(plain)
     if match is None or match[1].upper() in variant.kinds:
         return None
@@ -64,6 +67,6 @@ def no_piece_called(name: str, variant: Variant) -> str:
     return f"{variant.name} has no piece “{name}”{alphabet}."
 
 
-def is_pawn_capture(typed: Typed) -> bool:
-    """Whether the reading has the shape of one: from a file to the next."""
+def is_pawn_capture(typed: TypedMove) -> bool:
+    """Whether the reading looks like a Pawn's capture: no letter, and from one file to the next."""
     return not typed.lettered and typed.file is not None and abs(typed.file - typed.squares[-1].file) == 1

@@ -1,11 +1,10 @@
-"""What every game declares, finding one, its set-up dialogue, and Betza's notation."""
+"""What every game declares, finding one, and its set-up dialogue."""
 
 import random
 
 import pytest
 
 from rules import VARIANTS, Illegal, Unreadable, find_variant
-from rules.betza import compile_betza
 
 every_game = pytest.mark.parametrize("variant", VARIANTS, ids=lambda variant: variant.id)
 
@@ -89,23 +88,3 @@ def test_a_square_must_be_on_the_board():
 def test_only_a_stepped_game_has_drafts():
     with pytest.raises(Illegal, match="one move"):
         find_variant("chess").position().draft()
-
-
-@pytest.mark.parametrize(
-    ("betza", "forward", "ends"),
-    [
-        ("fF", 1, {(-1, 1), (1, 1)}),
-        ("fF", -1, {(-1, -1), (1, -1)}),
-        ("vN", 1, {(1, 2), (-1, 2), (1, -2), (-1, -2)}),
-        ("sbW", 1, {(1, 0), (-1, 0), (0, -1)}),
-        ("fR4", 1, {(0, 4)}),
-    ],
-)
-def test_betza_directions_and_ranges(betza, forward, ends):
-    assert {path[-1] for path in compile_betza(betza, forward)} == ends
-
-
-@pytest.mark.parametrize("betza", ["mRcpR", "NN", "fzB"])
-def test_betza_outside_the_subset_is_rejected(betza):
-    with pytest.raises(ValueError, match="supported subset"):
-        compile_betza(betza)

@@ -77,14 +77,14 @@ _CASTLINGS: dict[str, tuple[str, ...]] = {
 _TAIL_PUNCTUATION = str.maketrans("", "", f"=/(),{_NAMED}")
 
 
-class Typed(NamedTuple):
+class TypedMove(NamedTuple):
     """One reading of a typed move. Its squares may be off the board."""
 
     letter: str | None
-    """The piece; None where a whole origin stands for whatever is on it."""
+    """The piece's letter. None stands for whatever piece is on the origin."""
     file: int | None = None
     rank: int | None = None
-    """As much of the origin as was given."""
+    """`file` and `rank` are the origin's, as far as they were typed."""
     squares: tuple[Square, ...] = ()
     """The other squares named, in order; none for a turn on the spot."""
     marks: tuple[str, ...] = ()
@@ -93,10 +93,10 @@ class Typed(NamedTuple):
     """The letters after the last square, in lower case: a promotion, a facing, tokens."""
     exact_case: bool = True
     lettered: bool = True
-    """False where the letter is `P` only because there was none."""
+    """False if no letter was typed, so that `P` is assumed."""
     castling: str = ""
     loose: bool = False
-    """Whether it counts only where no other reading fits."""
+    """Whether this reading is used only when no other fits."""
     any_rank: bool = False
     """Whether only a file was typed for the square, as in `exd`. There is then a reading for each rank."""
 
@@ -114,8 +114,8 @@ def plain_move(text: str) -> str:
     return _NOISE.sub("", text)
 
 
-def parse(text: str, variant: Variant) -> list[Typed]:
-    """Every reading of a `plain_move`. Of readings that all fail, the earlier is the one to explain."""
+def parse(text: str, variant: Variant) -> list[TypedMove]:
+    """Every reading of a `plain_move`. If none is legal, a refusal prefers to explain an earlier one."""
     if text.lower() in NULL_MOVES:
         raise Illegal("That is a null move, a pass, and the rules allow none. Give a real move in its place.")
     readings = _plain_readings(text, variant) or _captures_by_file(text, variant)
@@ -125,10 +125,10 @@ def parse(text: str, variant: Variant) -> list[Typed]:
     return [*_king_onto_corner(readings, variant), *readings]
 
 
-def _plain_readings(text: str, variant: Variant) -> list[Typed]:
+def _plain_readings(text: str, variant: Variant) -> list[TypedMove]:
     castlings = _CASTLINGS.get(text.lower().replace("-", ""))
     if castlings and variant.castling_rights:
-        return [Typed("K", castling=castling) for castling in castlings]
+        return [TypedMove("K", castling=castling) for castling in castlings]
     readings = _readings(text, variant)
     pattern, letters = _names(variant)
     named = pattern.sub(lambda name: _NAMED + letters[squeeze(name[0])], text)
@@ -141,8 +141,8 @@ def _plain_readings(text: str, variant: Variant) -> list[Typed]:
     return readings
 
 
-def _captures_by_file(text: str, variant: Variant) -> list[Typed]:
-    """`ed` and `exd`."""
+def _captures_by_file(text: str, variant: Variant) -> list[TypedMove]:
+    """The readings of a Pawn's capture that names only files: `ed` or `exd`."""
     match = _TWO_FILES.fullmatch(text)
     if match is None or match[1] in variant.kinds:
         return []
@@ -151,20 +151,20 @@ def _captures_by_file(text: str, variant: Variant) -> list[Typed]:
         return []
     tail = (match[3] or match[4] or "").lower().translate(_TAIL_PUNCTUATION)
     return [
-        Typed("P", origin, None, (Square(target, rank),), ("x",), tail, lettered=False, any_rank=True)
+        TypedMove("P", origin, None, (Square(target, rank),), ("x",), tail, lettered=False, any_rank=True)
         for rank in range(variant.ranks)
     ]
 
 
-def _king_onto_corner(readings: list[Typed], variant: Variant) -> Iterator[Typed]:
-    """`e1h1`, which is castling if the piece on e1 is the King."""
+def _king_onto_corner(readings: list[TypedMove], variant: Variant) -> Iterator[TypedMove]:
+    """The readings as castling of a move such as `e1h1`, from the King's square to the corner."""
     for typed in readings:
         if typed.rank not in (0, variant.ranks - 1) or typed.letter not in (None, "K") or typed.tail:
             continue
         for right in variant.castling_rights:
             castling = variant.castling(right, "")
             if (typed.file, typed.rank) == castling.king and typed.squares == (castling.corner,):
-                yield Typed("K", *castling.king, castling=castling.san)
+                yield TypedMove("K", *castling.king, castling=castling.san)
 
 
 def last_square(text: str) -> tuple[Square, ...]:
@@ -179,7 +179,7 @@ def _names(variant: Variant) -> tuple[re.Pattern[str], dict[str, str]]:
     return re.compile("|".join("-?".join(name) for name in names), re.IGNORECASE | re.ASCII), letters
 
 
-def _readings(text: str, variant: Variant) -> list[Typed]:
+def _readings(text: str, variant: Variant) -> list[TypedMove]:
     named = text.startswith(_NAMED)
     text = text.removeprefix(_NAMED)
     letter = text[:1].upper()
@@ -191,20 +191,20 @@ def _readings(text: str, variant: Variant) -> list[Typed]:
     return readings
 
 
-def _stays_on_file(typed: Typed, variant: Variant) -> bool:
-    """`Bb4` and `cc3` are a piece's move even where none can be made. Nobody writes a Pawn's step so."""
+def _stays_on_file(typed: TypedMove, variant: Variant) -> bool:
+    """Whether it is a Pawn's move that names its own file, as `Bb4` or `cc3` would be. Nobody means that."""
     if variant.stepped and typed.exact_case and "x" in typed.marks:
         return False  # Two captures can bring a Pawn back to its file.
     return typed.rank is None and bool(typed.squares) and typed.squares[-1].file == typed.file
 
 
-def _after_letter(letter: str | None, text: str, exact: bool) -> list[Typed]:
+def _after_letter(letter: str | None, text: str, exact: bool) -> list[TypedMove]:
     if letter and text.startswith("("):
         text = _ORIGIN_IN_BRACKETS.sub(r"\1", text.lower())
     match = _MOVE.fullmatch(text.lower())
     if match is None:
         turn = _TURN.fullmatch(text.lower()) if letter else None
-        return [Typed(letter, *_origin(turn), tail=turn[3], exact_case=exact)] if turn else []
+        return [TypedMove(letter, *_origin(turn), tail=turn[3], exact_case=exact)] if turn else []
     body = text[: match.end(3)]
     exact = exact and body == body.lower()
     file, rank = _origin(match)
@@ -212,15 +212,15 @@ def _after_letter(letter: str | None, text: str, exact: bool) -> list[Typed]:
     tail = match["tail"] and match["tail"].translate(_TAIL_PUNCTUATION)
     readings = []
     if len(squares) > 1 and file is None and rank is None and not marks[0]:
-        readings.append(Typed(letter, *squares[0], squares[1:], marks[1:], tail, exact))
+        readings.append(TypedMove(letter, *squares[0], squares[1:], marks[1:], tail, exact))
     if letter or (len(squares) == 1 and rank is None):
-        readings.append(Typed(letter or "P", file, rank, squares, marks, tail, exact, bool(letter)))
+        readings.append(TypedMove(letter or "P", file, rank, squares, marks, tail, exact, bool(letter)))
     return readings
 
 
 @lru_cache(maxsize=512)
 def _stops(text: str) -> tuple[tuple[str, ...], tuple[Square, ...]]:
-    """The marks and the squares. Most moves name one square, so the same few texts recur."""
+    """The marks and the squares in a move's text. Cached, because the same few texts recur."""
     stops = _SQUARES.findall(text)
     marks = tuple("*" if "*" in mark else "x" if mark.strip("-") else "" for mark, _, _ in stops)
     return marks, tuple(Square(ord(file) - ord("a"), int(rank) - 1) for _, file, rank in stops)
