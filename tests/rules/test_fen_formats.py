@@ -3,13 +3,12 @@
 from urllib.parse import quote, quote_plus
 
 import pytest
-from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rules import VARIANTS, RulesError, Unreadable, find_variant
 from rules.diagram_input import read_diagram
 from rules.records import read_records
-from tests.support.rules import position, random_game
+from tests.support.rules import for_examples, position, random_game, sizes
 
 BOARD = "4k3/8/8/8/8/8/8/4K2R"
 FEN = f"{BOARD} b K - 0 1"
@@ -52,9 +51,10 @@ def test_every_reader_takes_each_form(text):
 
 
 @pytest.mark.parametrize("variant", VARIANTS, ids=lambda variant: variant.id)
-def test_any_position_reads_back_from_each_form(variant):
+@pytest.mark.parametrize("plies", sizes(3, 12))
+def test_any_position_reads_back_from_each_form(variant, plies):
     files = "".join(files[0] for files in variant.castling_files)
-    for here, _ in random_game(variant.position(), 7, 12):
+    for here, _ in random_game(variant.position(), 7, plies):
         *four, clock, number = here.fen.split()[:6]
         as_files = four[2].translate(str.maketrans("KQkq", files.upper() + files))
         forms = [
@@ -103,11 +103,12 @@ def test_what_is_still_refused(text, reason):
 SCRAPS = [BOARD, " w K -", "https://", "a.org", "/editor/", "?fen=", " bm ", "hmvc", "%2F", *'/_;"[]%#@: ℀\n']
 
 
-@settings(derandomize=True, max_examples=300)
-@given(st.lists(st.sampled_from(SCRAPS), max_size=10).map("".join))
-def test_arbitrary_text_raises_only_a_refusal(text):
-    for read in (find_variant("chess").diagram, read_diagram):
-        try:
-            assert read(text).fen
-        except RulesError as error:
-            assert error.reason
+@pytest.mark.parametrize("examples", sizes(60, 300))
+def test_arbitrary_text_raises_only_a_refusal(examples):
+    @for_examples(examples, st.lists(st.sampled_from(SCRAPS), max_size=10).map("".join))
+    def check(text):
+        for read in (find_variant("chess").diagram, read_diagram):
+            try:
+                assert read(text).fen
+            except RulesError as error:
+                assert error.reason

@@ -9,7 +9,7 @@ import pyffish
 import pytest
 
 from rules import Color, Ending, Result, find_variant
-from tests.support.rules import coordinates, position, random_game
+from tests.support.rules import coordinates, position, random_game, sizes
 
 ENDINGS = {
     chess.Termination.CHECKMATE: Ending.CHECKMATE,
@@ -93,8 +93,9 @@ def compare_with_fairy_stockfish(white, black, seeds, plies):
 
 
 @pytest.mark.parametrize(("white", "black"), PAIRS)
-def test_armies_agree_with_fairy_stockfish(fairy_stockfish, white, black):
-    compare_with_fairy_stockfish(white, black, [0], 90)
+@pytest.mark.parametrize("plies", sizes(6, 90))
+def test_armies_agree_with_fairy_stockfish(fairy_stockfish, white, black, plies):
+    compare_with_fairy_stockfish(white, black, [0], plies)
 
 
 @pytest.mark.full

@@ -8,11 +8,10 @@ from dataclasses import replace
 from functools import cache
 
 import pytest
-from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rules import VARIANTS, ActionKind, Color, Piece, RulesError, Square, find_variant
-from tests.support.rules import random_game, random_start
+from tests.support.rules import for_examples, random_game, random_start, sizes
 
 every_game = pytest.mark.parametrize("variant", VARIANTS, ids=lambda variant: variant.id)
 ONE_MOVE_GAMES = [variant for variant in VARIANTS if not variant.stepped]
@@ -30,11 +29,19 @@ FRAGMENTS = [
 ]
 
 
-@cache
-def history(variant, seeds=range(2)):
+def play_games(variant, seeds, plies):
+    """Each position of these seeded games, with its move. A stepped game is slow, so it stops at 60 turns."""
     starts = {seed: random_start(variant, random.Random(seed)) for seed in seeds}
-    plies = 60 if variant.stepped else 160
+    plies = min(plies, 60) if variant.stepped else plies
     return [pair for seed, start in starts.items() for pair in random_game(start, seed, plies)]
+
+
+played_games = cache(play_games)
+
+
+@pytest.fixture(params=sizes((range(1), 50), (range(2), 160)))
+def history(request, variant):
+    return played_games(variant, *request.param)
 
 
 def choices(here):
@@ -79,21 +86,21 @@ def check_round_trips(here, move):
 
 
 @every_game
-def test_fen_coordinates_and_algebraic_round_trip(variant):
-    for here, move in history(variant):
+def test_fen_coordinates_and_algebraic_round_trip(variant, history):
+    for here, move in history:
         check_round_trips(here, move)
 
 
 @pytest.mark.full
 @every_game
 def test_round_trips_over_many_games(variant):
-    for here, move in history.__wrapped__(variant, range(2, 22)):
+    for here, move in play_games(variant, range(2, 22), 160):
         check_round_trips(here, move)
 
 
 @every_game
-def test_no_two_moves_share_a_spelling(variant):
-    for here, _ in history(variant)[::2]:
+def test_no_two_moves_share_a_spelling(variant, history):
+    for here, _ in history[::2]:
         moves = choices(here)
         assert len({move.san.rstrip("+#") for move in moves}) == len(moves), here.fen
         assert len({move.coordinates for move in moves}) == len(moves)
@@ -101,30 +108,30 @@ def test_no_two_moves_share_a_spelling(variant):
 
 
 @every_game
-def test_mirroring_a_position_mirrors_its_moves(variant):
-    for here, _ in history(variant)[::2]:
+def test_mirroring_a_position_mirrors_its_moves(variant, history):
+    for here, _ in history[::2]:
         expected = {mirrored_coordinates(variant, move.coordinates) for move in choices(here)}
         assert {move.coordinates for move in choices(mirrored(here))} == expected, here.fen
 
 
 @every_game
-def test_no_king_is_ever_captured(variant):
-    for here, move in history(variant):
+def test_no_king_is_ever_captured(variant, history):
+    for here, move in history:
         assert [len(move.after.diagram.kings(color)) for color in Color] == [1, 1]
         if not variant.stepped:
             assert all(piece.letter != "K" for other in here.legal_moves() for piece in other.removed)
 
 
 @every_game
-def test_a_move_accounts_for_what_it_removes(variant):
-    for here, move in history(variant):
+def test_a_move_accounts_for_what_it_removes(variant, history):
+    for here, move in history:
         assert len(here.diagram.pieces) - len(move.after.diagram.pieces) == len(move.removed)
         assert move.after.in_check == move.san.endswith(("+", "#")) == bool(move.after.diagram.checks)
 
 
 @one_move_games
-def test_reach_shows_the_legal_moves_of_each_piece(variant):
-    for here, _ in history(variant)[::16]:
+def test_reach_shows_the_legal_moves_of_each_piece(variant, history):
+    for here, _ in history[::16]:
         expected = {
             square: set() for square, piece in here.diagram.pieces.items() if piece.color is here.turn
         }
@@ -140,8 +147,8 @@ def test_reach_shows_the_legal_moves_of_each_piece(variant):
 
 
 @one_move_games
-def test_any_letter_case_gives_the_move_unless_that_has_two_meanings(variant):
-    for here, move in history(variant):
+def test_any_letter_case_gives_the_move_unless_that_has_two_meanings(variant, history):
+    for here, move in history:
         for text in (move.san.lower(), move.san.upper(), move.coordinates.upper()):
             try:
                 read = here.read(text).move
@@ -152,8 +159,8 @@ def test_any_letter_case_gives_the_move_unless_that_has_two_meanings(variant):
 
 
 @one_move_games
-def test_the_search_board_agrees_with_the_positions(variant):
-    for here, _ in history(variant)[::8]:
+def test_the_search_board_agrees_with_the_positions(variant, history):
+    for here, _ in history[::8]:
         board = here.board()
         before = (
             board.key(),
@@ -178,9 +185,9 @@ def test_the_search_board_agrees_with_the_positions(variant):
 
 
 @every_game
-def test_every_suggestion_is_accepted(variant):
+def test_every_suggestion_is_accepted(variant, history):
     rng, refusals = random.Random(1), 0
-    for here, _ in history(variant)[::3]:
+    for here, _ in history[::3]:
         square = Square(rng.randrange(variant.files), rng.randrange(variant.ranks))
         try:
             here.read(rng.choice(list(variant.kinds)) + rng.choice(["", "x"]) + square.name)
@@ -193,18 +200,22 @@ def test_every_suggestion_is_accepted(variant):
 
 
 @every_game
-@settings(derandomize=True, max_examples=150, database=None)
-@given(text=st.text(max_size=12) | st.lists(st.sampled_from(FRAGMENTS), max_size=7).map("".join))
-def test_arbitrary_text_raises_only_refusals(variant, text):
-    here, setup = history(variant)[len(text) * 3 % 50][0], variant.setup()
-    readers = (here.read, here.read_recorded, here.move, variant.position, variant.square, find_variant)
-    for read in (
-        *readers,
-        setup.answer,
-        lambda text: variant.setup({each.name: text for each in variant.options}),
-    ):
-        with contextlib.suppress(RulesError):
-            read(text)
+@pytest.mark.parametrize("examples", sizes(25, 150))
+def test_arbitrary_text_raises_only_refusals(variant, examples):
+    history, setup = played_games(variant, range(1), 50), variant.setup()
+
+    def with_options(text):
+        return variant.setup({each.name: text for each in variant.options})
+
+    @for_examples(
+        examples, st.text(max_size=12) | st.lists(st.sampled_from(FRAGMENTS), max_size=7).map("".join)
+    )
+    def check(text):
+        here = history[len(text) * 3 % 50][0]
+        readers = (here.read, here.read_recorded, here.move, variant.position, variant.square, find_variant)
+        for read in (*readers, setup.answer, with_options):
+            with contextlib.suppress(RulesError):
+                read(text)
 
 
 def shaped_like_a_move(here, rng):
@@ -220,9 +231,9 @@ def shaped_like_a_move(here, rng):
 
 
 @every_game
-def test_text_shaped_like_a_move_is_played_or_refused_with_a_sentence(variant):
+def test_text_shaped_like_a_move_is_played_or_refused_with_a_sentence(variant, history):
     rng = random.Random(3)
-    for here, _ in history(variant):
+    for here, _ in history:
         try:
             assert here.read(shaped_like_a_move(here, rng)).move.after.turn is here.turn.other
         except RulesError as refusal:
@@ -235,9 +246,9 @@ def damaged(text, rng):
 
 
 @every_game
-def test_damaged_moves_and_fens_raise_only_refusals(variant):
+def test_damaged_moves_and_fens_raise_only_refusals(variant, history):
     rng = random.Random(2)
-    for here, move in history(variant):
+    for here, move in history:
         for text in [move.san, move.coordinates] * 2:
             with contextlib.suppress(RulesError):
                 assert here.read(damaged(text, rng)).move.after.turn is here.turn.other
@@ -249,8 +260,8 @@ def test_damaged_moves_and_fens_raise_only_refusals(variant):
 
 
 @every_game
-def test_one_position_serves_several_threads(variant):
-    fen = history(variant)[20][0].fen
+def test_one_position_serves_several_threads(variant, history):
+    fen = history[20][0].fen
     expected = [move.san for move in choices(variant.position(fen))]
     shared = variant.position(fen)
     with ThreadPoolExecutor(4) as pool:

@@ -3,8 +3,19 @@
 import random
 
 import pytest
+from hypothesis import given, settings
 
 from rules import Color, Diagram, Illegal, Piece, find_variant
+
+
+def sizes(quick, full):
+    """Two pytest parameters: a small size for the default run, and a large one that is marked `full`."""
+    return [pytest.param(quick, id="quick"), pytest.param(full, id="full", marks=pytest.mark.full)]
+
+
+def for_examples(count, *strategies):
+    """A decorator that at once calls its function on so many examples, the same ones in every run."""
+    return lambda check: settings(derandomize=True, max_examples=count)(given(*strategies)(check))()
 
 
 def position(game, fen=None):

@@ -2,12 +2,12 @@ import random
 
 import chess
 import pytest
-from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rules import VARIANTS, Ambiguous, Color, RulesError, find_variant
 from rules.diagram_input import MAX_DIAGRAM_TEXT, read_diagram
 from tests.support.records import random_game
+from tests.support.rules import for_examples, sizes
 
 BOARD = "r3k3/8/8/8/2B5/8/PP6/4K3"
 ROWS = ["r...k...", "........", "........", "........", "..B.....", "........", "PP......", "....K..."]
@@ -60,8 +60,9 @@ def test_ways_of_writing_one_position(text):
 
 
 @pytest.mark.parametrize("variant", VARIANTS, ids=lambda variant: variant.id)
-def test_our_own_texts_read_back(variant):
-    start, moves = random_game(variant, random.Random(4), 60)
+@pytest.mark.parametrize("plies", sizes(20, 60))
+def test_our_own_texts_read_back(variant, plies):
+    start, moves = random_game(variant, random.Random(4), plies)
     for diagram in (start.diagram, *(move.after.diagram for move in moves[9::10])):
         assert read_diagram(f"Try {diagram.fen} please", variant) == diagram
         for text in (diagram.text(), " ".join(diagram.text().split())):
@@ -166,12 +167,17 @@ SCRAPS = [
 ]
 
 
-@settings(derandomize=True, max_examples=300)
-@given(st.lists(st.sampled_from(SCRAPS) | st.text(max_size=3), max_size=20), st.none() | st.text(max_size=3))
-def test_arbitrary_text_gives_a_diagram_or_a_refusal(scraps, tokens):
-    try:
-        diagram = read_diagram("".join(scraps), tokens=tokens)
-    except RulesError as error:
-        assert error.reason
-    else:
-        assert diagram.variant.diagram(diagram.fen) == diagram
+@pytest.mark.parametrize("examples", sizes(60, 300))
+def test_arbitrary_text_gives_a_diagram_or_a_refusal(examples):
+    @for_examples(
+        examples,
+        st.lists(st.sampled_from(SCRAPS) | st.text(max_size=3), max_size=20),
+        st.none() | st.text(max_size=3),
+    )
+    def check(scraps, tokens):
+        try:
+            diagram = read_diagram("".join(scraps), tokens=tokens)
+        except RulesError as error:
+            assert error.reason
+        else:
+            assert diagram.variant.diagram(diagram.fen) == diagram

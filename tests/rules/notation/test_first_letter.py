@@ -3,7 +3,7 @@
 import pytest
 
 from rules import FILE_NAMES, VARIANTS, Ambiguous, Illegal, RulesError, find_variant
-from tests.support.rules import placed, play, position, random_game, refusal
+from tests.support.rules import placed, play, position, random_game, refusal, sizes
 
 every_game = pytest.mark.parametrize("variant", VARIANTS, ids=lambda variant: variant.id)
 
@@ -122,9 +122,10 @@ def test_another_piece_from_the_kings_square_to_the_corner_is_no_castling():
 
 
 @every_game
-def test_a_novelty_sign_and_cyrillic_letters_change_no_move(variant):
+@pytest.mark.parametrize("plies", sizes(20, 60))
+def test_a_novelty_sign_and_cyrillic_letters_change_no_move(variant, plies):
     cyrillic = str.maketrans("acexO", "асехО")
-    for here, move in random_game(variant.position(), 3, 60):
+    for here, move in random_game(variant.position(), 3, plies):
         for text in (f"{move.pgn}N", f"{move.pgn}!?TN", move.san.translate(cyrillic)):
             assert here.read(text) == (move, None), (here.fen, text)
 

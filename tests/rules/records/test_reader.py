@@ -1,13 +1,13 @@
 """Records as people really have them."""
 
 import pytest
-from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rules import VARIANTS, Ambiguous, Illegal, RulesError, find_variant
 from rules.records import read_line, read_records
 from rules.records.limits import MAX_BYTES, MAX_GAME_CHARACTERS, MAX_NESTING, MAX_PLIES
 from tests.support.records import FINAL, game, games, refusal, sans
+from tests.support.rules import for_examples, sizes
 
 OPENING = "e4 e5 Nf3 Nc6"
 PLAIN = "1. e4 e5 2. Nf3 Nc6"
@@ -299,10 +299,14 @@ def test_limits():
     assert sans(game(f"1. e4 {'(' * MAX_NESTING}{')' * MAX_NESTING} e5")) == "e4 e5"
     assert "nested more than 200" in refusal("1. e4 " + "(" * 1_000_000).reason
     assert "2,000,000 characters" in refusal(f"1. e4 {{{'x' * MAX_GAME_CHARACTERS}}}").reason
-    assert "150,000 words" in refusal("1. e4 " + "() " * 100_000).reason
-    assert "20,000 moves" in refusal("Nf3 Nf6 Ng1 Ng8 " * (MAX_PLIES // 4 + 1)).reason
     assert "32 MiB" in refusal(" " * (MAX_BYTES + 1)).reason
     assert len(refusal("1. " + "e" * 100_000).reason) < 400
+
+
+@pytest.mark.full
+def test_the_limits_that_take_long_to_reach():
+    assert "150,000 words" in refusal("1. e4 " + "() " * 100_000).reason
+    assert "20,000 moves" in refusal("Nf3 Nf6 Ng1 Ng8 " * (MAX_PLIES // 4 + 1)).reason
 
 
 @pytest.mark.parametrize("text", ["e5 Nf3", "1... e5 2. Nf3", "e5, knight f3", "7. e5 8. Nf3 *", "e5\nNf3"])
@@ -327,12 +331,17 @@ SCRAPS = [
 ]
 
 
-@settings(derandomize=True, max_examples=400)
-@given(st.lists(st.sampled_from(SCRAPS) | st.text(max_size=3), max_size=14), st.sampled_from(VARIANTS))
-def test_arbitrary_text_raises_only_a_refusal(scraps, variant):
-    text = "".join(scraps)
-    for read in (lambda: list(read_records(text, variant)), lambda: read_line(variant.position(), text)):
-        try:
-            read()
-        except RulesError as error:
-            assert error.reason
+@pytest.mark.parametrize("examples", sizes(80, 400))
+def test_arbitrary_text_raises_only_a_refusal(examples):
+    @for_examples(
+        examples,
+        st.lists(st.sampled_from(SCRAPS) | st.text(max_size=3), max_size=14),
+        st.sampled_from(VARIANTS),
+    )
+    def check(scraps, variant):
+        text = "".join(scraps)
+        for read in (lambda: list(read_records(text, variant)), lambda: read_line(variant.position(), text)):
+            try:
+                read()
+            except RulesError as error:
+                assert error.reason

@@ -7,6 +7,7 @@ import pytest
 from rules import VARIANTS, Ending, Outcome, Result, find_variant
 from rules.records import decode, write_pgn
 from tests.support.records import game, games, random_game
+from tests.support.rules import sizes
 
 CHESS = find_variant("chess")
 
@@ -41,9 +42,10 @@ def test_the_layout():
 
 
 @pytest.mark.parametrize("variant", VARIANTS, ids=lambda variant: variant.id)
-def test_random_games_round_trip(variant):
+@pytest.mark.parametrize("lengths", sizes((0, 1, 20), (0, 1, 30, 120, 120)))
+def test_random_games_round_trip(variant, lengths):
     rng = random.Random(variant.id)
-    played = [random_game(variant, rng, plies) for plies in (0, 1, 30, 120, 120)]
+    played = [random_game(variant, rng, plies) for plies in lengths]
     text = "".join(
         write_pgn(start, moves, None, {}, [rng.uniform(0, 1e6) for _ in moves]) for start, moves in played
     )

@@ -3,12 +3,11 @@
 import random
 
 import pytest
-from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rules import ActionKind, Ambiguous, Diagram, Illegal, Piece, RulesError, Square, Unreadable, find_variant
 from tests.support.combination import place
-from tests.support.rules import random_game, random_start, refusal
+from tests.support.rules import for_examples, random_game, random_start, refusal, sizes
 
 GAME = find_variant("combination")
 START = GAME.position()
@@ -175,9 +174,10 @@ def mirrored(position):
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_random_games_round_trip_and_mirror(seed):
+@pytest.mark.parametrize("turns", sizes(5, 25))
+def test_random_games_round_trip_and_mirror(seed, turns):
     start = MELEE if seed % 2 else random_start(GAME, random.Random(seed))
-    for position, move in random_game(start, seed, 25):
+    for position, move in random_game(start, seed, turns):
         assert GAME.position(position.fen).fen == position.diagram.fen == position.fen
         for text in (move.san, move.coordinates, move.san.replace(",", " ")):
             assert position.read(text).move == move
@@ -215,19 +215,23 @@ FRAGMENTS = [
 ]
 
 
-@settings(derandomize=True, max_examples=600)
-@given(st.one_of(st.text(max_size=30), st.lists(st.sampled_from(FRAGMENTS), max_size=7).map("".join)))
-def test_any_text_is_played_or_refused_with_suggestions_that_work(text):
-    hopping = START.draft("d1f2")
-    for accept in (MELEE.read, START.read, MELEE.draft().add, hopping.add, GAME.setup().answer):
-        try:
-            accept(text)
-        except RulesError as error:
-            assert error.reason
-            for suggestion in error.suggestions:
-                accept(suggestion)
-    for exact in (MELEE.move, MELEE.draft):
-        try:
-            assert exact(text).coordinates == text
-        except RulesError as error:
-            assert error.reason
+@pytest.mark.parametrize("examples", sizes(80, 600))
+def test_any_text_is_played_or_refused_with_suggestions_that_work(examples):
+    @for_examples(
+        examples,
+        st.one_of(st.text(max_size=30), st.lists(st.sampled_from(FRAGMENTS), max_size=7).map("".join)),
+    )
+    def check(text):
+        hopping = START.draft("d1f2")
+        for accept in (MELEE.read, START.read, MELEE.draft().add, hopping.add, GAME.setup().answer):
+            try:
+                accept(text)
+            except RulesError as error:
+                assert error.reason
+                for suggestion in error.suggestions:
+                    accept(suggestion)
+        for exact in (MELEE.move, MELEE.draft):
+            try:
+                assert exact(text).coordinates == text
+            except RulesError as error:
+                assert error.reason

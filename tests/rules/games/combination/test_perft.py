@@ -12,7 +12,12 @@ from tests.support.paths import DATA
 GAME = find_variant("combination")
 PERFT = DATA / "perft" / "combination.jsonl"
 CASES = [json.loads(line) for line in PERFT.read_text().splitlines()]
-QUICK = 30_000
+QUICK = 5_000
+
+
+def marks(case, count):
+    """A large count is left to the full run, as is a full board, where most turns tried are illegal."""
+    return [pytest.mark.full] if count > QUICK or "full board" in case["about"] else []
 
 
 def named(case):
@@ -22,9 +27,7 @@ def named(case):
 @pytest.mark.parametrize(
     ("fen", "depth", "count"),
     [
-        pytest.param(
-            case["fen"], depth, count, id=f"{named(case)}-{depth}", marks=[pytest.mark.full] * (count > QUICK)
-        )
+        pytest.param(case["fen"], depth, count, id=f"{named(case)}-{depth}", marks=marks(case, count))
         for case in CASES
         for depth, count in enumerate(case["perft"], 1)
     ],
@@ -41,7 +44,11 @@ def test_check_mate_and_fen(case):
     assert position.fen == position.diagram.fen == case["fen"]
 
 
-@pytest.mark.parametrize("case", [case for case in CASES if case.get("moves")], ids=named)
+@pytest.mark.parametrize(
+    "case",
+    [pytest.param(case, marks=marks(case, case["perft"][0])) for case in CASES if case.get("moves")],
+    ids=named,
+)
 def test_the_listed_turns_reach_the_same_positions_in_no_fewer_steps(case):
     position = GAME.position(case["fen"])
     ours = {move.after.key: move.coordinates.count(",") for move in position.legal_moves()}
