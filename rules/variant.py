@@ -1,4 +1,4 @@
-"""A game. The defaults are those of orthodox chess, so that each game lists only how it differs."""
+"""The base class of a game. The defaults are those of orthodox chess, so a game lists only how it differs."""
 
 from __future__ import annotations
 
@@ -16,12 +16,7 @@ from rules.lazy import lazy
 from rules.position import Position
 from rules.setup import Dialogue, Setup
 from rules.text import MAX_NAME, listing, tidy
-from rules.validation import (
-    idle_check_refusal,
-    require_coherent,
-    require_pawns_between_the_ends,
-    require_regular_forces,
-)
+from rules.validation import idle_check_refusal, require_no_pawn_on_end_ranks, require_playable
 from rules.values import FILE_NAMES, Castling, Check, Color, Piece, PieceKind, Reach, Square, Token
 
 NO_OPTIONS: Mapping[str, str] = MappingProxyType({})
@@ -43,23 +38,25 @@ class Variant(ABC):
     summary: str
     how_to_move: str
     """A sentence or two with examples, for a game's first message."""
+    guide_module: str | None = None
+    """The module whose `COURSE` teaches the game. It is imported only when a rules page is asked for."""
     start_fen: str
     kinds: Mapping[str, PieceKind]
     """By capital letter."""
+    piece_groups: Mapping[str, str] | None = None
+    """The headings of the legend, each with its pieces' letters. None puts all the pieces in one row."""
     files = 8
     ranks = 8
     pawn_letters = "P"
     facing_letters = ""
-    """The pieces that face a point of the compass."""
+    """The letters of the pieces that face a point of the compass."""
     token_name = "token"
     castling_rights = CASTLING_RIGHTS
     """Empty in a game without castling."""
     king_file = "e"
     castling_files: tuple[str, str] = ("hgf", "acd")
-    """For O-O and for O-O-O: the files of the corner, of the King afterwards, and of its partner."""
+    """For O-O and O-O-O: the corner's file, the King's file afterwards, and the corner piece's afterwards."""
     castling_partners = "R"
-    counts_first_rank_pawns = False
-    """Whether moves are counted and listed, though never played, with a Pawn on its own first rank."""
     stepped = False
     """Whether a turn is built from steps."""
     options: tuple[VariantOption, ...] = ()
@@ -80,20 +77,16 @@ class Variant(ABC):
         return Grid(self.files, self.ranks)
 
     def diagram(self, fen: str) -> Diagram:
-        """Anything that can be drawn."""
+        """The diagram of a FEN. It can be drawn, but need not be playable."""
         return read_fen(self, fen)
 
     def position(self, fen: str | None = None, *, lenient: bool = False) -> Position:
-        """A playable position; without a FEN, the default start.
-
-        `lenient` is for counting and listing moves; see `counts_first_rank_pawns`.
-        """
+        """A playable position; without a FEN, the default start. `lenient` is ignored."""
         if fen is None:
             return self._start
         diagram = self.diagram(fen)
-        self.check_coherent(diagram)
-        self.check_forces(diagram)
-        require_pawns_between_the_ends(diagram, lenient and self.counts_first_rank_pawns)
+        self.validate(diagram)
+        require_no_pawn_on_end_ranks(diagram)
         position = self.build_position(diagram)
         if self.idle_side_in_check(position):
             raise idle_check_refusal(diagram)
@@ -130,7 +123,7 @@ class Variant(ABC):
 
     @abstractmethod
     def build_position(self, diagram: Diagram) -> Position:
-        """The position of a diagram that `check_coherent` has passed."""
+        """The position of a diagram that `validate` has passed."""
 
     @abstractmethod
     def checks(self, diagram: Diagram) -> tuple[Check, ...]:
@@ -159,36 +152,48 @@ class Variant(ABC):
         return {}
 
     def option_words(self, name: str, value: str) -> str:
-        """An option in its canonical form, as the terms of a challenge say it."""
+        """An option's canonical value in words, for the terms of a challenge."""
         return f"{name}={value}"
+
+    def options_in_tag(self, tag: str) -> Mapping[str, str] | None:
+        """The options in a record's Variant tag, if it is another program's name for this game with them."""
+        return None
+
+    def start_from_choices(self, white: str, black: str) -> Position | None:
+        """The start, if the game lets a record give each side's choice as `White: nutty; Black: fide`."""
+        return None
+
+    def is_printed_setup(self, text: str) -> bool:
+        """Whether what follows `White:` or `Black:` in a record can only be a set-up of this game."""
+        return False
+
+    def printed_answers(self, white: str, black: str) -> list[str]:
+        """The answers to the set-up questions that each side's `is_printed_setup` text gives."""
+        return []
 
     def tokens(self, diagram: Diagram) -> tuple[Token, ...]:
         return ()
 
     def castling(self, right: str, extra: str) -> Castling:
         """The castling that a letter of `KQkq` stands for."""
-        return self._castling(right, self.castling_files[right in "Qq"], self.castling_partners)
+        return make_castling(self, right, self.castling_files[right in "Qq"], self.castling_partners)
 
     def can_win_on_time(self, diagram: Diagram, color: Color) -> bool:
-        """Whether that side has enough left to win when the other's time runs out. A bare King has not."""
+        """Whether `color` has enough left to win when the other's time runs out. A bare King has not."""
         return sum(piece.color is color for piece in diagram.pieces.values()) > 1
 
-    def check_coherent(self, diagram: Diagram) -> None:
-        require_coherent(diagram)
-
-    def check_forces(self, diagram: Diagram) -> None:
-        require_regular_forces(diagram)
+    def validate(self, diagram: Diagram) -> None:
+        require_playable(diagram)
 
     def idle_side_in_check(self, position: Position) -> bool:
         diagram = position.diagram
         return any(diagram.pieces[check.king].color is not diagram.turn for check in diagram.checks)
 
-    def _castling(self, right: str, files: str, partners: str) -> Castling:
-        return _castling(right, self.king_file + files, partners, self.ranks)
-
 
 @lru_cache(maxsize=256)
-def _castling(right: str, files: str, partners: str, ranks: int) -> Castling:
-    color, rank = (Color.WHITE, 0) if right.isupper() else (Color.BLACK, ranks - 1)
-    king, corner, king_to, corner_to = (Square(FILE_NAMES.index(file), rank) for file in files)
+def make_castling(variant: Variant, right: str, files: str, partners: str) -> Castling:
+    color, rank = (Color.WHITE, 0) if right.isupper() else (Color.BLACK, variant.ranks - 1)
+    king, corner, king_to, corner_to = (
+        Square(FILE_NAMES.index(file), rank) for file in variant.king_file + files
+    )
     return Castling(right, color, king, king_to, corner, corner_to, partners)

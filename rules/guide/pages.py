@@ -3,23 +3,16 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
+from importlib import import_module
 
 from rules import Color, Diagram, Piece, PieceKind, Square, Variant
+from rules.board.movers import PieceSpec
 from rules.diagram_input import read_diagram
 from rules.diagram_input.piece_list import find_items
-from rules.guide import armies, combination, europan, orthodox, scacchocast, super_chess
+from rules.games.chess import guide as orthodox
 from rules.guide.lessons import Course, Lesson
-from rules.guide.outline import completed, outline
-from rules.text import look_up, squeeze
-
-_COURSES = {
-    "super": super_chess.COURSE,
-    "scacchocast": scacchocast.COURSE,
-    "europan": europan.COURSE,
-    "combination": combination.COURSE,
-    "armies": armies.COURSE,
-    "chess": orthodox.COURSE,
-}
+from rules.one_move.variant import BoardVariant
+from rules.text import counted, look_up, squeeze
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +21,6 @@ class PieceGuide:
 
     kind: PieceKind
     title: str
-    """The piece's name or the rule's."""
     heading: str
     """The title, and for a piece its letter and value: "Archer (A), worth about 4 points"."""
     moves: str
@@ -39,7 +31,7 @@ class PieceGuide:
     square: Square
     """The marks to draw are `diagram.reach(square)`."""
     names: tuple[str, ...]
-    """Everything that finds this page."""
+    """The names by which `find_piece` finds this page."""
 
     @property
     def typing(self) -> str:
@@ -54,7 +46,7 @@ class Guide:
     advice: tuple[str, ...]
     rulings: tuple[str, ...]
     pieces: tuple[PieceGuide, ...]
-    """The unfamiliar ones first."""
+    """The pieces' pages, the unfamiliar pieces first."""
     topics: tuple[PieceGuide, ...]
     """Castling, en passant, promotion and the game's own rules."""
     legend: Mapping[str, tuple[Piece, ...]]
@@ -63,9 +55,14 @@ class Guide:
 
 @cache
 def guide(variant: Variant) -> Guide:
-    course = completed(_COURSES.get(variant.id) or outline(variant), variant)
-    pages = {lesson.subject: _page(variant, course, lesson) for lesson in course.lessons}
-    groups = course.groups or {"Pieces": "".join(subject for subject in pages if subject in variant.kinds)}
+    course = import_module(variant.guide_module).COURSE if variant.guide_module else _default_course(variant)
+    taught = {lesson.subject for lesson in course.lessons}
+    piece_specs = variant.piece_specs if isinstance(variant, BoardVariant) else ()
+    added = [_default_lesson(variant, spec) for spec in piece_specs if spec.kind.letter not in taught]
+    pages = {lesson.subject: _page(variant, course, lesson) for lesson in (*added, *course.lessons)}
+    groups = variant.piece_groups or {
+        "Pieces": "".join(subject for subject in pages if subject in variant.kinds)
+    }
     return Guide(
         course.summary,
         course.credit,
@@ -88,12 +85,32 @@ def find_piece(variant: Variant, text: str) -> PieceGuide:
 
 
 def find_group(variant: Variant, text: str) -> str | None:
-    """The heading in the legend, such as an army's, that `text` or a word of which it names."""
+    """The legend heading, such as an army's name, that `text` names in full or by one of its words."""
     page, wanted = guide(variant), squeeze(text)
     if any(wanted == squeeze(name) for piece in page.pieces for name in piece.names):
         return None
     names = {name: heading for heading in page.legend for name in map(squeeze, (heading, *heading.split()))}
     return names.get(wanted) or names.get(f"{wanted}s")
+
+
+def _default_course(variant: Variant) -> Course:
+    """The course of a game for which none has been written."""
+    return Course(
+        summary=f"{variant.summary}\n\n{variant.how_to_move}",
+        credit=f"{variant.name} is by {variant.author}.",
+        advice=("Before each move, look at what your opponent's last one threatens.",),
+        lessons=(),
+        rulings=(orthodox.CHECK_RULING, orthodox.ENDINGS_RULING),
+    )
+
+
+def _default_lesson(variant: Variant, spec: PieceSpec) -> Lesson:
+    """The lesson of a piece for which none has been written: it stands alone in the middle of the board."""
+    kind, middle = spec.kind, Square((variant.files - 1) // 2, (variant.ranks - 1) // 2)
+    reach = Diagram(variant, {middle: Piece(kind.letter, Color.WHITE)}).reach(middle)
+    examples = {f"{kind.letter}{square.name}": f"moves to {square.name}" for square, _ in reach[:1]}
+    text = f"The {kind.name} {spec.movement}."
+    return Lesson(kind.letter, text, f"White: {kind.letter}{middle.name}", examples)
 
 
 def _page(variant: Variant, course: Course, lesson: Lesson) -> PieceGuide:
@@ -102,15 +119,12 @@ def _page(variant: Variant, course: Course, lesson: Lesson) -> PieceGuide:
     square = variant.square(find_items(lesson.pieces)[0].first)
     kind = variant.kinds[diagram.pieces[square].letter]
     if lesson.subject == kind.letter:
-        title, heading, names = kind.name, _heading(kind), (kind.letter, kind.plural, *kind.aliases)
+        worth = f", worth about {counted(kind.value, 'point')}" if kind.value else ""
+        title, heading = kind.name, f"{kind.name} ({kind.letter}){worth}"
+        names = (kind.letter, kind.plural, *kind.aliases)
     else:
         title, heading, names = lesson.subject, lesson.subject, lesson.aliases
     rulings = tuple(ruling.text for ruling in course.rulings if lesson.subject in ruling.touches)
     return PieceGuide(
         kind, title, heading, lesson.text, lesson.examples, rulings, diagram, square, (title, *names)
     )
-
-
-def _heading(kind: PieceKind) -> str:
-    worth = f", worth about {kind.value:g} point{'' if kind.value == 1 else 's'}" if kind.value else ""
-    return f"{kind.name} ({kind.letter}){worth}"

@@ -5,14 +5,19 @@ import json
 import pytest
 
 from rules import Illegal, find_variant
-from rules.games.combination import position as positions
+from rules.games.combination.all_turns import distinct_turns
 from tests.support.combination import place
 from tests.support.paths import DATA
 
 GAME = find_variant("combination")
 PERFT = DATA / "perft" / "combination.jsonl"
 CASES = [json.loads(line) for line in PERFT.read_text().splitlines()]
-QUICK = 30_000
+QUICK = 5_000
+
+
+def marks(case, count):
+    """A large count is left to the full run, as is a full board, where most turns tried are illegal."""
+    return [pytest.mark.full] if count > QUICK or "full board" in case["about"] else []
 
 
 def named(case):
@@ -22,28 +27,30 @@ def named(case):
 @pytest.mark.parametrize(
     ("fen", "depth", "count"),
     [
-        pytest.param(
-            case["fen"], depth, count, id=f"{named(case)}-{depth}", marks=[pytest.mark.full] * (count > QUICK)
-        )
+        pytest.param(case["fen"], depth, count, id=f"{named(case)}-{depth}", marks=marks(case, count))
         for case in CASES
         for depth, count in enumerate(case["perft"], 1)
     ],
 )
 def test_perft(fen, depth, count):
-    assert GAME.position(fen, lenient=True).perft(depth) == count
+    assert GAME.position(fen).perft(depth) == count
 
 
 @pytest.mark.parametrize("case", CASES, ids=named)
 def test_check_mate_and_fen(case):
-    position = GAME.position(case["fen"], lenient=True)
+    position = GAME.position(case["fen"])
     assert position.in_check == case["check"]
     assert position.can_move() == (case["perft"][0] > 0)
     assert position.fen == position.diagram.fen == case["fen"]
 
 
-@pytest.mark.parametrize("case", [case for case in CASES if case.get("moves")], ids=named)
+@pytest.mark.parametrize(
+    "case",
+    [pytest.param(case, marks=marks(case, case["perft"][0])) for case in CASES if case.get("moves")],
+    ids=named,
+)
 def test_the_listed_turns_reach_the_same_positions_in_no_fewer_steps(case):
-    position = GAME.position(case["fen"], lenient=True)
+    position = GAME.position(case["fen"])
     ours = {move.after.key: move.coordinates.count(",") for move in position.legal_moves()}
     theirs = {position.move(turn).after.key: turn.count(",") for turn in case["moves"]}
     assert ours.keys() == theirs.keys()
@@ -56,13 +63,11 @@ def test_divide_adds_up():
     assert (len(counts), sum(counts.values())) == (11, 1238)
 
 
-def test_the_listing_stops_exactly_past_its_limit(monkeypatch):
+def test_the_listing_stops_exactly_past_its_limit():
     position = place("Ka1 kn14")
-    monkeypatch.setattr(positions, "MAX_LISTED", 9)
-    assert len(position.legal_moves()) == 9
-    monkeypatch.setattr(positions, "MAX_LISTED", 8)
+    assert len(distinct_turns(position.begin(), limit=9)) == len(position.legal_moves()) == 9
     with pytest.raises(Illegal, match="more than 8 positions"):
-        position.legal_moves()
+        distinct_turns(position.begin(), limit=8)
 
 
 @pytest.mark.full
