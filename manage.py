@@ -14,7 +14,8 @@ OLDEST_NODE = 20
 USAGE = """usage: python3 manage.py COMMAND
 
   run [ARGS]    start the bot; with ARGS, any other oddboard command: run check, run chat
-  test [ARGS]   lint, check types and run the quick tests; ARGS go to pytest
+  test [ARGS]   lint, check types and run the tests; ARGS go to pytest
+  test --quick  only the tests that need no server
   full [ARGS]   the same, with the long tests too
   bench [ARGS]  run the benchmarks
   transcripts   write the transcripts in tests/ again, after a change to what the bot says"""
@@ -75,6 +76,10 @@ def run(arguments: list[str]) -> int:
 
 
 def test(arguments: list[str]) -> int:
+    if "--quick" in arguments:
+        pytest = str(environment(".venv", "test.txt").parent / "pytest")
+        others = [each for each in arguments if each != "--quick"]
+        return subprocess.call([pytest, "-n", "2", "-m", "not full and not server", *others], cwd=ROOT)
     with ThreadPoolExecutor() as installs:
         homeserver = installs.submit(synapse)
         tools = environment(".venv", "test.txt").parent

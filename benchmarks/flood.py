@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 from statistics import mean, quantiles
 
-from benchmarks.rig import PLATFORM, Rig, Table, running, script
+from benchmarks.rig import PLATFORM, Rig, ScriptedGame, running, script
 from bot.chat.messages import Place, User
 from bot.tasks import stop
 from rules import find_variant
@@ -63,13 +63,13 @@ async def _stage(rig: Rig, players: int, plies: int) -> tuple[Place, dict[str, s
     return place, {"long": long.id, "stepped": stepped.id, "record": " ".join(long.moves), "turns": turns}
 
 
-async def _tables(rig: Rig, seeds: Iterator[int], moves: int) -> list[Table]:
+async def _tables(rig: Rig, seeds: Iterator[int], moves: int) -> list[ScriptedGame]:
     """The game of each move to be timed. They are new, so that no cache knows them."""
     plies = min(moves, 20)
     return [await rig.seat(CHESS, script(CHESS, next(seeds), plies)) for _ in range(moves // plies)] * plies
 
 
-async def _time_moves(rig: Rig, tables: list[Table]) -> list[float]:
+async def _time_moves(rig: Rig, tables: list[ScriptedGame]) -> list[float]:
     seconds = []
     for table in tables:
         await asyncio.sleep(THINKING)

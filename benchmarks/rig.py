@@ -50,7 +50,7 @@ def script(variant: Variant, seed: int, plies: int) -> list[str]:
 
 
 @dataclass
-class Table:
+class ScriptedGame:
     id: str
     place: Place
     players: tuple[User, User]
@@ -89,7 +89,7 @@ class Rig:
     async def check(self) -> Sequence[Finding]:
         return ()
 
-    async def seat(self, variant: Variant, moves: Sequence[str]) -> Table:
+    async def seat(self, variant: Variant, moves: Sequence[str]) -> ScriptedGame:
         """Start a rated game of 3 days a move between two new people."""
         number = next(self._tables)
         white, black = (User(PLATFORM, f"{side}{number}", f"{side} {number}") for side in ("White", "Black"))
@@ -98,9 +98,9 @@ class Rig:
         await self.say(white, place, f"play {variant.id} @{black.id} color=white setup=default", black)
         board = await self._board(white, black, place, "accept")
         assert board.game
-        return Table(board.game.id, place, (white, black), moves)
+        return ScriptedGame(board.game.id, place, (white, black), moves)
 
-    async def move(self, table: Table) -> float:
+    async def move(self, table: ScriptedGame) -> float:
         """Play the next move. Returns the seconds from the command to its picture's being handed over."""
         start = time.perf_counter()
         line = f"move {table.moves[table.ply]}"

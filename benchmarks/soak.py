@@ -11,7 +11,7 @@ from statistics import quantiles
 import psutil
 
 from benchmarks.pauses import watched
-from benchmarks.rig import Rig, Table, running, script
+from benchmarks.rig import Rig, ScriptedGame, running, script
 from rules import VARIANTS
 
 GAMES = 1_000
@@ -21,7 +21,7 @@ AT_ONCE = 8
 READINGS = 5
 
 
-async def _play(rig: Rig, tables: list[Table], plies: int) -> list[float]:
+async def _play(rig: Rig, tables: list[ScriptedGame], plies: int) -> list[float]:
     """Take each game so many plies on, with a few moves always under way. Returns their delays."""
     turns = deque((table, plies) for table in tables)
     delays = []

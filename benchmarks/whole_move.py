@@ -10,7 +10,7 @@ from pathlib import Path
 from statistics import mean
 
 import render
-from benchmarks.rig import Rig, Table, running, script
+from benchmarks.rig import Rig, ScriptedGame, running, script
 from bot.delivery.pictures import numbered
 from render import Scene
 from rules import find_variant
@@ -41,7 +41,7 @@ class Floor:
         return time.perf_counter() - start
 
 
-async def _seat(rig: Rig, games: int, plies: int, first_seed: int = 0) -> list[Table]:
+async def _seat(rig: Rig, games: int, plies: int, first_seed: int = 0) -> list[ScriptedGame]:
     return [await rig.seat(CHESS, script(CHESS, first_seed + seed, plies)) for seed in range(games)]
 
 
@@ -85,7 +85,7 @@ async def late_in_a_game(folder: Path, games: int, ply: int) -> None:
     _report(f"at move {ply // 2}", late, "at move 1", early, 1.2)
 
 
-def _pad(database: Path, model: Table, games: int, people: int) -> None:
+def _pad(database: Path, model: ScriptedGame, games: int, people: int) -> None:
     """Store that many finished copies of a game, each with its move log and its posts."""
     with closing(sqlite3.connect(database)) as connection:
         connection.executescript(f"""

@@ -56,7 +56,7 @@ def _index() -> str:
             "|---|---|---|---|",
             *rows,
             "",
-            "`python -m docs.generate_games` writes these pages from `rules/guide/`. Edit the text there.",
+            "`python -m docs.generate_games` writes these pages. Edit the text in `rules/games/*/guide.py`.",
             "",
         ]
     )

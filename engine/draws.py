@@ -29,7 +29,7 @@ def accepts_draw(position: Position, color: Color, level: int, seed: int, seen: 
 
 
 def _repeats(position: Position, seen: Sequence[str]) -> bool:
-    return any(position.variant.position(fen, lenient=True).key == position.key for fen in seen)
+    return any(position.variant.position(fen).key == position.key for fen in seen)
 
 
 def _has_run_its_course(position: Position) -> bool:

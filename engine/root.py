@@ -106,6 +106,6 @@ def _misjudge(moves: list[int], error: int, rng: random.Random) -> dict[int, int
 
 def _keys(position: BoardPosition, fens: Sequence[str]) -> Iterable[Hashable]:
     for fen in fens:
-        earlier = position.variant.position(fen, lenient=True)
+        earlier = position.variant.position(fen)
         assert isinstance(earlier, BoardPosition)
         yield earlier.board().key()

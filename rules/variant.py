@@ -80,8 +80,8 @@ class Variant(ABC):
         """The diagram of a FEN. It can be drawn, but need not be playable."""
         return read_fen(self, fen)
 
-    def position(self, fen: str | None = None, *, lenient: bool = False) -> Position:
-        """A playable position; without a FEN, the default start. `lenient` is ignored."""
+    def position(self, fen: str | None = None) -> Position:
+        """A playable position; without a FEN, the default start."""
         if fen is None:
             return self._start
         diagram = self.diagram(fen)

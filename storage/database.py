@@ -16,7 +16,7 @@ from storage.pending import Drafts, Proposals, Questions
 from storage.people import Communities, People
 from storage.ratings import Ratings
 from storage.session import Session, StorageError, explained, require_sqlite
-from storage.time import Holidays, Outages, Timers
+from storage.time import Holidays, Outages, TimerQueries
 from storage.tournaments import Tournaments, Unseen
 
 BUSY_SECONDS = 5
@@ -42,7 +42,7 @@ class Tables:
         self.unseen = Unseen(session)
         self.holidays = Holidays(session)
         self.outages = Outages(session)
-        self.timers = Timers(session)
+        self.timers = TimerQueries(session)
         self.outbox = Outbox(session)
         self.unreached = Unreached(session)
         self.answers = Answers(session)

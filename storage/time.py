@@ -16,7 +16,7 @@ class Timer(NamedTuple):
     due: float
 
 
-class Timers(TableQueries):
+class TimerQueries(TableQueries):
     async def set(self, kind: str, subject: str, platform: str, due: float) -> None:
         sql = "INSERT OR REPLACE INTO timers (kind, subject, platform, due) VALUES (?, ?, ?, ?)"
         await self._sql.all(sql, kind, subject, platform, due)

@@ -11,6 +11,9 @@ from msgspec.structs import replace
 
 from club.people import COMPUTER_NAME
 
+MENU_LENGTH = 25
+"""The most choices that one menu holds. A longer list is split into pages."""
+
 
 class User(Struct, frozen=True, omit_defaults=True):
     """An account on a platform. The names are only for display."""

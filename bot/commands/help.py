@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from bot.chat.command_spec import Command, Option
 from bot.chat.completions import described
 from bot.chat.interfaces import Suggestion
-from bot.chat.messages import Bold, Choice, Code, Message, Privacy, Text, Typed, joined, lines
+from bot.chat.messages import MENU_LENGTH, Bold, Choice, Code, Message, Privacy, Text, Typed, joined, lines
 from bot.chat.parser import find_command, usage
 from bot.commands.common.options import split_variant, variant_choices, variant_option
 from bot.commands.common.show_board import draw
@@ -191,10 +191,10 @@ def _topics(variant: Variant) -> list[str]:
 
 
 def _menu(variant: Variant) -> tuple[Choice, ...]:
+    """The game's topics. If they are too many, pieces are left out, and the rulings and advice are kept."""
     names = _topics(variant)
-    return tuple(
-        Choice(name, f"rules {variant.id} {name}", typed="") for name in names[:23] + names[23:][-2:]
-    )
+    del names[MENU_LENGTH - len(_MORE) : -len(_MORE)]
+    return tuple(Choice(name, f"rules {variant.id} {name}", typed="") for name in names)
 
 
 async def _show_game(ctx: Context, reply: Replies, variant: Variant) -> None:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from bot.chat.messages import Choice, Privacy
+from bot.chat.messages import MENU_LENGTH, Choice, Privacy
 from bot.commands.common.options import GAME
 from bot.commands.common.select_game import MOVING, select_game
 from bot.commands.common.show_board import draft_of, next_steps
@@ -18,7 +18,6 @@ from club.game import Game
 from rules import Diagram, Move, Refusal, Square, Step
 
 registry = Registry()
-PAGE = 25
 Options = Sequence[Move | Step]
 
 
@@ -41,7 +40,7 @@ async def menu(ctx: Context, args: MenuArgs, reply: Replies) -> None:
     prompt, items = await off_loop(lists.level, piece, to)
     if not items:
         raise Refusal("No move fits that any more.", "step" if game.variant.stepped else "board")
-    pages = range(1, (len(items) - 1) // PAGE + 2)
+    pages = range(1, (len(items) - 1) // MENU_LENGTH + 2)
     page = min(args.page or 1, pages[-1])
     ways = [
         game_text.button(f"List {each}", f"{_line(piece, to)} page={each}", game)
@@ -53,7 +52,7 @@ async def menu(ctx: Context, args: MenuArgs, reply: Replies) -> None:
     elif game.variant.stepped:
         ways.append(game_text.button("Show the draft", "step", game))
     part = f" (list {page} of {len(pages)})" if len(pages) > 1 else ""
-    shown = tuple(items[(page - 1) * PAGE : page * PAGE])
+    shown = tuple(items[(page - 1) * MENU_LENGTH : page * MENU_LENGTH])
     reply.say(game_text.heading(game), f" · {prompt}{part}", menu=shown, choices=tuple(ways), replaces=True)
 
 

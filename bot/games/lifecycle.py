@@ -39,7 +39,7 @@ async def prepare(
     code: str,
     tournament: int | None = None,
 ) -> Game:
-    """A new game for `start`, with White first in `players`. It can be slow: call it before the transaction."""
+    """A new game for `start`, with White first in `players`. It is slow: call it before the transaction."""
     seed = store.rng.getrandbits(32)
     blank = Game(code, platform, community, 0, *players, terms, store.now(), seed, tournament)
     return await off_loop(games.begin, blank)

@@ -16,7 +16,7 @@ from rules.games.combination.tables import (
     SIZE,
     STEPPERS,
     WHITE,
-    Side,
+    SideTables,
 )
 from rules.games.combination.threats import Threat, attacked, threats
 from rules.games.combination.turn import Turn
@@ -74,7 +74,7 @@ class TurnEvaluator:
             for letter, cell in side.cell.items():
                 self.worth[cell] = self._table(side, letter, nearness, force[side.other] >= ARMY)
 
-    def _table(self, side: Side, letter: str, nearness: Sequence[int], threatened: bool) -> list[int]:
+    def _table(self, side: SideTables, letter: str, nearness: Sequence[int], threatened: bool) -> list[int]:
         ranks = [point.rank if side is WHITE else SIZE - 1 - point.rank for point in POINTS]
         value = VALUES[side.cell[letter]]
         if letter == "P":
@@ -132,20 +132,20 @@ def has_only_to_mate(turn: Turn) -> bool:
     return not _has_officer(cells, side.other) and _is_far_ahead(cells, _forces(cells), side)
 
 
-def _is_far_ahead(cells: Sequence[str], force: dict[Side, int], side: Side) -> bool:
+def _is_far_ahead(cells: Sequence[str], force: dict[SideTables, int], side: SideTables) -> bool:
     needed = WINNING_LEAD if _has_officer(cells, side.other) else MATING_LEAD
     return force[side] - force[side.other] >= needed
 
 
-def _has_officer(cells: Sequence[str], side: Side) -> bool:
+def _has_officer(cells: Sequence[str], side: SideTables) -> bool:
     return any(cell in side.other.prey and cell != side.pawn for cell in cells)
 
 
-def _forces(cells: Sequence[str]) -> dict[Side, int]:
+def _forces(cells: Sequence[str]) -> dict[SideTables, int]:
     return {side: sum(VALUES[cell] for cell in cells if cell in side.other.prey) for side in (WHITE, BLACK)}
 
 
-def _freedom(cells: Sequence[str], strong_side: Side) -> int:
+def _freedom(cells: Sequence[str], strong_side: SideTables) -> int:
     """The worth of the squares to which the losing King could go, now and in any number of turns."""
     king = cells.index(strong_side.other.king)
     lifted = list(cells)

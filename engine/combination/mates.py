@@ -9,7 +9,7 @@ from engine.combination.budget import Budget
 from engine.combination.plays import plays, set_to
 from engine.combination.reach import REACH
 from rules.games.combination.escape import can_end
-from rules.games.combination.tables import EMPTY, KING_STEPS, RAYS, Side
+from rules.games.combination.tables import EMPTY, KING_STEPS, RAYS, SideTables
 from rules.games.combination.threats import threats
 from rules.games.combination.turn import Legs, Turn, cost
 
@@ -81,14 +81,14 @@ def _cover(turn: Turn, king: int) -> tuple[int, dict[int, int], dict[int, int]]:
     return bare, held_by, behind
 
 
-def _flights(cells: list[str], king: int, side: Side) -> list[int]:
+def _flights(cells: list[str], king: int, side: SideTables) -> list[int]:
     """The King's square, and those that it can reach while its own pieces stand still."""
     near = [square for square in KING_STEPS[king] if cells[square] not in side.pieces]
     reached = {king, *near, *chain.from_iterable(KING_STEPS[square] for square in near)}
     return [square for square in reached if cells[square] not in side.pieces]
 
 
-def _screens(cells: list[str], square: int, side: Side) -> Iterator[int]:
+def _screens(cells: list[str], square: int, side: SideTables) -> Iterator[int]:
     """The pieces of `side` that alone stand between the square and one of its own sliders."""
     for sliders, letter in ((side.straight, "S"), (side.diagonal, "A")):
         for ray in RAYS[letter][square]:

@@ -9,7 +9,7 @@ from rules.games.combination.tables import (
     LEAPS,
     RAYS,
     SQUARES,
-    Side,
+    SideTables,
     mask,
 )
 from rules.lazy import LazyTable
@@ -18,7 +18,7 @@ SURROUNDINGS = tuple((*KING_STEPS[square], *KING_SECOND_STEPS[square]) for squar
 """The squares within a King's two steps."""
 
 
-def _reach(placed: tuple[Side, str, int]) -> int:
+def _reach(placed: tuple[SideTables, str, int]) -> int:
     side, piece, square = placed
     if piece == side.pawn:
         captures = side.pawn_captures

@@ -6,10 +6,9 @@ from collections.abc import Iterable
 from discord.app_commands import Choice
 
 from bot.adapters.discord import limits
-from bot.chat.completions import described
+from bot.chat.completions import SEPARATOR
 from bot.chat.interfaces import Suggestion
 
-_SEPARATOR = described("", "").label
 _CLOSING_NOTE = re.compile(r" \([^()]{1,30}\)\Z")
 
 
@@ -25,7 +24,7 @@ def _label(label: str, value: str) -> str:
     """
     if limits.length(label) <= limits.LABEL:
         return label or value
-    lead = value + _SEPARATOR if label.startswith(value + _SEPARATOR) else ""
+    lead = value + SEPARATOR if label.startswith(value + SEPARATOR) else ""
     words = label.removeprefix(lead)
     note = found[0] if (found := _CLOSING_NOTE.search(words)) else ""
     room = limits.LABEL - limits.length(lead + note)

@@ -14,7 +14,7 @@ from rules.games.combination.all_turns import distinct_turns
 from rules.games.combination.escape import can_end, find_ending, legal_legs
 from rules.games.combination.explain import cannot_end, why_not_over
 from rules.games.combination.pieces import to_pieces
-from rules.games.combination.tables import EMPTY, MOVE_COST, NAMES, POINTS, SIZE, SQUARES, Line, Side
+from rules.games.combination.tables import EMPTY, MOVE_COST, NAMES, POINTS, SIZE, SQUARES, Line, SideTables
 from rules.games.combination.turn import Leg, Legs, Turn, spell
 from rules.lazy import lazy
 from rules.position import Draft, Move, Position, Reading, Recorded, Step
@@ -30,7 +30,7 @@ class Start:
     """All that the rules need to know as a turn begins."""
 
     cells: str
-    side: Side
+    side: SideTables
     castling: str
     en_passant: Line
     halves: int

@@ -99,7 +99,7 @@ class CombinationCastle(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Side:
+class SideTables:
     """One player's letters, and the way their Pawns go."""
 
     color: Color
@@ -121,11 +121,11 @@ class Side:
     castles: tuple[CombinationCastle, ...]
 
     @property
-    def other(self) -> Side:
+    def other(self) -> SideTables:
         return BLACK if self is WHITE else WHITE
 
 
-def _side(color: Color) -> Side:
+def _side(color: Color) -> SideTables:
     white = color is Color.WHITE
     case = str.upper if white else str.lower
     ahead = 1 if white else -1
@@ -134,7 +134,7 @@ def _side(color: Color) -> Side:
     def home(files: str) -> list[int]:
         return [GRID.numbers[f"{file}{1 if white else SIZE}"] for file in files]
 
-    return Side(
+    return SideTables(
         color=color,
         cell={letter: case(letter) for letter in PROMOTIONS + "PK"},
         pieces=frozenset(case(PROMOTIONS + "PK")),

@@ -11,14 +11,16 @@ from rules.games.combination.tables import (
     KNIGHT_SECOND_LEAPS,
     STRAIGHT_RAYS,
     Line,
-    Side,
+    SideTables,
 )
 
 Threat = tuple[int, Line, Line]
 """The attacker's square; the square of its first step, if it needs two; the squares that could stop it."""
 
 
-def threats(cells: Sequence[str], target: int, by: Side, passed: Collection[int] = ()) -> Iterator[Threat]:
+def threats(
+    cells: Sequence[str], target: int, by: SideTables, passed: Collection[int] = ()
+) -> Iterator[Threat]:
     """Every threat of `by` against `target`. `passed` holds the defender's en passant squares."""
     for rays, sliders in ((STRAIGHT_RAYS, by.straight), (DIAGONAL_RAYS, by.diagonal)):
         for ray in rays[target]:
@@ -45,7 +47,9 @@ def threats(cells: Sequence[str], target: int, by: Side, passed: Collection[int]
     yield from _pawn_threats(cells, target, by, passed)
 
 
-def _pawn_threats(cells: Sequence[str], target: int, by: Side, passed: Collection[int]) -> Iterator[Threat]:
+def _pawn_threats(
+    cells: Sequence[str], target: int, by: SideTables, passed: Collection[int]
+) -> Iterator[Threat]:
     behind = by.other.pawn_captures
     for via in behind[target]:
         cell = cells[via]
@@ -59,5 +63,5 @@ def _pawn_threats(cells: Sequence[str], target: int, by: Side, passed: Collectio
                     yield square, (via,), (via,)
 
 
-def attacked(cells: Sequence[str], target: int, by: Side, passed: Collection[int] = ()) -> bool:
+def attacked(cells: Sequence[str], target: int, by: SideTables, passed: Collection[int] = ()) -> bool:
     return next(threats(cells, target, by, passed), None) is not None

@@ -18,7 +18,7 @@ from rules.games.combination.tables import (
     STEPPERS,
     CombinationCastle,
     Line,
-    Side,
+    SideTables,
 )
 from rules.games.combination.threats import attacked
 
@@ -76,7 +76,9 @@ class Turn:
         "used",
     )
 
-    def __init__(self, cells: list[str], side: Side, castling: str, en_passant: Line, halves: int) -> None:
+    def __init__(
+        self, cells: list[str], side: SideTables, castling: str, en_passant: Line, halves: int
+    ) -> None:
         self.cells = cells
         self.side = side
         self.castling = castling

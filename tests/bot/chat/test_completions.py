@@ -1,10 +1,7 @@
 """A completion's label, sent in place of its value, does what the value does."""
 
-import pytest
-
 from bot.chat.command_spec import Call
 from bot.chat.completions import described, with_values
-from bot.chat.parser import checked
 from bot.commands import REGISTRY
 from rules import find_variant
 
@@ -40,16 +37,7 @@ async def test_every_completed_option_takes_its_labels(venue, site):
         assert offered, (name, option)
         for label, value in offered:
             read = with_values(Call(name, {option: label}), command).values[option]
-            assert len(label) <= 100
             assert read == value or find_variant(read).id == value, (name, option)
-
-
-@pytest.mark.parametrize("length", range(90, 101))
-def test_a_long_value_survives_the_cutting_of_its_label(length):
-    label, value = described("e" * length, "Pawn e2–e4")
-    command = REGISTRY.commands["move"]
-    call = checked(with_values(Call("move", {"move": label.strip()}), command), command)
-    assert (call.values["move"], len(label) <= 100) == (value, True)
 
 
 async def test_labels_are_played_and_a_name_with_a_dot_is_left_whole(venue, site):

@@ -2,7 +2,6 @@ import pytest
 
 from bot.chat import limits
 from bot.chat.limits import Limiter, Rate
-from bot.commands import play
 from rules import Refusal
 
 
@@ -47,7 +46,7 @@ async def test_computer_time_is_limited_and_the_move_is_not_half_made(venue, sit
     ],
 )
 async def test_open_games_and_challenges_have_a_limit(site, limit, line):
-    for _ in range(getattr(play, limit)):
+    for _ in range(getattr(limits, limit)):
         await site.ok("alice", line)
     assert "the limit" in await site.refused("alice", line)
 

@@ -1,12 +1,12 @@
 """`.env` as the bot reads it, from the file and as Compose passes it on; and the SQLite that it needs."""
 
 import sqlite3
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 from bot import config
-from storage import session
 from storage.database import open_database
 from storage.session import StorageError
 from tests.support.paths import ROOT
@@ -60,7 +60,11 @@ def test_commands_without_a_database_work_with_an_old_sqlite(oddboard, old_sqlit
 
 
 async def test_an_sqlite_without_json_opens_no_database(monkeypatch):
-    monkeypatch.setattr(session, "_has_json", lambda: False)
+    class WithoutJson(sqlite3.Connection):
+        def execute(self, sql):
+            return super().execute(sql.replace("json_", "missing_"))
+
+    monkeypatch.setattr(sqlite3, "connect", partial(sqlite3.connect, factory=WithoutJson))
     with pytest.raises(StorageError, match="without the JSON functions"):
         async with open_database(Path("oddboard.db")):
             pass

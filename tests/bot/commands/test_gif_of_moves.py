@@ -3,7 +3,9 @@
 import pytest
 from PIL import Image
 
-from bot.commands import pgn_gif
+from benchmarks.rig import script
+from bot.commands.pgn_gif import MAX_ANIMATED_PLIES
+from rules import find_variant
 
 
 @pytest.mark.parametrize(
@@ -27,13 +29,13 @@ async def test_moves_become_an_animation(chat, options, said, frames):
         assert animation.n_frames == frames
 
 
-async def test_what_cannot_be_animated_is_refused_with_the_reason(monkeypatch, chat):
-    monkeypatch.setattr(pgn_gif, "MAX_ANIMATED_PLIES", 4)
+async def test_what_cannot_be_animated_is_refused_with_the_reason(chat):
+    too_long = " ".join(script(find_variant("chess"), 0, MAX_ANIMATED_PLIES + 1))
     for options, reason in (
         ("moves=e4 e5 Ke3", "Ke3"),
         ("moves=e4 game=k3f9", "not both"),
         ("variant=super", "variant= goes with moves="),
         ("variant=draughts moves=e4", "draughts"),
-        ("moves=e4 e5 d4 d5 c4", "has 3 moves, and I animate at most 2"),
+        (f"moves={too_long}", "has 301 moves, and I animate at most 300"),
     ):
         assert reason in await chat.refused(f"alice: /gif {options}")

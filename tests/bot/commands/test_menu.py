@@ -62,7 +62,9 @@ async def test_moves_are_completed_by_their_start_or_the_pieces_name(venue, site
     await site.start_game("super")
     assert await completions(venue, "alice", "move", "move", "Nc") == ["Nc3"]
     assert sorted(await completions(venue, "alice", "move", "move", "archer")) == ["Af3", "Ah3"]
-    assert len(await completions(venue, "alice", "move", "move", "")) == 25
+    assert len(await completions(venue, "alice", "move", "move", "")) == len(
+        find_variant("super").position().legal_moves()
+    )
     assert await completions(venue, "bob", "move", "move", "") == []
 
 

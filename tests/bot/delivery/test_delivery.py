@@ -7,10 +7,12 @@ import time
 import pytest
 
 import render
+from benchmarks.rig import script
 from bot.backoff import Backoff
 from bot.chat.interfaces import DeliveryError
 from bot.chat.messages import Place
-from bot.delivery import attachments
+from bot.delivery.attachments import MAX_EARLY_BOARDS
+from rules import find_variant
 from storage.outbox import Outbox
 from storage.ratings import Ratings
 from storage.session import Session, StorageError
@@ -105,34 +107,44 @@ async def test_a_move_is_stored_before_it_is_announced(venue, site):
     assert seen == [["e4"]]
 
 
-async def test_a_board_is_drawn_once_and_during_its_moves_commit(venue, site, monkeypatch):
+async def test_a_board_is_drawn_once_and_during_its_moves_commit(site, monkeypatch):
     await site.start_game()
-    drawn, begun, png, run = [], [], render.png, Session.all
+    drawn, drawn_early, png, run = [], [], render.png, Session.all
 
     async def commit_only_once_drawn(session, sql, *values):
         if sql.startswith("INSERT INTO plies"):
-            begun.append(len(venue.app.easel._begun))
-        if sql == "COMMIT" and begun:
+            await asyncio.sleep(0.1)
+            drawn_early.append(len(drawn))
+        if sql == "COMMIT" and drawn_early:
             await until(lambda: drawn)
         return await run(session, sql, *values)
 
     monkeypatch.setattr(render, "png", lambda scene: drawn.append(png(scene)) or drawn[-1])
     monkeypatch.setattr(Session, "all", commit_only_once_drawn)
     (post,) = (await site.ok("alice", "move e4")).posts
-    assert begun == [0]
+    assert drawn_early == [0]
     assert [file.data for file in post.message.files] == drawn
 
 
 async def test_boards_that_were_thrown_away_while_they_waited_are_drawn_again(venue, site, monkeypatch):
-    monkeypatch.setattr(attachments, "MAX_BEGUN", 1)
     await site.start_game()
-    site.fault, before = failing(lambda to, message: True), len(site.posts)
-    for name, move in (("alice", "e4"), ("bob", "e5"), ("alice", "Nf3"), ("bob", "Nc6")):
-        await site.handle(name, f"move {move}")
-    assert len(venue.app.easel._begun) == 1
-    site.fault = None
+    moves, may_send, drawn, png = (
+        script(find_variant("chess"), 0, MAX_EARLY_BOARDS + 4),
+        asyncio.Event(),
+        [],
+        render.png,
+    )
+    monkeypatch.setattr(render, "png", lambda scene: drawn.append(scene) or png(scene))
+    site.fault, before = lambda to, message: may_send.wait(), len(site.posts)
+    for ply, move in enumerate(moves):
+        await site.handle(("alice", "bob")[ply % 2], f"move {move}")
+    may_send.set()
     await venue.app.settle()
-    assert [post.message.files[0].name[-5] for post in site.posts[before:]] == list("1234")
+    plies = [
+        post.message.files[0].name.removesuffix(".png").partition("-")[2] for post in site.posts[before:]
+    ]
+    assert plies == [str(ply + 1) for ply in range(len(moves))]
+    assert len(drawn) > len(moves)
 
 
 async def test_what_could_not_be_sent_goes_out_in_order_after_a_restart(venue, site):

@@ -13,9 +13,9 @@ from bot.backoff import Backoff
 from bot.chat.interfaces import DeliveryError
 from bot.chat.messages import Place, User
 from bot.cli import maintenance
-from bot.commands import unreached
 from bot.config import ConfigError
 from bot.delivery import sender
+from bot.games import undelivered
 from bot.hosting import logs
 from club.clock import CORRESPONDENCE_GRACE, LIVE_GRACE, LONGEST_WAIT
 from club.durations import DAY, HOUR, MINUTE
@@ -128,7 +128,7 @@ async def test_check_names_a_waiting_game_until_its_board_has_gone(venue, site, 
         "since its board cannot be delivered: the platform said no. Ask an admin."
     ) in await check()
     site.fault = None
-    await wait(venue, unreached.FIRST_PAUSE)
+    await wait(venue, undelivered.FIRST_PAUSE)
     assert game not in await check()
 
 
@@ -138,7 +138,7 @@ async def test_the_board_is_sent_again_and_the_clock_then_starts_in_full(venue, 
     await site.ok("alice", "move e4")
     await wait(venue, 2 * DAY)
     site.fault = None
-    (board,) = (await wait(venue, unreached.LONGEST_PAUSE)).posts
+    (board,) = (await wait(venue, undelivered.LONGEST_PAUSE)).posts
     assert (board.message.notify, len(board.message.files)) == ((site.user("bob"),), 1)
     assert "10 minutes left" in board.text
     assert await status_after(venue, game, 599) == "playing"
@@ -223,7 +223,7 @@ class TestAFaultThatMayPass:
         await venue.bot.caught_up("one", venue.now)
         await until(lambda: "I cannot get the board to bob" in site.posts[-1].text)
         await wait(venue, sender.GIVE_UP_AFTER)
-        await wait(venue, unreached.LONGEST_PAUSE)
+        await wait(venue, undelivered.LONGEST_PAUSE)
         assert "I could not deliver this board before" in site.posts[-1].text
 
 

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from bot.runtime.timers import Timers
+from bot.runtime.timers import TimerRunner
 from storage import time as stored
 from storage.people import Communities
 from storage.session import StorageError
@@ -51,20 +51,23 @@ async def test_an_outage_counts_while_its_end_is_being_stored(venue, site, monke
 async def test_a_timer_that_ends_while_the_due_ones_are_read_runs_once(venue, monkeypatch):
     runs, may_end = [], asyncio.Event()
 
-    async def run(timer):
-        runs.append(timer)
+    async def run(subject):
+        runs.append(subject)
         await may_end.wait()
 
     async def let_it_end():
         may_end.set()
-        await until(lambda: not timers._busy)
+        while await venue.app.db.read.timers.due("one", 0, 1):  # noqa: ASYNC110 - only the table tells
+            await asyncio.sleep(0.005)
+        await asyncio.sleep(0.01)
 
-    timers = Timers(venue.app.db, venue.app.uptime, run)
+    timers = TimerRunner(venue.app.db, venue.app.uptime, 15)
+    timers.jobs["bell"] = run
     async with venue.app.db.write() as tables:
         await tables.timers.set("bell", "tower", "one", 0)
     timers.wake("one")
     await until(lambda: runs)
-    with meanwhile(monkeypatch, stored.Timers, "due", let_it_end):
+    with meanwhile(monkeypatch, stored.TimerQueries, "due", let_it_end):
         timers.wake("one")
         await timers.idle()
     assert len(runs) == 1

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import time
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
 
 import psutil
@@ -20,18 +21,20 @@ async def costly():
 
 
 @pytest.fixture
-def jobs(venue, monkeypatch):
-    """Counts the jobs that reach a worker, and holds them while `gate` is shut."""
-    do = venue.app.costly._do
+async def jobs(monkeypatch):
+    """Counts the jobs that reach a worker process, and holds them while `gate` is shut."""
+    loop = asyncio.get_running_loop()
+    run_in_executor = loop.run_in_executor
 
-    async def counted(job):
-        counted.count += 1
-        await counted.gate.wait()
-        return await do(job)
+    async def counted(executor, *job):
+        if isinstance(executor, ProcessPoolExecutor):
+            counted.count += 1
+            await counted.gate.wait()
+        return await run_in_executor(executor, *job)
 
     counted.count, counted.gate = 0, asyncio.Event()
     counted.gate.set()
-    monkeypatch.setattr(venue.app.costly, "_do", counted)
+    monkeypatch.setattr(loop, "run_in_executor", counted)
     return counted
 
 

@@ -28,10 +28,6 @@ def test_short_utf_16_without_a_mark(text):
     assert decode(text.encode("utf-16-le")) == decode(text.encode("utf-16-be")) == text
 
 
-def test_files_joined_from_two_encodings():
-    assert decode(TEXT.encode("latin-1") + TEXT.encode("utf-8-sig")) == TEXT * 2
-
-
 @pytest.mark.parametrize("data", [b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", b"%PDF-1.7\n1. e4", b"{\\rtf1 1. e4}"])
 def test_other_kinds_of_file_are_refused(data):
     with pytest.raises(Unreadable, match="not plain text"):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from bot.commands import REGISTRY
 from rules import find_variant
 from tests.support.discord.standin.users import NotPossible
 from tests.support.discord.table import Table
@@ -74,11 +75,10 @@ async def test_every_completed_option_takes_a_label_for_its_value(monkeypatch, d
     await alice.slash("play", variant="chess", opponent=carol)
     await bot.settle()
 
-    async def note(ctx):
-        given.append(ctx.values)
+    async def note(ctx, reply):
+        given.append(ctx.call.values)
 
-    for name in bot.app.features.handlers:
-        monkeypatch.setitem(bot.app.features.handlers, name, note)
+    monkeypatch.setattr(REGISTRY, "run", note)
     games = {"setup": choosing, "step": stepping}
     options = list(completed_options(discord))
     assert len(options) > 40
