@@ -19,15 +19,15 @@ _say = partial(print, flush=True)
 
 
 def login(options: Namespace) -> None:
-    with _account(options) as (settings, keyring):
-        asyncio.run(account.log_in(settings, keyring, options.client_uri, _say))
+    with _account(options) as (settings, key_store):
+        asyncio.run(account.log_in(settings, key_store, options.client_uri, _say))
 
 
 def reset_identity(options: Namespace) -> None:
-    with _account(options) as (settings, keyring):
+    with _account(options) as (settings, key_store):
         if not (options.yes or _agrees(settings.user)):
             raise ConfigError("Nothing was changed. To replace the keys, type yes or give --yes.")
-        asyncio.run(account.reset_identity(settings, keyring, _say))
+        asyncio.run(account.reset_identity(settings, key_store, _say))
 
 
 def _agrees(user: str) -> bool:

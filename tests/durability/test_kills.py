@@ -21,8 +21,8 @@ LONGEST_GAME = 140
 PATIENCE = 180
 
 
-class Run:
-    def __init__(self, bot, discord, homeserver, relay, listener, seed, blow):
+class FaultRun:
+    def __init__(self, bot, discord, homeserver, relay, listener, seed, stop_signal):
         self.bot = bot
         self.discord = discord
         self.homeserver = homeserver
@@ -30,11 +30,11 @@ class Run:
         self.listener = listener
         """A Matrix user who is in both rooms, and plays in neither."""
         self.rng = random.Random(seed)
-        self.blow = blow
-        self.annex = discord.new_server("Annex", has_bot=True)
+        self.stop_signal = stop_signal
+        self.second_server = discord.new_server("Annex", has_bot=True)
         self.on_discord, self.on_matrix = DiscordCrowd(discord), MatrixCrowd(listener)
         self.crowds = self.on_discord, self.on_matrix
-        self.plain_room = self.secret_room = None
+        self.plain_room = self.encrypted_room = None
         self.may_be_doubled = set()
         self.unannounced = set()
         """The moves that a kill found stored and not yet announced."""
@@ -46,10 +46,10 @@ class Run:
     async def seat(self, games, new_player):
         players = [await new_player(name) for name in ("alice", "bob", "carol", "dave")]
         self.plain_room = await self.listener.create_room(*players[:2])
-        self.secret_room = await self.listener.create_room(*players[2:], encrypted=True)
-        self.on_matrix.rooms = {players[0]: self.plain_room, players[2]: self.secret_room}
+        self.encrypted_room = await self.listener.create_room(*players[2:], encrypted=True)
+        self.on_matrix.rooms = {players[0]: self.plain_room, players[2]: self.encrypted_room}
         for number in range(games // 2):
-            channel = self.annex.channel if number % 3 == 2 else self.discord.channel
+            channel = self.second_server.channel if number % 3 == 2 else self.discord.channel
             pair = (self.discord.person(f"{side}{number}", channel=channel) for side in ("white", "black"))
             await self.on_discord.seat(*pair, self.rng.getrandbits(20) * 6 + number)
             await self.on_matrix.seat(
@@ -73,7 +73,7 @@ class Run:
                     await crowd.play(last_ply)
                 await asyncio.sleep(0.01)
 
-    async def live_and_die(self, faults, last_ply):
+    async def run_until_killed(self, faults, last_ply):
         if not faults:
             await self.bot.launch()
             await asyncio.sleep(self.rng.uniform(0, 2.5))
@@ -91,7 +91,7 @@ class Run:
         await self.play_until(lambda: time.monotonic() > end, last_ply)
 
     async def kill(self, *, starting=False):
-        if self.blow is SIGKILL:
+        if self.stop_signal is SIGKILL:
             await self.bot.kill()
         else:
             status = await self.bot.terminate()
@@ -130,7 +130,7 @@ class Run:
 
 @pytest.mark.timeout(3600)
 @pytest.mark.parametrize(
-    ("kills", "games", "blow"),
+    ("kills", "games", "stop_signal"),
     [
         (9, 6, SIGKILL),
         pytest.param(200, 24, SIGKILL, marks=pytest.mark.full),
@@ -138,10 +138,12 @@ class Run:
     ],
 )
 async def test_no_move_is_lost_or_doubled(
-    tmp_path, config, homeserver, relay, new_player, kills, games, blow
+    tmp_path, config, homeserver, relay, new_player, kills, games, stop_signal
 ):
     async with Discord().listening() as discord, BotProcess(tmp_path, discord, config.matrix) as bot:
-        run = Run(bot, discord, homeserver, relay, await new_player("watcher"), seed=kills, blow=blow)
+        run = FaultRun(
+            bot, discord, homeserver, relay, await new_player("watcher"), seed=kills, stop_signal=stop_signal
+        )
         await bot.start()
         await run.seat(games, new_player)
         await run.kill()
@@ -149,7 +151,9 @@ async def test_no_move_is_lost_or_doubled(
         for number in range(1, kills):
             at_once = 0 if number % 8 == 0 else 1 if kills > len(FAULTS) else 3
             last_ply = LONGEST_GAME * (number + 20) // (kills + 20)
-            await run.live_and_die([next(faults) for _ in range(at_once)], lambda table, ply=last_ply: ply)
+            await run.run_until_killed(
+                [next(faults) for _ in range(at_once)], lambda table, ply=last_ply: ply
+            )
         await run.go_on()
 
     for crowd in run.crowds:
@@ -165,7 +169,7 @@ async def test_no_move_is_lost_or_doubled(
         f"{len(run.unannounced)} were stored and not yet announced at a kill; "
         f"{sum(len(table.doubles) for table in run.tables)} boards were posted twice, by a new Matrix device"
     )
-    assert run.unannounced or blow is SIGTERM, "no kill fell between a commit and its announcement"
+    assert run.unannounced or stop_signal is SIGTERM, "no kill fell between a commit and its announcement"
     for secret in (discord.token, config.matrix.password, "syt_", "-secret"):
         assert secret not in bot.log
     assert "Traceback" not in bot.log

@@ -7,14 +7,14 @@ from contextlib import asynccontextmanager, suppress
 from functools import partial
 from urllib.parse import urlencode
 
-from bot.adapters.matrix import credentials, oauth, signing, web
+from bot.adapters.matrix import credentials, cross_signing, oauth, web
 from bot.adapters.matrix.checks import explained
-from bot.adapters.matrix.client import Client, Json, MatrixError, path
+from bot.adapters.matrix.client import Json, MatrixClient, MatrixError, path
 from bot.adapters.matrix.credentials import is_accepted, is_account, stored_identity, try_grant, try_token
 from bot.adapters.matrix.discovery import locate
-from bot.adapters.matrix.key_store import Grant, Identity, KeyStore
-from bot.adapters.matrix.oauth import LoginService
-from bot.adapters.matrix.pacing import persevere
+from bot.adapters.matrix.key_store import Identity, KeyStore, OAuthGrant
+from bot.adapters.matrix.oauth import AuthServer
+from bot.adapters.matrix.retry import retry
 from bot.chat.interfaces import PlatformError
 from bot.config import MatrixConfig
 
@@ -26,12 +26,12 @@ POLL_SECONDS = 3
 RETRIES = 4
 
 
-async def log_in(settings: MatrixConfig, keyring: KeyStore, client_uri: str, say: Say) -> None:
+async def log_in(settings: MatrixConfig, key_store: KeyStore, client_uri: str, say: Say) -> None:
     """Store a login for a new device. The bot takes it up at its next start."""
-    identity, earlier = stored_identity(settings, keyring), keyring.load_grant()
-    keyring.require_writable()
+    identity, earlier = stored_identity(settings, key_store), key_store.load_grant()
+    key_store.require_writable()
     async with _connected(settings, identity) as client:
-        service = await LoginService.of(client.homeserver)
+        service = await AuthServer.of(client.homeserver)
         client_id = await service.register(client_uri)
         code = await service.ask_for_code(client_id)
         say(
@@ -41,8 +41,8 @@ async def log_in(settings: MatrixConfig, keyring: KeyStore, client_uri: str, say
         )
         tokens = await service.wait_for_approval(client_id, code)
         client.access_token = tokens.access_token
-        user = (await persevere(partial(client.call, "GET", path("account", "whoami")), RETRIES))["user_id"]
-        grant = Grant(user, client_id, tokens.access_token, tokens.refresh_token or "")
+        user = (await retry(partial(client.call, "GET", path("account", "whoami")), RETRIES))["user_id"]
+        grant = OAuthGrant(user, client_id, tokens.access_token, tokens.refresh_token or "")
         if not is_account(settings, user):
             await _end(service, grant)
             raise PlatformError(
@@ -50,33 +50,33 @@ async def log_in(settings: MatrixConfig, keyring: KeyStore, client_uri: str, say
                 "stored. Run `oddboard matrix login` again, and open the page in a private window."
             )
         identity.user = user
-        keyring.save(identity)
-        keyring.save_grant(grant)
+        key_store.save(identity)
+        key_store.save_grant(grant)
         if earlier.user == user:
             await _end(service, earlier)
-    say(f"Logged in as {user}. The login is kept in {keyring.folder}. Next, run `oddboard check`.")
+    say(f"Logged in as {user}. The login is kept in {key_store.folder}. Next, run `oddboard check`.")
     if settings.token:
         say("MATRIX_TOKEN comes first for as long as it works. Remove it to use this login.")
 
 
-async def reset_identity(settings: MatrixConfig, keyring: KeyStore, say: Say) -> None:
+async def reset_identity(settings: MatrixConfig, key_store: KeyStore, say: Say) -> None:
     """Replace the account's cross-signing keys. The bot signs its device at its next start."""
-    identity, grant = stored_identity(settings, keyring), credentials.stored_grant(settings, keyring)
-    async with _connected(settings, identity) as client, _logged_in(client, settings, keyring, grant):
+    identity, grant = stored_identity(settings, key_store), credentials.stored_grant(settings, key_store)
+    async with _connected(settings, identity) as client, _logged_in(client, settings, key_store, grant):
         identity.user = user = client.user_id
-        signing.keep_offered_seed_if_taken(await client.own_keys(), identity, keyring)
-        keys = signing.new_keys(user, identity, keyring)
+        cross_signing.keep_offered_seed_if_taken(await client.own_keys(), identity, key_store)
+        keys = cross_signing.new_keys(user, identity, key_store)
         if challenge := await _upload(client, keys):
             await _authorise(client, settings, keys, challenge, say)
-        signing.keep_seed(identity.offered_seed, identity, keyring)
+        cross_signing.keep_seed(identity.offered_seed, identity, key_store)
     say(f"{user} has new cross-signing keys. Start the bot, and it signs its device with them.")
     if settings.recovery_key:
         say("Remove MATRIX_RECOVERY_KEY, which opens only the old keys.")
 
 
 @asynccontextmanager
-async def _connected(settings: MatrixConfig, identity: Identity) -> AsyncIterator[Client]:
-    client = Client(settings.homeserver)
+async def _connected(settings: MatrixConfig, identity: Identity) -> AsyncIterator[MatrixClient]:
+    client = MatrixClient(settings.homeserver)
     try:
         await locate(client, settings, identity)
         yield client
@@ -88,11 +88,11 @@ async def _connected(settings: MatrixConfig, identity: Identity) -> AsyncIterato
 
 @asynccontextmanager
 async def _logged_in(
-    client: Client, settings: MatrixConfig, keyring: KeyStore, grant: Grant | None
+    client: MatrixClient, settings: MatrixConfig, key_store: KeyStore, grant: OAuthGrant | None
 ) -> AsyncIterator[None]:
     """With a token if one works, or else as a device that lasts only for the block."""
     by_token = settings.token and await is_accepted(try_token(client, settings, settings.token))
-    if by_token or (grant and await is_accepted(try_grant(client, grant, keyring))):
+    if by_token or (grant and await is_accepted(try_grant(client, grant, key_store))):
         yield
         return
     if not settings.password:
@@ -105,32 +105,34 @@ async def _logged_in(
             await client.call("POST", path("logout"), {})
 
 
-async def _end(service: LoginService, grant: Grant) -> None:
+async def _end(service: AuthServer, grant: OAuthGrant) -> None:
     """If this fails, the device stays in the account's list, where its owner can remove it."""
     with suppress(MatrixError, PlatformError):
         await service.revoke(grant.client_id, grant.refresh_token or grant.access_token)
 
 
-async def _upload(client: Client, body: Json) -> Json | None:
+async def _upload(client: MatrixClient, body: Json) -> Json | None:
     """Upload cross-signing keys. Returns the homeserver's challenge if it wants proof first."""
 
     async def attempt() -> Json | None:
         try:
-            await client.call("POST", signing.UPLOAD, body)
+            await client.call("POST", cross_signing.UPLOAD, body)
         except MatrixError as error:
             if error.status != 401 or "flows" not in error.answer:
                 raise
             return error.answer
         return None
 
-    return await persevere(attempt, RETRIES)
+    return await retry(attempt, RETRIES)
 
 
-async def _authorise(client: Client, settings: MatrixConfig, keys: Json, challenge: Json, say: Say) -> None:
+async def _authorise(
+    client: MatrixClient, settings: MatrixConfig, keys: Json, challenge: Json, say: Say
+) -> None:
     stages = {flow["stages"][0] for flow in challenge["flows"] if len(flow.get("stages", ())) == 1}
     session = {"session": challenge["session"]} if "session" in challenge else {}
     if settings.password and "m.login.password" in stages:
-        proof = signing.password_proof(client.user_id, settings.password)
+        proof = cross_signing.password_proof(client.user_id, settings.password)
         if await _upload(client, {**keys, "auth": proof | session}):
             raise PlatformError("The homeserver refused MATRIX_PASSWORD, so nothing was changed. Correct it.")
         return
@@ -155,7 +157,7 @@ async def _authorise(client: Client, settings: MatrixConfig, keys: Json, challen
     )
 
 
-def _approval_link(client: Client, stages: set[str], challenge: Json) -> str | None:
+def _approval_link(client: MatrixClient, stages: set[str], challenge: Json) -> str | None:
     for stage in APPROVAL_STAGES:
         link = challenge.get("params", {}).get(stage, {}).get("url")
         if stage in stages and web.is_secure(link):

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from bot.adapters.matrix.checks import findings
-from bot.adapters.matrix.loop_thread import Sideline, across
+from bot.adapters.matrix.loop_thread import LoopThread, host_proxy
 from bot.adapters.matrix.rooms import PLATFORM, server_of
-from bot.adapters.matrix.sync import Listener
+from bot.adapters.matrix.sync import SyncLoop
 from bot.chat.interfaces import DeliveryError, Finding, Host, PlatformError
 from bot.chat.messages import Message, Place, User
 from bot.config import NO_MATRIX_USER, Config, MatrixConfig
@@ -24,23 +24,25 @@ class MatrixAdapter:
         self._config = config
         self._settings: MatrixConfig = config.matrix
         self._host = host
-        self._serving: tuple[Sideline, Listener] | None = None
+        self._serving: tuple[LoopThread, SyncLoop] | None = None
 
     async def run(self) -> None:
-        listener = Listener(self._settings, self._config.matrix_store, self._config.allow, across(self._host))
-        async with Sideline("matrix") as sideline:
-            self._serving = sideline, listener
+        sync_loop = SyncLoop(
+            self._settings, self._config.matrix_store, self._config.allow, host_proxy(self._host)
+        )
+        async with LoopThread("matrix") as thread:
+            self._serving = thread, sync_loop
             try:
-                await sideline.run(listener.listen())
+                await thread.run(sync_loop.listen())
             finally:
                 self._serving = None
-                await sideline.run(listener.close())
+                await thread.run(sync_loop.close())
 
     async def send(self, to: Place | User, message: Message, key: str) -> str:
         if self._serving is None:
             raise DeliveryError("Matrix is not connected")
-        sideline, listener = self._serving
-        return await sideline.run(listener.speaker.announce(to, message, key))
+        thread, sync_loop = self._serving
+        return await thread.run(sync_loop.sender.announce(to, message, key))
 
     async def open_thread(self, place: Place, message_id: str, title: str) -> str | None:
         """A Matrix thread is named by its first event, has no title, and cannot start inside another."""
@@ -52,8 +54,8 @@ class MatrixAdapter:
     async def forget(self, account: str) -> None:
         if self._serving is None:
             raise DeliveryError("Matrix is not connected")
-        sideline, listener = self._serving
-        await sideline.run(listener.forget(account))
+        thread, sync_loop = self._serving
+        await thread.run(sync_loop.forget(account))
 
     async def check(self) -> Sequence[Finding]:
         return await findings(self._settings, self._config.matrix_store, self._config.allow)

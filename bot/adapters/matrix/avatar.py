@@ -6,7 +6,7 @@ import asyncio
 import io
 import logging
 
-from bot.adapters.matrix.client import Client, MatrixError, path
+from bot.adapters.matrix.client import MatrixClient, MatrixError, path
 from render.avatar import avatar
 
 log = logging.getLogger(__name__)
@@ -14,7 +14,7 @@ log = logging.getLogger(__name__)
 ATTEMPT_SECONDS = 10
 
 
-async def set_if_missing(client: Client) -> None:
+async def set_if_missing(client: MatrixClient) -> None:
     """It never raises: the bot serves as well without a picture."""
     field = path("profile", client.user_id, "avatar_url")
     try:
@@ -29,7 +29,7 @@ async def set_if_missing(client: Client) -> None:
         log.info("Could not give the bot an avatar: %s. It tries again at its next start.", reason)
 
 
-async def _may_set(client: Client) -> bool:
+async def _may_set(client: MatrixClient) -> bool:
     """Asked first, so that a homeserver that forbids it is not sent the picture at every start."""
     able = (await client.lookup(path("capabilities"))).get("capabilities", {})
     fields = able.get("m.profile_fields") or able.get("m.set_avatar_url", {})

@@ -6,7 +6,7 @@ import os
 from collections.abc import AsyncIterator, Awaitable
 from pathlib import Path
 
-from bot.adapters.matrix.client import Client, MatrixError, path
+from bot.adapters.matrix.client import MatrixClient, MatrixError, path
 from bot.adapters.matrix.credentials import (
     DEAD_GRANT,
     DEAD_TOKEN,
@@ -19,11 +19,11 @@ from bot.adapters.matrix.credentials import (
     try_grant,
     try_token,
 )
+from bot.adapters.matrix.cross_signing import CannotSign, is_cross_signed, plan_signing, recovered_seed
 from bot.adapters.matrix.discovery import locate
 from bot.adapters.matrix.key_store import Identity, KeyStore
 from bot.adapters.matrix.rooms import Room
 from bot.adapters.matrix.secret_storage import RecoveryError
-from bot.adapters.matrix.signing import CannotSign, find_means, is_cross_signed, recovered_seed
 from bot.chat.interfaces import Finding, PlatformError
 from bot.config import MatrixConfig
 
@@ -35,7 +35,7 @@ async def findings(settings: MatrixConfig, folder: Path, allow: frozenset[str]) 
             "ODDBOARD_ALLOW names no Matrix user or homeserver, so nobody there can use the bot. Add one."
         )
         found.append(Finding(False, advice))
-    client = Client(settings.homeserver)
+    client = MatrixClient(settings.homeserver)
     try:
         async for finding in _online(client, settings, KeyStore(folder)):
             found.append(finding)
@@ -54,7 +54,7 @@ def explained(error: MatrixError, homeserver: str) -> str:
         return f"Matrix: {error}."
     if error.locked:
         advice = "Ask them to. A running bot then goes on by itself."
-    elif error.limited:
+    elif error.rate_limited:
         advice = "Wait a few minutes and try again."
     else:
         advice = "Check MATRIX_HOMESERVER, or try again later."
@@ -70,20 +70,22 @@ def _folder(folder: Path) -> Finding:
     )
 
 
-async def _online(client: Client, settings: MatrixConfig, keyring: KeyStore) -> AsyncIterator[Finding]:
-    identity, grant = stored_identity(settings, keyring), stored_grant(settings, keyring)
+async def _online(
+    client: MatrixClient, settings: MatrixConfig, key_store: KeyStore
+) -> AsyncIterator[Finding]:
+    identity, grant = stored_identity(settings, key_store), stored_grant(settings, key_store)
     await locate(client, settings, identity)
     await client.call("GET", path("versions", api="client"))
     yield Finding(True, f"The homeserver at {client.homeserver} answers.")
     device = ""  # the one that the bot will use
     if settings.token:
         attempt = try_token(client, settings, settings.token)
-        yield (found := await _token(client, attempt, keyring, "MATRIX_TOKEN", DEAD_TOKEN, FOREIGN_DEVICE))
+        yield (found := await _token(client, attempt, key_store, "MATRIX_TOKEN", DEAD_TOKEN, FOREIGN_DEVICE))
         device = client.device_id if found.ok else ""
     if grant and not device:
-        attempt = try_grant(client, grant, keyring)
+        attempt = try_grant(client, grant, key_store)
         name = "What `oddboard matrix login` stored"
-        yield (found := await _token(client, attempt, keyring, name, DEAD_GRANT, LOST_DEVICE))
+        yield (found := await _token(client, attempt, key_store, name, DEAD_GRANT, LOST_DEVICE))
         device = client.device_id if found.ok else ""
     if settings.password:
         await ask_for_token(client, settings)
@@ -100,31 +102,36 @@ async def _online(client: Client, settings: MatrixConfig, keyring: KeyStore) -> 
 
 
 async def _token(
-    client: Client, attempt: Awaitable[None], keyring: KeyStore, name: str, if_dead: str, if_foreign: str
+    client: MatrixClient,
+    attempt: Awaitable[None],
+    key_store: KeyStore,
+    name: str,
+    if_dead: str,
+    if_foreign: str,
 ) -> Finding:
     if not await is_accepted(attempt):
         return Finding(False, if_dead)
     has_keys = client.device_id in (await client.own_keys())["device_keys"]
-    if has_keys and not keyring.holds(client.user_id, client.device_id):
+    if has_keys and not key_store.holds(client.user_id, client.device_id):
         return Finding(False, if_foreign)
     return Finding(True, f"{name} logs in as {client.user_id}.")
 
 
 async def _signature(
-    client: Client, settings: MatrixConfig, identity: Identity, device: str
+    client: MatrixClient, settings: MatrixConfig, identity: Identity, device: str
 ) -> AsyncIterator[Finding]:
     keys = await client.own_keys()
     if is_cross_signed(keys, client.user_id, device):
         yield Finding(True, f"The bot's Matrix device {device} is cross-signed.")
     else:
         try:
-            means = await find_means(client, keys, identity, settings.recovery_key)
+            plan = await plan_signing(client, keys, identity, settings.recovery_key)
         except CannotSign as error:
             yield Finding(False, str(error))
             return
-        plan = f"When the bot starts, it will cross-sign its Matrix device with {means.words}."
+        text = f"When the bot starts, it will cross-sign its Matrix device with {plan.description}."
         hint = " If it is running now, its log says why it has not." if device in keys["device_keys"] else ""
-        yield Finding(True, plan + hint)
+        yield Finding(True, text + hint)
     if settings.recovery_key:
         try:
             await recovered_seed(client, keys, settings.recovery_key)
@@ -132,7 +139,7 @@ async def _signature(
             yield Finding(False, f"{error} The bot can sign without it, so removing it is enough.")
 
 
-async def _rooms(client: Client) -> Finding:
+async def _rooms(client: MatrixClient) -> Finding:
     joined = (await client.call("GET", path("joined_rooms")))["joined_rooms"]
     muted = []
     for room_id in joined:

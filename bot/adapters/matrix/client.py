@@ -47,7 +47,7 @@ class MatrixError(Exception):
         return code if isinstance(code, str) else ""
 
     @property
-    def limited(self) -> bool:
+    def rate_limited(self) -> bool:
         return self.status == 429
 
     @property
@@ -60,12 +60,12 @@ class MatrixError(Exception):
         return self.status == 401 and not self.locked
 
     @property
-    def passing(self) -> bool:
+    def retryable(self) -> bool:
         """Whether the same request may succeed later. A proxy's error page has no Matrix error code."""
-        return self.limited or self.locked or self.logged_out or self.status >= 500 or not self.errcode
+        return self.rate_limited or self.locked or self.logged_out or self.status >= 500 or not self.errcode
 
 
-def _refusal(response: aiohttp.ClientResponse, body: bytes) -> MatrixError:
+def _error_from(response: aiohttp.ClientResponse, body: bytes) -> MatrixError:
     try:
         answer = dict(json.loads(body))
     except (ValueError, TypeError):
@@ -86,7 +86,7 @@ def path(*segments: str, api: str = "client/v3") -> str:
     return "/".join((f"/_matrix/{api}", *(quote(segment, safe="") for segment in segments)))
 
 
-class Client(nio.AsyncClient):  # type: ignore[misc]
+class MatrixClient(nio.AsyncClient):  # type: ignore[misc]
     """Left alone, nio returns most errors as values and retries the others for ever inside the call."""
 
     def __init__(self, homeserver: str) -> None:
@@ -140,7 +140,7 @@ class Client(nio.AsyncClient):  # type: ignore[misc]
         except (aiohttp.ClientError, OSError) as error:
             raise MatrixError(f"the homeserver cannot be reached ({type(error).__name__})") from None
         if response.status >= 400:
-            raise _refusal(response, body)
+            raise _error_from(response, body)
         return response
 
     async def receive_response(self, response: nio.Response) -> None:
@@ -168,7 +168,7 @@ class Client(nio.AsyncClient):  # type: ignore[misc]
         try:
             return await self.call("GET", path)
         except MatrixError as error:
-            if error.passing:
+            if error.retryable:
                 raise
             return {}
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Awaitable
 
-from bot.adapters.matrix.client import Client, Json, MatrixError, path
-from bot.adapters.matrix.key_store import Grant, Identity, KeyStore
-from bot.adapters.matrix.renewal import Renewal
-from bot.adapters.matrix.signing import password_proof
+from bot.adapters.matrix.client import Json, MatrixClient, MatrixError, path
+from bot.adapters.matrix.cross_signing import password_proof
+from bot.adapters.matrix.key_store import Identity, KeyStore, OAuthGrant
+from bot.adapters.matrix.oauth import TokenRefresher
 from bot.chat.interfaces import PlatformError
 from bot.config import MatrixConfig
 
@@ -39,14 +39,14 @@ def is_account(settings: MatrixConfig, user: str) -> bool:
     return given in (user[1:].lower(), user[1:].partition(":")[0].lower())
 
 
-def stored_identity(settings: MatrixConfig, keyring: KeyStore) -> Identity:
-    identity = keyring.load()
+def stored_identity(settings: MatrixConfig, key_store: KeyStore) -> Identity:
+    identity = key_store.load()
     return identity if is_account(settings, identity.user) else Identity()
 
 
-def stored_grant(settings: MatrixConfig, keyring: KeyStore) -> Grant | None:
+def stored_grant(settings: MatrixConfig, key_store: KeyStore) -> OAuthGrant | None:
     """The login from the browser. Without one, there must be another way in."""
-    grant = keyring.load_grant()
+    grant = key_store.load_grant()
     if is_account(settings, grant.user):
         return grant
     if not (settings.password or settings.token):
@@ -54,7 +54,7 @@ def stored_grant(settings: MatrixConfig, keyring: KeyStore) -> Grant | None:
     return None
 
 
-async def ask_for_token(client: Client, settings: MatrixConfig, device: str = "") -> None:
+async def ask_for_token(client: MatrixClient, settings: MatrixConfig, device: str = "") -> None:
     """Log the client in by password, as a new device unless one is given."""
     user = settings.user
     if ":" in user:
@@ -65,7 +65,7 @@ async def ask_for_token(client: Client, settings: MatrixConfig, device: str = ""
     try:
         answer = await client.call("POST", path("login"), {**body, "device_id": device} if device else body)
     except MatrixError as error:
-        if error.passing and not error.logged_out:
+        if error.retryable and not error.logged_out:
             raise
         raise PlatformError(
             f"Matrix refused the login of {settings.user}: {error}. Check MATRIX_USER and MATRIX_PASSWORD. "
@@ -75,7 +75,7 @@ async def ask_for_token(client: Client, settings: MatrixConfig, device: str = ""
     client.access_token = answer["access_token"]
 
 
-async def try_token(client: Client, settings: MatrixConfig, token: str) -> None:
+async def try_token(client: MatrixClient, settings: MatrixConfig, token: str) -> None:
     """Make the client the token's user and device, or raise."""
     if not (token.isascii() and token.isprintable()):
         raise PlatformError("MATRIX_TOKEN holds characters that no token has. Copy it again.")
@@ -88,9 +88,9 @@ async def try_token(client: Client, settings: MatrixConfig, token: str) -> None:
     client.user_id, client.device_id = answer["user_id"], answer["device_id"]
 
 
-async def try_grant(client: Client, grant: Grant, keyring: KeyStore) -> None:
+async def try_grant(client: MatrixClient, grant: OAuthGrant, key_store: KeyStore) -> None:
     """Make the client the grant's user and device, and have it renew its token from now on."""
-    client.access_token, client.renew = grant.access_token, Renewal(client.homeserver, keyring)
+    client.access_token, client.renew = grant.access_token, TokenRefresher(client.homeserver, key_store)
     answer = await client.call("GET", path("account", "whoami"))
     client.user_id, client.device_id = answer["user_id"], answer["device_id"]
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from bot.adapters.matrix import web
-from bot.adapters.matrix.client import Client, MatrixError, path
+from bot.adapters.matrix.client import MatrixClient, MatrixError, path
 from bot.adapters.matrix.key_store import Identity
 from bot.chat.interfaces import PlatformError
 from bot.config import MatrixConfig
@@ -17,7 +17,7 @@ def site_of(host: str) -> str:
     return f"https://{host}"
 
 
-async def locate(client: Client, settings: MatrixConfig, identity: Identity) -> None:
+async def locate(client: MatrixClient, settings: MatrixConfig, identity: Identity) -> None:
     """Give the client its address, if it has none. The last one serves while the domain's site fails."""
     if client.homeserver:
         return

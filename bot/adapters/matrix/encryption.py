@@ -17,10 +17,17 @@ from uuid import uuid4
 
 import nio
 
-from bot.adapters.matrix.client import Client, Json, MatrixError, path
+from bot.adapters.matrix.client import Json, MatrixClient, MatrixError, path
 from bot.adapters.matrix.key_store import DeviceKeys
-from bot.adapters.matrix.machine import KEY_KIND, KeyNews, Machine, NoKey, NotTheirKey, Unreadable
-from bot.adapters.matrix.pacing import persevere
+from bot.adapters.matrix.olm_machine import (
+    SIGNED_CURVE25519,
+    DecryptionError,
+    KeyUpdates,
+    MissingRoomKey,
+    OlmMachine,
+    WrongSenderKey,
+)
+from bot.adapters.matrix.retry import retry
 from bot.adapters.matrix.rooms import Room, Rotation
 from bot.adapters.matrix.untrusted import count, name, section
 
@@ -31,17 +38,17 @@ FALLBACK_SECONDS = 3600.0
 """The least time between replacements of the fallback key. Each one discards the last key but one."""
 
 
-class _Shared(NamedTuple):
+class _SharedKey(NamedTuple):
     """When the bot's present key for a room was made, and for which devices."""
 
     at: float
-    audience: frozenset[tuple[str, str]]
+    recipients: frozenset[tuple[str, str]]
 
 
-class Cipher:
-    def __init__(self, client: Client) -> None:
+class Encryption:
+    def __init__(self, client: MatrixClient) -> None:
         self._client = client
-        self._shared: dict[str, _Shared] = {}
+        self._shared: dict[str, _SharedKey] = {}
         self._rotations: dict[str, Rotation] = {}
         self._needs_fallback = False
         self._replaced_fallback_at = -math.inf
@@ -51,7 +58,7 @@ class Cipher:
         self._erasures: Counter[str] = Counter()
         self._sharing: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._synced = asyncio.Condition()
-        self._chores_due = asyncio.Event()
+        self._exchange_due = asyncio.Event()
 
     @property
     def _olm(self) -> Any:
@@ -61,7 +68,7 @@ class Cipher:
             raise MatrixError("not logged in")
         return olm
 
-    def _still_using(self, olm: Any) -> None:
+    def _require_same_login(self, olm: Any) -> None:
         """After every wait: what was begun with one login's keys cannot be finished under the next."""
         if self._olm is not olm:
             raise MatrixError("the bot has logged in again")
@@ -73,18 +80,18 @@ class Cipher:
     def use(self, store: DeviceKeys, *, published: bool) -> None:
         self.close()
         self._client.store = store
-        self._client.olm = Machine(store)
+        self._client.olm = OlmMachine(store)
         self._olm.account.shared = published
 
     def inherit(self, predecessor: DeviceKeys) -> None:
         """Take over an earlier device's room keys: messages sent to that device may still be unread."""
         olm = self._olm
         for session in predecessor.load_inbound_group_sessions():
-            olm.keep(session)
+            olm.add_room_key(session)
         for device in predecessor.load_device_keys():
-            olm.note_device(device)
+            olm.add_device(device)
         if account := predecessor.load_account():
-            olm.note_device(nio.crypto.OlmDevice(olm.user_id, predecessor.device_id, account.identity_keys))
+            olm.add_device(nio.crypto.OlmDevice(olm.user_id, predecessor.device_id, account.identity_keys))
 
     def forget(self, user_id: str) -> None:
         """Erase a user's devices, and the sessions with them."""
@@ -115,55 +122,59 @@ class Cipher:
             try:
                 answer = await self._client.call("POST", path("keys", "upload"), body)
             except MatrixError as error:
-                if not error.passing and self._olm is olm:
+                if not error.retryable and self._olm is olm:
                     # After a restore from a backup the homeserver already has other keys under these ids.
                     olm.mark_keys_as_published()
                     olm.save_account()
                 raise
-            self._still_using(olm)
+            self._require_same_login(olm)
             olm.handle_response(
-                nio.KeysUploadResponse(0, count(answer, "one_time_key_counts", KEY_KIND) or 0)
+                nio.KeysUploadResponse(0, count(answer, "one_time_key_counts", SIGNED_CURVE25519) or 0)
             )
             if replacing:
                 self._needs_fallback, self._replaced_fallback_at = False, now
 
-    def note_room(self, room: Room) -> None:
+    def update_room(self, room: Room) -> None:
         if room.encrypted:
             self._rotations[room.id] = room.rotation
 
-    async def note_sync(self, news: KeyNews) -> list[Json]:
+    async def receive_sync(self, updates: KeyUpdates) -> list[Json]:
         """Take in what a sync says of keys, and return its messages to this device, in clear."""
         olm = self._olm
-        olm.uploaded_key_count, self._needs_fallback = news.one_time_keys, news.needs_fallback
-        olm.add_changed_users({*news.changed} & (olm.tracked_users | olm.users_for_key_query))
-        olm.tracked_users.difference_update(news.left)  # no more will be heard of their changes
-        messages = [clear for message in news.messages if (clear := self._open(section(message)))]
-        self._chores_due.set()
+        olm.uploaded_key_count, self._needs_fallback = updates.one_time_keys, updates.needs_fallback
+        olm.add_changed_users({*updates.changed} & (olm.tracked_users | olm.users_for_key_query))
+        olm.tracked_users.difference_update(updates.left)  # no more will be heard of their changes
+        messages = [
+            decrypted
+            for message in updates.messages
+            if (decrypted := self._decrypt_to_device(section(message)))
+        ]
+        self._exchange_due.set()
         async with self._synced:
             self._synced.notify_all()
         return messages
 
-    def _open(self, message: Json) -> Json | None:
+    def _decrypt_to_device(self, message: Json) -> Json | None:
         sender, kind = name(message, "sender"), name(message, "type")
         try:
             if not (sender and kind):
-                raise Unreadable("it is malformed")
-            clear: Json = self._olm.open_message(message) if kind == ENCRYPTED else message
-        except Unreadable as error:
+                raise DecryptionError("it is malformed")
+            decrypted: Json = self._olm.decrypt_to_device(message) if kind == ENCRYPTED else message
+        except DecryptionError as error:
             log.warning("Skipped a key message from %s: %s.", sender or "?", error)
             return None
         if kind == "m.room_key.withheld":
             log.info("%s withholds a key from the bot (%.40s).", sender, name(message, "content", "code"))
-        return clear
+        return decrypted
 
-    async def do_chores(self) -> None:
+    async def exchange_keys(self) -> None:
         """Until cancelled, exchange whatever keys the last sync calls for."""
         while True:
-            await self._chores_due.wait()
-            self._chores_due.clear()
-            for chore in (self.publish_keys, self._learn_devices, self._mend_sessions, self._send_queued):
+            await self._exchange_due.wait()
+            self._exchange_due.clear()
+            for step in (self.publish_keys, self._query_devices, self._unwedge_sessions, self._send_queued):
                 try:
-                    await chore()
+                    await step()
                 except Exception as error:
                     reason = error if isinstance(error, MatrixError) else type(error).__name__
                     log.warning("An exchange of Matrix keys failed and will be tried again: %s.", reason)
@@ -172,8 +183,8 @@ class Cipher:
         """The event in clear. Without its key, wait for that until the loop's time is `deadline`."""
         try:
             return await self._decrypt(event, deadline)
-        except (Unreadable, MatrixError) as error:
-            level = logging.INFO if isinstance(error, NoKey) else logging.WARNING
+        except (DecryptionError, MatrixError) as error:
+            level = logging.INFO if isinstance(error, MissingRoomKey) else logging.WARNING
             log.log(
                 level, "Skipped %s from %s in %s: %s.", event.event_id, event.sender, event.room_id, error
             )
@@ -184,11 +195,11 @@ class Cipher:
         looked_up = False
         while True:
             try:
-                clear: Json = self._olm.open_event(event.room_id, event.source)
-            except (NoKey, NotTheirKey, MatrixError) as error:
-                if isinstance(error, NotTheirKey) and not looked_up:
+                decrypted: Json = self._olm.decrypt_room_event(event.room_id, event.source)
+            except (MissingRoomKey, WrongSenderKey, MatrixError) as error:
+                if isinstance(error, WrongSenderKey) and not looked_up:
                     looked_up = True
-                    await persevere(partial(self._learn_devices_of, event.sender))
+                    await retry(partial(self._query_devices_of, event.sender))
                     continue
                 if asyncio.get_running_loop().time() >= deadline:
                     raise
@@ -196,7 +207,7 @@ class Cipher:
                     async with asyncio.timeout_at(deadline), self._synced:
                         await self._synced.wait()
             else:
-                return clear
+                return decrypted
 
     async def encrypt(self, room: str, members: Collection[str], kind: str, content: Json) -> Json:
         """Encrypt for the members' devices of this moment, with a new key if those have changed."""
@@ -204,20 +215,20 @@ class Cipher:
             olm = self._olm
             olm.add_changed_users(set(members) - olm.tracked_users)
             if not olm.users_for_key_query.isdisjoint(members):
-                await self._learn_devices(members)
-                self._still_using(olm)
-            audience = self._devices(members)
-            if self._needs_new_key(room, audience):
+                await self._query_devices(members)
+                self._require_same_login(olm)
+            recipients = self._devices(members)
+            if self._needs_new_key(room, recipients):
                 await self._share_key(room, list(members))
-                self._shared[room] = _Shared(time.time(), audience)
-            sealed: Json = olm.group_encrypt(room, {"type": kind, "content": content})
+                self._shared[room] = _SharedKey(time.time(), recipients)
+            encrypted: Json = olm.group_encrypt(room, {"type": kind, "content": content})
         if "m.relates_to" in content:
-            sealed["m.relates_to"] = content["m.relates_to"]
-        return sealed
+            encrypted["m.relates_to"] = content["m.relates_to"]
+        return encrypted
 
-    def _needs_new_key(self, room: str, audience: frozenset[tuple[str, str]]) -> bool:
+    def _needs_new_key(self, room: str, recipients: frozenset[tuple[str, str]]) -> bool:
         session, shared = self._olm.outbound_group_sessions.get(room), self._shared.get(room)
-        if not (session and session.shared and shared and shared.audience == audience):
+        if not (session and session.shared and shared and shared.recipients == recipients):
             return True
         rotation = self._rotations.get(room, Rotation())
         return (
@@ -228,7 +239,7 @@ class Cipher:
         store = self._olm.device_store
         return frozenset((user, device.id) for user in users for device in store.active_user_devices(user))
 
-    async def _open_channels(self, members: list[str]) -> None:
+    async def _open_sessions(self, members: list[str]) -> None:
         """Each run opens new Olm sessions: nobody could read one that a restored backup has wound back."""
         wanted = self._olm.get_missing_sessions(members)
         stale = self._devices(members) - self._renewed - {(self._client.user_id, self._client.device_id)}
@@ -241,43 +252,43 @@ class Cipher:
     async def _share_key(self, room: str, members: list[str]) -> None:
         """nio's own way counts a key as shared even when sending it failed."""
         olm = self._olm
-        await self._open_channels(members)
-        self._still_using(olm)
+        await self._open_sessions(members)
+        self._require_same_login(olm)
         olm.create_outbound_group_session(room)
         for _, batch in olm.share_group_session_parallel(room, members, ignore_unverified_devices=True):
             await self._client.call("PUT", path("sendToDevice", ENCRYPTED, uuid4().hex), batch)
-            self._still_using(olm)
+            self._require_same_login(olm)
         session = olm.outbound_group_sessions[room]
         # The room's limits hold, not nio's, which could also run out between sharing a key and using it.
         session.shared, session.max_age, session.max_messages = True, timedelta.max, sys.maxsize
 
     async def _claim(self, devices: Mapping[str, Collection[str]]) -> None:
         olm = self._olm
-        wanted = {user: dict.fromkeys(ids, KEY_KIND) for user, ids in devices.items()}
+        wanted = {user: dict.fromkeys(ids, SIGNED_CURVE25519) for user, ids in devices.items()}
         answer = await self._client.call("POST", path("keys", "claim"), {"one_time_keys": wanted})
-        self._still_using(olm)
-        olm.take_one_time_keys(section(answer, "one_time_keys"))
+        self._require_same_login(olm)
+        olm.use_one_time_keys(section(answer, "one_time_keys"))
 
-    async def _learn_devices_of(self, user_id: str) -> None:
+    async def _query_devices_of(self, user_id: str) -> None:
         self._olm.add_changed_users({user_id})
-        await self._learn_devices([user_id])
+        await self._query_devices([user_id])
 
-    async def _learn_devices(self, among: Collection[str] | None = None) -> None:
+    async def _query_devices(self, among: Collection[str] | None = None) -> None:
         olm = self._olm
         if asked := {user for user in olm.users_for_key_query if among is None or user in among}:
             changes, erasures = olm.changes.copy(), self._erasures.copy()
             wanted = {"device_keys": dict.fromkeys(asked, ())}
             listed = section(await self._client.call("POST", path("keys", "query"), wanted), "device_keys")
-            self._still_using(olm)
+            self._require_same_login(olm)
             asked -= (self._erasures - erasures).keys()  # forgotten meanwhile
             for user_id in asked & listed.keys():
-                olm.take_devices(user_id, section(listed, user_id))
+                olm.update_devices(user_id, section(listed, user_id))
             # Users of a dead homeserver get no answer, and would hold up every later message.
             olm.users_for_key_query -= asked
             olm.tracked_users |= asked
             olm.users_for_key_query.update(asked & (olm.changes - changes).keys())  # the answer may be older
 
-    async def _mend_sessions(self) -> None:
+    async def _unwedge_sessions(self) -> None:
         olm = self._olm
         if wedged := list(olm.wedged_devices):
             await self._claim(olm.get_users_for_key_claiming())
@@ -290,7 +301,7 @@ class Cipher:
             try:
                 await self._client.call("PUT", endpoint, queue[0].as_dict())
             except MatrixError as error:
-                if error.passing:
+                if error.retryable:
                     raise
                 log.warning("A key message for %s was refused: %s.", queue[0].recipient, error)
             del queue[0]

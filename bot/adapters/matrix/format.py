@@ -38,21 +38,21 @@ MAX_MENTIONS = 200
 SPOILER = "page.codeberg.everypizza.msc4193.spoiler"
 
 
-class Text(NamedTuple):
+class FormattedText(NamedTuple):
     plain: str
     markup: str
 
 
-def pages(message: Message) -> list[Text]:
+def pages(message: Message) -> list[FormattedText]:
     """The message's words and choices: one text, unless that would not fit in an event."""
     mentioned = mentions(message)
-    found: list[list[Text]] = [[]]
+    found: list[list[FormattedText]] = [[]]
     space = PAGE_BYTES
     for part in lines(
         message.text, _choices(message.menu), _choices(message.choices), _how_to_answer(message)
     ):
         for piece in _pieces(part):
-            text = _written(piece, mentioned)
+            text = _formatted(piece, mentioned)
             size = len(json.dumps(text))
             if size > space:
                 found.append([])
@@ -66,7 +66,7 @@ def mentions(message: Message) -> list[str]:
     return list(dict.fromkeys(user.id for user in message.notify if user.platform == PLATFORM))[:MAX_MENTIONS]
 
 
-def contents(message: Message, files: Sequence[tuple[File, Json]], *, loud: bool) -> list[Json]:
+def contents(message: Message, files: Sequence[tuple[File, Json]], *, alert: bool) -> list[Json]:
     """A message's events, given where its files were uploaded.
 
     Some clients show no captions, so the words follow the files, unless the message is routine.
@@ -77,23 +77,23 @@ def contents(message: Message, files: Sequence[tuple[File, Json]], *, loud: bool
         _file_content(file, location, None if number else caption)
         for number, (file, location) in enumerate(files)
     ]
-    events += [_text_content(text, loud=loud) for text in texts]
-    calling = 0 if caption or not texts else len(files)
+    events += [_text_content(text, alert=alert) for text in texts]
+    mentioning = 0 if caption or not texts else len(files)
     people = mentions(message)
     for number, event in enumerate(events):
-        called = people if number == calling else []
-        event["m.mentions"] = {"user_ids": called} if called else {}
+        mentioned = people if number == mentioning else []
+        event["m.mentions"] = {"user_ids": mentioned} if mentioned else {}
         if event["msgtype"] != "m.notice" and "formatted_body" in event:
-            event["body"] = _quiet(event["body"], message, called)
+            event["body"] = _without_pings(event["body"], message, mentioned)
     return events
 
 
-def _quiet(body: str, message: Message, called: Sequence[str]) -> str:
+def _without_pings(body: str, message: Message, mentioned: Sequence[str]) -> str:
     """Older clients alert anyone named in the plain body, so an invisible character splits other names."""
     users = [part.user for part in message.text if isinstance(part, Name)]
     players = (message.game.white, message.game.black) if message.game else ()
     names = {"@room", *players, *(user.name for user in users)} - {
-        user.name for user in users if user.id in called
+        user.name for user in users if user.id in mentioned
     }
     pattern = "|".join(
         rf"(?<!\w){re.escape(name)}(?!\w)" for name in sorted(filter(None, names), key=len, reverse=True)
@@ -101,14 +101,14 @@ def _quiet(body: str, message: Message, called: Sequence[str]) -> str:
     return re.sub(pattern, lambda name: re.sub(r"\b(\w)(?=\w)", "\\1\N{WORD JOINER}", name[0]), body)
 
 
-def _text_content(text: Text, *, loud: bool) -> Json:
+def _text_content(text: FormattedText, *, alert: bool) -> Json:
     """A notice never notifies anyone, not even whom it mentions, and no bot answers it."""
-    return {"msgtype": "m.text" if loud else "m.notice", **_bodies(text)}
+    return {"msgtype": "m.text" if alert else "m.notice", **_bodies(text)}
 
 
-def _file_content(file: File, location: Json, caption: Text | None) -> Json:
+def _file_content(file: File, location: Json, caption: FormattedText | None) -> Json:
     """Matrix has no field for alt text, so that is the caption where there is no other."""
-    caption = caption or Text(file.alt, _escaped(file.alt))
+    caption = caption or FormattedText(file.alt, _escaped(file.alt))
     info: Json = {"mimetype": file.media_type, "size": len(file.data)}
     if file.size:
         info["w"], info["h"] = file.size
@@ -122,8 +122,8 @@ def _file_content(file: File, location: Json, caption: Text | None) -> Json:
     }
 
 
-def reaction_content(event_id: str, sign: str) -> Json:
-    return {"m.relates_to": {"rel_type": "m.annotation", "event_id": event_id, "key": sign}}
+def reaction_content(event_id: str, emoji: str) -> Json:
+    return {"m.relates_to": {"rel_type": "m.annotation", "event_id": event_id, "key": emoji}}
 
 
 def relation(thread: str | None, reply_to: str | None) -> Json:
@@ -134,14 +134,14 @@ def relation(thread: str | None, reply_to: str | None) -> Json:
     return {"m.relates_to": {"m.in_reply_to": {"event_id": reply_to}}} if reply_to else {}
 
 
-def _bodies(text: Text) -> Json:
+def _bodies(text: FormattedText) -> Json:
     return {"body": text.plain, "format": "org.matrix.custom.html", "formatted_body": text.markup}
 
 
-def _page(texts: Sequence[Text]) -> Text:
+def _page(texts: Sequence[FormattedText]) -> FormattedText:
     markup = "".join(text.markup for text in texts).replace("</code></pre><pre><code>", "")
     markup = markup.replace("<br><pre>", "<pre>").replace("</pre><br>", "</pre>")
-    return Text("".join(text.plain for text in texts), markup)
+    return FormattedText("".join(text.plain for text in texts), markup)
 
 
 def _choices(choices: Sequence[Choice]) -> tuple[Part, ...]:
@@ -180,31 +180,31 @@ def _escaped(text: str) -> str:
     return html.escape(text).replace("\n", "<br>")
 
 
-def _link(label: str, *target: str) -> Text:
+def _link(label: str, *target: str) -> FormattedText:
     address = "/".join(quote(each, safe="@:!$") for each in target)
-    return Text(label, f'<a href="https://matrix.to/#/{address}">{_escaped(label)}</a>')
+    return FormattedText(label, f'<a href="https://matrix.to/#/{address}">{_escaped(label)}</a>')
 
 
-def _written(part: Part, mentioned: Sequence[str]) -> Text:
+def _formatted(part: Part, mentioned: Sequence[str]) -> FormattedText:
     match part:
         case str():
-            return Text(part, _escaped(part))
+            return FormattedText(part, _escaped(part))
         case Code(text):
-            return Text(text, f"<code>{_escaped(text)}</code>")
+            return FormattedText(text, f"<code>{_escaped(text)}</code>")
         case Bold(text):
-            return Text(text, f"<b>{_escaped(text)}</b>")
+            return FormattedText(text, f"<b>{_escaped(text)}</b>")
         case Block(text):
-            return Text(text, f"<pre><code>{html.escape(text)}</code></pre>")
+            return FormattedText(text, f"<pre><code>{html.escape(text)}</code></pre>")
         case Typed(line):
-            return _written(Code(PREFIX + line), mentioned)
+            return _formatted(Code(PREFIX + line), mentioned)
         case Name(user):
-            return _link(user.name, user.id) if user.id in mentioned else _written(user.name, mentioned)
+            return _link(user.name, user.id) if user.id in mentioned else _formatted(user.name, mentioned)
         case Moment(at):
             when = datetime.fromtimestamp(at, UTC)
-            return _written(f"{when:%a} {when.day} {when:%b %Y, %H:%M} UTC", mentioned)
+            return _formatted(f"{when:%a} {when.day} {when:%b %Y, %H:%M} UTC", mentioned)
         case Link(place, label):
             if place.platform != PLATFORM or place.direct:
-                return _written(label, mentioned)
+                return _formatted(label, mentioned)
             return _link(label, *filter(None, (place.channel, place.thread)))
         case _:
             assert_never(part)

@@ -7,11 +7,12 @@ import logging
 from functools import partial
 from urllib.parse import urlencode
 
-from bot.adapters.matrix.batch import Invitation
-from bot.adapters.matrix.client import Client, MatrixError, path
-from bot.adapters.matrix.directs import Directs
-from bot.adapters.matrix.pacing import Lanes, persevere
+from bot.adapters.matrix.client import MatrixClient, MatrixError, path
+from bot.adapters.matrix.direct_rooms import DirectRooms
+from bot.adapters.matrix.retry import retry
 from bot.adapters.matrix.rooms import PLATFORM, Room, Rooms, is_allowed, server_of
+from bot.adapters.matrix.sync_response import Invitation
+from bot.adapters.matrix.task_queues import TaskQueues
 from bot.chat.interfaces import Host
 
 log = logging.getLogger(__name__)
@@ -21,26 +22,26 @@ JOIN_RETRIES = 120
 """About an hour."""
 
 
-class Doors:
+class Invites:
     """A sync shows an invitation only once, so the rooms still to be joined are stored."""
 
     def __init__(
-        self, client: Client, rooms: Rooms, directs: Directs, host: Host, allow: frozenset[str]
+        self, client: MatrixClient, rooms: Rooms, direct_rooms: DirectRooms, host: Host, allow: frozenset[str]
     ) -> None:
         self._client = client
         self._rooms = rooms
-        self._directs = directs
+        self._direct_rooms = direct_rooms
         self._host = host
         self._allow = allow
         self._pending: dict[str, tuple[str, bool]] = {}
-        self.errands = Lanes()
+        self.tasks = TaskQueues()
 
     async def resume(self) -> None:
-        for room_id, (asker, direct) in json.loads(
+        for room_id, (inviter, direct) in json.loads(
             await self._host.recall(PLATFORM, PENDING) or "{}"
         ).items():
             if room_id not in self._pending:
-                self._queue(room_id, asker, direct)
+                self._queue(room_id, inviter, direct)
 
     async def invited(self, room_id: str, invitation: Invitation) -> None:
         if is_allowed(invitation.sender, self._allow):
@@ -48,51 +49,51 @@ class Doors:
         else:
             log.info("Declined an invitation from %s, who is not in ODDBOARD_ALLOW.", invitation.sender)
             decline = partial(self._client.call, "POST", path("rooms", room_id, "leave"), {})
-            self.errands.add(partial(persevere, decline), room_id)
+            self.tasks.add(partial(retry, decline), room_id)
 
     async def upgraded(self, old: Room, by: str) -> None:
         if old.successor and not self._rooms.get(old.successor):
             log.info("%s was upgraded to %s. If that is private, invite the bot.", old.id, old.successor)
             await self._enter(old.successor, by, direct=False)
-        await self.move_on_from(old)
+        await self.follow_upgrade(old)
 
-    async def move_on_from(self, old: Room | None) -> bool:
+    async def follow_upgrade(self, old: Room | None) -> bool:
         """Move a community to its upgraded room, if there is one and the bot is in it."""
         if old is None or (new := self._rooms.upgrade_of(old)) is None:
             return False
         await self._host.community_moved(PLATFORM, old.id, new.id)
         for user_id in old.members:
-            if self._directs.is_direct(old, user_id):
-                await persevere(partial(self._directs.add, user_id, new.id))
+            if self._direct_rooms.is_direct(old, user_id):
+                await retry(partial(self._direct_rooms.add, user_id, new.id))
         return True
 
     async def leave(self, room: Room) -> None:
         """For good: the homeserver drops the room from the bot's account."""
         for verb in ("leave", "forget"):
-            await persevere(partial(self._client.call, "POST", path("rooms", room.id, verb), {}))
+            await retry(partial(self._client.call, "POST", path("rooms", room.id, verb), {}))
         self._rooms.remove(room.id)
 
-    async def _enter(self, room_id: str, asker: str, *, direct: bool) -> None:
-        self._queue(room_id, asker, direct)
+    async def _enter(self, room_id: str, inviter: str, *, direct: bool) -> None:
+        self._queue(room_id, inviter, direct)
         await self._save()
 
-    def _queue(self, room_id: str, asker: str, direct: bool) -> None:
+    def _queue(self, room_id: str, inviter: str, direct: bool) -> None:
         """In one step: a room's last errand clears its mark, so no mark may wait without an errand."""
-        self._pending[room_id] = asker, direct
-        self.errands.add(partial(self._join, room_id, asker, direct), room_id)
+        self._pending[room_id] = inviter, direct
+        self.tasks.add(partial(self._join, room_id, inviter, direct), room_id)
 
-    async def _join(self, room_id: str, asker: str, direct: bool) -> None:
+    async def _join(self, room_id: str, inviter: str, direct: bool) -> None:
         # Newer homeservers call the way in `via`, older ones `server_name`.
-        route = urlencode(dict.fromkeys(("via", "server_name"), server_of(asker)))
+        route = urlencode(dict.fromkeys(("via", "server_name"), server_of(inviter)))
         try:
             if direct:
-                await persevere(partial(self._directs.add, asker, room_id), JOIN_RETRIES)
-            await persevere(
+                await retry(partial(self._direct_rooms.add, inviter, room_id), JOIN_RETRIES)
+            await retry(
                 partial(self._client.call, "POST", f"{path('join', room_id)}?{route}", {}), JOIN_RETRIES
             )
         except MatrixError as error:
             log.warning("Could not join %s: %s. Invite the bot to it.", room_id, error)
-        if self.errands.backlog[room_id] == 1:
+        if self.tasks.waiting[room_id] == 1:
             del self._pending[room_id]
             await self._save()
 

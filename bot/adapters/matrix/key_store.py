@@ -16,7 +16,7 @@ from nio.store import MatrixStore, models
 
 from bot.chat.interfaces import PlatformError
 
-Stored = TypeVar("Stored", "Identity", "Grant")
+Stored = TypeVar("Stored", "Identity", "OAuthGrant")
 
 LOCK_SECONDS = 90
 
@@ -37,7 +37,7 @@ class Identity(msgspec.Struct, omit_defaults=True):
         return f"Identity({self.user}, {self.device})"
 
 
-class Grant(msgspec.Struct, frozen=True):
+class OAuthGrant(msgspec.Struct, frozen=True):
     """A login made in the browser. It has a file of its own, since `check` may renew it beside the bot."""
 
     user: str = ""
@@ -46,7 +46,7 @@ class Grant(msgspec.Struct, frozen=True):
     refresh_token: str = ""
 
     def __repr__(self) -> str:
-        return f"Grant({self.user})"
+        return f"OAuthGrant({self.user})"
 
 
 class DeviceKeys(MatrixStore):  # type: ignore[misc]
@@ -87,10 +87,10 @@ class KeyStore:
     def save(self, identity: Identity) -> None:
         self._write(self._file, identity)
 
-    def load_grant(self) -> Grant:
-        return self._read(self._grant_file, Grant)
+    def load_grant(self) -> OAuthGrant:
+        return self._read(self._grant_file, OAuthGrant)
 
-    def save_grant(self, grant: Grant) -> None:
+    def save_grant(self, grant: OAuthGrant) -> None:
         self._write(self._grant_file, grant)
 
     def grant_lock(self) -> filelock.BaseAsyncFileLock:
@@ -122,7 +122,7 @@ class KeyStore:
                 f"a backup, or delete {self.folder} to start again as a new Matrix device."
             ) from None
 
-    def _write(self, target: Path, value: Identity | Grant) -> None:
+    def _write(self, target: Path, value: Identity | OAuthGrant) -> None:
         """Whole or not at all, and on the disk when this returns."""
         draft = self._private(target.with_suffix(".new"))
         with draft.open("wb") as file:

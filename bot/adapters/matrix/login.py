@@ -7,12 +7,12 @@ import logging
 from contextlib import closing
 
 from bot.adapters.matrix import avatar, credentials
-from bot.adapters.matrix.client import Client, MatrixError
+from bot.adapters.matrix.client import MatrixClient, MatrixError
 from bot.adapters.matrix.credentials import ask_for_token, is_accepted, try_grant, try_token
+from bot.adapters.matrix.cross_signing import CrossSigner
 from bot.adapters.matrix.discovery import locate
-from bot.adapters.matrix.encryption import Cipher
-from bot.adapters.matrix.key_store import Grant, Identity, KeyStore
-from bot.adapters.matrix.signer import Signer
+from bot.adapters.matrix.encryption import Encryption
+from bot.adapters.matrix.key_store import Identity, KeyStore, OAuthGrant
 from bot.chat.interfaces import PlatformError
 from bot.config import MatrixConfig
 
@@ -20,13 +20,15 @@ log = logging.getLogger(__name__)
 
 
 class Login:
-    def __init__(self, client: Client, cipher: Cipher, settings: MatrixConfig, keyring: KeyStore) -> None:
+    def __init__(
+        self, client: MatrixClient, encryption: Encryption, settings: MatrixConfig, key_store: KeyStore
+    ) -> None:
         self._client = client
-        self._cipher = cipher
+        self._encryption = encryption
         self._settings = settings
-        self._keyring = keyring
-        self._signer = Signer(client, keyring, settings.recovery_key)
-        self._turn = asyncio.Lock()
+        self._key_store = key_store
+        self._signer = CrossSigner(client, key_store, settings.recovery_key)
+        self._lock = asyncio.Lock()
         """A login and an attempt to sign both write the identity."""
         self._first = True
         self._gone: set[str] = set()
@@ -34,22 +36,22 @@ class Login:
 
     async def establish(self) -> None:
         """Leave the client logged in, with its device's keys published and, if that can be done, signed."""
-        async with self._turn:
-            identity = credentials.stored_identity(self._settings, self._keyring)
-            grant = credentials.stored_grant(self._settings, self._keyring)
+        async with self._lock:
+            identity = credentials.stored_identity(self._settings, self._key_store)
+            grant = credentials.stored_grant(self._settings, self._key_store)
             await locate(self._client, self._settings, identity)
             if not self._settings.homeserver:
                 identity.homeserver = self._client.homeserver
             if not await self._resume(identity, grant):
                 await self._by_password(identity)
-            await self._cipher.publish_keys()
-            await self._signer.sign(self._cipher.fingerprint)
+            await self._encryption.publish_keys()
+            await self._signer.sign(self._encryption.fingerprint)
         if self._first:
             self._first = False
-            self._client.background.start(self._signer.watch(self._turn))
+            self._client.background.start(self._signer.watch(self._lock))
             await avatar.set_if_missing(self._client)
 
-    async def _resume(self, identity: Identity, grant: Grant | None) -> bool:
+    async def _resume(self, identity: Identity, grant: OAuthGrant | None) -> bool:
         """Go on with a token that still works."""
         client, settings = self._client, self._settings
         refusal = credentials.DEAD_TOKEN
@@ -59,7 +61,7 @@ class Login:
             refusal = credentials.FOREIGN_DEVICE
         if grant:
             refusal = credentials.DEAD_GRANT
-            if await is_accepted(try_grant(client, grant, self._keyring)):
+            if await is_accepted(try_grant(client, grant, self._key_store)):
                 self._gone |= {identity.device} - {client.device_id}
                 if await self._adopt(identity):
                     return True
@@ -82,11 +84,11 @@ class Login:
         return await self._adopt(identity)
 
     async def _by_password(self, identity: Identity) -> None:
-        usable = identity.device not in self._gone and self._keyring.holds(identity.user, identity.device)
+        usable = identity.device not in self._gone and self._key_store.holds(identity.user, identity.device)
         await ask_for_token(self._client, self._settings, identity.device if usable else "")
         # Saved at once, so that a failure in the next step does not make one more device at each try.
         identity.user, identity.token = self._client.user_id, self._client.access_token
-        self._keyring.save(identity)
+        self._key_store.save(identity)
         if not await self._adopt(identity):
             self._gone.add(identity.device)
             await self._by_password(identity)
@@ -96,18 +98,18 @@ class Login:
         """Take up the client's device, unless others know it by keys that are not here."""
         user, device = self._client.user_id, self._client.device_id
         published = (await self._client.own_keys())["device_keys"].get(device)
-        self._cipher.use(self._keyring.open(user, device), published=published is not None)
-        if published and published["keys"].get(f"ed25519:{device}") != self._cipher.fingerprint:
-            self._cipher.close()
-            self._keyring.discard(user, device)
+        self._encryption.use(self._key_store.open(user, device), published=published is not None)
+        if published and published["keys"].get(f"ed25519:{device}") != self._encryption.fingerprint:
+            self._encryption.close()
+            self._key_store.discard(user, device)
             return False
         before = identity.device
-        if before != device and self._keyring.holds(user, before):
-            store = self._keyring.open(user, before)
+        if before != device and self._key_store.holds(user, before):
+            store = self._key_store.open(user, before)
             with closing(store.database):
-                self._cipher.inherit(store)
+                self._encryption.inherit(store)
         identity.user, identity.device = user, device
-        self._keyring.save(identity)
+        self._key_store.save(identity)
         if before != device and before in self._gone:
-            self._keyring.discard(user, before)
+            self._key_store.discard(user, before)
         return True

@@ -17,7 +17,7 @@ async def _run_on(loop: asyncio.AbstractEventLoop, work: Coroutine[Any, Any, T])
     return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(work, loop))
 
 
-class Sideline:
+class LoopThread:
     """Runs coroutines where they cannot block the caller's loop. Leaving it cancels what is left."""
 
     def __init__(self, name: str) -> None:
@@ -41,18 +41,18 @@ class Sideline:
             runner.run(self._finished.wait())
 
 
-class _Across:
+class _HostProxy:
     def __init__(self, host: Host) -> None:
         self._host = host
-        self._home = asyncio.get_running_loop()
+        self._loop = asyncio.get_running_loop()
 
     def __getattr__(self, name: str) -> Any:
         member = getattr(self._host, name)
         if inspect.iscoroutinefunction(member):
-            return lambda *args, **kwargs: _run_on(self._home, member(*args, **kwargs))
+            return lambda *args, **kwargs: _run_on(self._loop, member(*args, **kwargs))
         return member
 
 
-def across(host: Host) -> Host:
+def host_proxy(host: Host) -> Host:
     """The host for use from a sideline: its coroutines still run on the loop that is running now."""
-    return cast(Host, _Across(host))
+    return cast(Host, _HostProxy(host))

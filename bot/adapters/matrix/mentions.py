@@ -109,10 +109,10 @@ def _names(room: Room) -> dict[str, str]:
     return unique | {user_id[1:].casefold(): user_id for user_id in room.members}
 
 
-def _join_long_names(line: str, names: dict[str, str], sign: str) -> str:
+def _join_long_names(line: str, names: dict[str, str], prefix: str) -> str:
     folded = line.casefold()
     present = sorted((name for name in names if " " in name and name in folded), key=len, reverse=True)
     if not present:
         return line
-    pattern = rf"{WORD_START}{sign}({'|'.join(map(re.escape, present))}){WORD_END}"
+    pattern = rf"{WORD_START}{prefix}({'|'.join(map(re.escape, present))}){WORD_END}"
     return re.sub(pattern, lambda match: names.get(match[1].casefold(), match[0]), line, flags=re.IGNORECASE)

@@ -10,14 +10,15 @@ from functools import partial
 
 import nio
 
-from bot.adapters.matrix.client import Client, Json, path
-from bot.adapters.matrix.directs import Directs
-from bot.adapters.matrix.encryption import Cipher
-from bot.adapters.matrix.pacing import Lanes, persevere
-from bot.adapters.matrix.parse import Line, Reader, Said, links, said
-from bot.adapters.matrix.posting import MESSAGE, REACTION
+from bot.adapters.matrix.client import Json, MatrixClient, path
+from bot.adapters.matrix.direct_rooms import DirectRooms
+from bot.adapters.matrix.encryption import Encryption
+from bot.adapters.matrix.event_sender import MESSAGE, REACTION
+from bot.adapters.matrix.parse import CommandRecognizer, CommandText, TextMessage, parse_text, relations
+from bot.adapters.matrix.retry import retry
 from bot.adapters.matrix.rooms import PLATFORM, Room, is_allowed
-from bot.adapters.matrix.sender import Speaker
+from bot.adapters.matrix.sender import MatrixSender
+from bot.adapters.matrix.task_queues import TaskQueues
 from bot.adapters.matrix.timeline import Event
 from bot.chat.interfaces import Host, Request, yes_or_no
 from bot.chat.messages import Code, Link, Message, Place, parts
@@ -41,72 +42,74 @@ SEND_AGAIN = (
 )
 
 
-class Hearing:
+class MessageHandler:
     def __init__(
         self,
-        client: Client,
-        cipher: Cipher,
-        directs: Directs,
-        speaker: Speaker,
+        client: MatrixClient,
+        encryption: Encryption,
+        direct_rooms: DirectRooms,
+        sender: MatrixSender,
         host: Host,
         allow: frozenset[str],
     ) -> None:
         self._client = client
-        self._cipher = cipher
-        self._directs = directs
-        self._speaker = speaker
+        self._encryption = encryption
+        self._direct_rooms = direct_rooms
+        self._sender = sender
         self._host = host
         self._allow = allow
-        self._reader = Reader(host.commands)
-        self._turned_away: set[str] = set()
+        self._recognizer = CommandRecognizer(host.commands)
+        self._refused_users: set[str] = set()
         self._missing_keys: dict[tuple[str, str], str] = {}
         self._reported: dict[tuple[str, str], str] = {}
         """By room and sender, the last key that never came, and the last that they were told of."""
         self.upload_limit = DEFAULT_UPLOAD_LIMIT
-        self.commands = Lanes()
+        self.commands = TaskQueues()
 
-    async def hear(self, room: Room, event: Event, arrived: float) -> Json | None:
+    async def handle(self, room: Room, event: Event, arrived: float) -> Json | None:
         """Returns the event in clear, if it could be read. `arrived` is the loop's time of its sync."""
-        source = await self._in_clear(room, event, arrived)
+        source = await self._decrypt(room, event, arrived)
         if source is None:
             return None
-        if source.get("type") == MESSAGE and (words := said(source["content"])):
-            await self._hear_words(room, source, words, event.seen_at)
+        if source.get("type") == MESSAGE and (message := parse_text(source["content"])):
+            await self._handle_text(room, source, message, event.seen_at)
         elif source.get("type") == REACTION:
-            await self._hear_reaction(room, source, event.seen_at)
+            await self._handle_reaction(room, source, event.seen_at)
         return source
 
-    async def _hear_words(self, room: Room, source: Json, words: Said, seen_at: float) -> None:
+    async def _handle_text(self, room: Room, source: Json, message: TextMessage, seen_at: float) -> None:
         sender = source["sender"]
-        line = self._reader.line(words.text, room.user(self._client.user_id))
+        line = self._recognizer.line(message.text, room.user(self._client.user_id))
         if line is None:
             return None
-        direct = self._directs.is_direct(room, sender)
-        addressed = line.certain or direct or bool(await self._own_event(room, words.reply_to))
-        if not (addressed or words.thread):
+        direct = self._direct_rooms.is_direct(room, sender)
+        addressed = line.certain or direct or bool(await self._own_event(room, message.reply_to))
+        if not (addressed or message.thread):
             return None
         replies: list[Message] = []
         if not is_allowed(sender, self._allow):
-            if line.certain and sender not in self._turned_away:
-                self._turned_away.add(sender)
+            if line.certain and sender not in self._refused_users:
+                self._refused_users.add(sender)
                 replies = [NOT_ALLOWED]
-        elif not words.edit:
-            if direct and words.reply_to is None and yes_or_no(line.text) is not None:
-                words = words._replace(reply_to=self._speaker.last_said.get(room.id))
-            request = self._request(room, source, words, line, seen_at)
+        elif not message.edit:
+            if direct and message.reply_to is None and yes_or_no(line.text) is not None:
+                message = message._replace(reply_to=self._sender.last_event.get(room.id))
+            request = self._request(room, source, message, line, seen_at)
             return await self._run(room, replace(request, overheard=not addressed))
         elif addressed and not line.bare:
             replies = [EDITED]
-        self._speaker.answer(room, sender, source["event_id"], words.thread, replies)
+        self._sender.send_replies(room, sender, source["event_id"], message.thread, replies)
 
-    async def _hear_reaction(self, room: Room, source: Json, seen_at: float) -> None:
+    async def _handle_reaction(self, room: Room, source: Json, seen_at: float) -> None:
         """A thumb on one of the bot's messages is a yes or a no to it."""
-        _, target, emoji = links(source.get("content"))
+        _, target, emoji = relations(source.get("content"))
         if yes_or_no(emoji or "") is None or not is_allowed(source["sender"], self._allow):
             return
         if asking := await self._own_event(room, target):
-            words = Said(str(emoji), links(asking.get("content")).thread, target)
-            request = self._request(room, source, words, Line(words.text, bare=True, certain=False), seen_at)
+            message = TextMessage(str(emoji), relations(asking.get("content")).thread, target)
+            request = self._request(
+                room, source, message, CommandText(message.text, bare=True, certain=False), seen_at
+            )
             await self._run(room, replace(request, overheard=True), quoted=False)
 
     async def _run(self, room: Room, request: Request, *, quoted: bool = True) -> None:
@@ -119,7 +122,7 @@ class Hearing:
         async def answer() -> None:
             try:
                 replies = list(await self._host.handle(request))
-                self._speaker.answer(
+                self._sender.send_replies(
                     room, request.sender.id, request.event_id, request.place.thread, replies, quoted=quoted
                 )
             finally:
@@ -128,64 +131,70 @@ class Hearing:
         self.commands.add(answer, request.event_id)
         await released.wait()
 
-    async def _in_clear(self, room: Room, event: Event, arrived: float) -> Json | None:
+    async def _decrypt(self, room: Room, event: Event, arrived: float) -> Json | None:
         """The event's JSON. The bot waits for a missing key once, and says once that it never came."""
         if not isinstance(event, nio.MegolmEvent):
             return dict(event.source)
-        whose, allowed = (room.id, event.sender), is_allowed(event.sender, self._allow)
-        awaited = allowed and self._missing_keys.get(whose) != event.session_id
-        source = await self._cipher.decrypt(event, arrived + KEY_WAIT if awaited else 0)
+        room_sender, allowed = (room.id, event.sender), is_allowed(event.sender, self._allow)
+        awaited = allowed and self._missing_keys.get(room_sender) != event.session_id
+        source = await self._encryption.decrypt(event, arrived + KEY_WAIT if awaited else 0)
         if source is None and allowed:
             log.warning("Could not decrypt a message from %s in %s.", event.sender, room.id)
-            self._missing_keys[whose] = event.session_id
-            if self._reported.get(whose) != event.session_id and await self._report_unreadable(room, event):
-                self._reported[whose] = event.session_id
+            self._missing_keys[room_sender] = event.session_id
+            if self._reported.get(room_sender) != event.session_id and await self._report_unreadable(
+                room, event
+            ):
+                self._reported[room_sender] = event.session_id
         return source
 
     async def _report_unreadable(self, room: Room, event: Event) -> bool:
         """In the room only if it was surely for the bot; in private to a player. True if it is reported."""
-        sender, link = event.sender, links(event.source.get("content"))
-        if self._directs.is_direct(room, sender) or (
+        sender, link = event.sender, relations(event.source.get("content"))
+        if self._direct_rooms.is_direct(room, sender) or (
             not link.reaction and await self._own_event(room, link.reply_to)
         ):
             notice = Message(parts("I could not decrypt this message. ", SEND_AGAIN), ok=False)
-            self._speaker.answer(
+            self._sender.send_replies(
                 room, sender, event.event_id, link.thread, [notice], quoted=not link.reaction
             )
-            lane = room.id
+            queue = room.id
         elif await self._host.plays_in(room.user(sender), room.id):
             where = Link(Place(PLATFORM, room.id, room.id, link.thread), "a room where you play")
             notice = Message(parts("I could not decrypt a message of yours in ", where, ". ", SEND_AGAIN))
-            self._speaker.tell(sender, notice, event.event_id)
-            lane = sender
+            self._sender.send_direct(sender, notice, event.event_id)
+            queue = sender
         else:
             return False
         # Until this returns, a restart meets the event again, so the sender is told even then.
-        await self._speaker.replied(lane, NOTICE_WAIT)
+        await self._sender.flush(queue, NOTICE_WAIT)
         return True
 
     async def _own_event(self, room: Room, event_id: str | None) -> Json | None:
         """The event, if the bot sent it."""
         if event_id is None:
             return None
-        found = await persevere(partial(self._client.lookup, path("rooms", room.id, "event", event_id)))
+        found = await retry(partial(self._client.lookup, path("rooms", room.id, "event", event_id)))
         return found if found.get("sender") == self._client.user_id else None
 
-    def _request(self, room: Room, source: Json, words: Said, line: Line, seen_at: float) -> Request:
+    def _request(
+        self, room: Room, source: Json, message: TextMessage, line: CommandText, seen_at: float
+    ) -> Request:
         sender = source["sender"]
-        text, people = self._reader.people(line.text, room, self._client.user_id)
+        text, people = self._recognizer.people(line.text, room, self._client.user_id)
         age = max(0.0, time.time() - source["origin_server_ts"] / 1000)
         # The stamp is the work of the sender's homeserver, whose clock may be slow.
         sent_at = max(self._host.now() - age, seen_at)
         return Request(
             event_id=source["event_id"],
             sender=room.user(sender),
-            place=Place(PLATFORM, room.id, room.id, words.thread, self._directs.is_direct(room, sender)),
+            place=Place(
+                PLATFORM, room.id, room.id, message.thread, self._direct_rooms.is_direct(room, sender)
+            ),
             call=text,
             sent_at=sent_at,
             people=people,
             admin=room.is_admin(sender),
-            reply_to=words.reply_to,
+            reply_to=message.reply_to,
             bare=line.bare,
             upload_limit=self.upload_limit,
         )

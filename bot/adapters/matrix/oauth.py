@@ -8,9 +8,11 @@ import string
 from typing import Annotated, Any, TypeVar
 
 import msgspec
+from msgspec.structs import replace
 
 from bot.adapters.matrix import web
-from bot.adapters.matrix.client import Client, Json, MatrixError, path
+from bot.adapters.matrix.client import Json, MatrixClient, MatrixError, path
+from bot.adapters.matrix.key_store import KeyStore, OAuthGrant
 from bot.chat.interfaces import PlatformError
 
 T = TypeVar("T")
@@ -26,7 +28,7 @@ NOT_OFFERED = (
 )
 
 
-class Declined(Exception):
+class OAuthError(Exception):
     """The login service said no. The text is its reason."""
 
     def __init__(self, answer: Json) -> None:
@@ -40,7 +42,7 @@ class Tokens(msgspec.Struct):
     refresh_token: str | None = None
 
 
-class Code(msgspec.Struct):
+class DeviceCode(msgspec.Struct):
     device_code: str
     user_code: str
     verification_uri: str
@@ -53,18 +55,18 @@ class _Registration(msgspec.Struct):
     client_id: str
 
 
-class LoginService:
+class AuthServer:
     def __init__(self, homeserver: str, metadata: Json) -> None:
         self._homeserver = homeserver
         self._metadata = metadata
 
     @classmethod
-    async def of(cls, homeserver: str) -> LoginService:
-        client = Client(homeserver)
+    async def of(cls, homeserver: str) -> AuthServer:
+        client = MatrixClient(homeserver)
         try:
             return cls(homeserver, await client.call("GET", path("auth_metadata", api="client/v1")))
         except MatrixError as error:
-            if error.passing:
+            if error.retryable:
                 raise
             raise PlatformError(NOT_OFFERED.format(homeserver)) from None
         finally:
@@ -83,19 +85,19 @@ class LoginService:
         }
         try:
             return (await self._post("registration", _Registration, json=metadata)).client_id
-        except Declined as error:
+        except OAuthError as error:
             raise PlatformError(
                 f"The homeserver would not register Oddboard as a client ({error}). If it objects to "
                 "client_uri, give a page of your own with --client-uri. Otherwise ask its admin."
             ) from None
 
-    async def ask_for_code(self, client_id: str) -> Code:
+    async def ask_for_code(self, client_id: str) -> DeviceCode:
         """Begin the login of a new device."""
         device = "".join(secrets.choice(string.ascii_uppercase) for _ in range(DEVICE_ID_LENGTH))
         form = {"client_id": client_id, "scope": f"urn:matrix:client:api:* urn:matrix:client:device:{device}"}
         try:
-            code = await self._post("device_authorization", Code, data=form)
-        except Declined as error:
+            code = await self._post("device_authorization", DeviceCode, data=form)
+        except OAuthError as error:
             raise PlatformError(f"The homeserver would not begin a login ({error}). Ask its admin.") from None
         if not (
             web.is_secure(code.verification_uri_complete or code.verification_uri)
@@ -104,7 +106,7 @@ class LoginService:
             raise PlatformError("The homeserver's login page has no HTTPS address. Tell its admin.")
         return code
 
-    async def wait_for_approval(self, client_id: str, code: Code) -> Tokens:
+    async def wait_for_approval(self, client_id: str, code: DeviceCode) -> Tokens:
         form = {"grant_type": DEVICE_GRANT, "device_code": code.device_code, "client_id": client_id}
         interval, waited = max(code.interval, 1), 0.0
         while waited < code.expires_in:
@@ -114,7 +116,7 @@ class LoginService:
                 return await self._post("token", Tokens, data=form)
             except MatrixError:
                 interval += SLOW_DOWN_SECONDS
-            except Declined as error:
+            except OAuthError as error:
                 if error.code == "slow_down":
                     interval += SLOW_DOWN_SECONDS
                 elif error.code == "expired_token":
@@ -144,7 +146,7 @@ class LoginService:
     async def _post(self, endpoint: str, kind: type[T], **body: Any) -> T:
         status, answer = await web.request("POST", self._endpoint(endpoint), **body)
         if status >= 400 and "error" in answer:
-            raise Declined(answer)
+            raise OAuthError(answer)
         try:
             return msgspec.convert(answer, kind, strict=False)
         except msgspec.ValidationError:
@@ -154,3 +156,41 @@ class LoginService:
 async def pause(seconds: float) -> None:
     """Between two looks at whether the host has approved something in the browser."""
     await asyncio.sleep(seconds)
+
+
+class TokenRefresher:
+    """A refresh token works once, and a second use may end the login.
+
+    So the file is the only record of it, and one task of one process at a time reads, spends and replaces it.
+    """
+
+    def __init__(self, homeserver: str, key_store: KeyStore) -> None:
+        self._homeserver = homeserver
+        self._key_store = key_store
+        self._lock = asyncio.Lock()
+
+    async def __call__(self, refused: str) -> str:
+        """The access token that follows the refused one."""
+        try:
+            async with self._lock, self._key_store.grant_lock():
+                grant = self._key_store.load_grant()
+                if grant.access_token == refused:
+                    grant = await self._refreshed(grant)
+                    # If this fails, the old refresh token is still good, as no new token has been used.
+                    self._key_store.save_grant(grant)
+                return grant.access_token
+        except OSError as error:
+            reason = error.strerror or "another process is using it"
+            raise MatrixError(f"the login in {self._key_store.folder} cannot be saved ({reason})") from None
+        except PlatformError as error:
+            raise MatrixError(f"the login cannot be renewed. {str(error).rstrip('.')}") from None
+
+    async def _refreshed(self, grant: OAuthGrant) -> OAuthGrant:
+        try:
+            service = await AuthServer.of(self._homeserver)
+            tokens = await service.refresh(grant.client_id, grant.refresh_token)
+        except (OAuthError, PlatformError):
+            raise MatrixError("the homeserver has ended the bot's login", 401) from None
+        return replace(
+            grant, access_token=tokens.access_token, refresh_token=tokens.refresh_token or grant.refresh_token
+        )

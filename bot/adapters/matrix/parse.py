@@ -17,7 +17,7 @@ from bot.chat.messages import User
 from rules.text import looks_like_a_move
 
 PREFIXES = ("!", "/", "！")
-LIKENESS = 0.75
+TYPO_SIMILARITY = 0.75
 """How like a command a word must be to count as a slip of the finger. `mvoe` is just like enough."""
 QUOTATION = re.compile(r"\A> (?:\* )?<@[^\n]*\n(?:>[^\n]*\n)*")
 
@@ -46,7 +46,7 @@ class _Related(msgspec.Struct):
     relation: _Relation | None = msgspec.field(name="m.relates_to", default=None)
 
 
-class Links(NamedTuple):
+class Relations(NamedTuple):
     """How an event relates to others. Even an encrypted event shows this."""
 
     thread: str | None = None
@@ -55,7 +55,7 @@ class Links(NamedTuple):
     """Its emoji, if it is a reaction to `reply_to`."""
 
 
-class Said(NamedTuple):
+class TextMessage(NamedTuple):
     """What a person wrote, without any quotation, and with pills as user ids."""
 
     text: str
@@ -64,7 +64,7 @@ class Said(NamedTuple):
     edit: bool = False
 
 
-class Line(NamedTuple):
+class CommandText(NamedTuple):
     """Text for the host, without its prefix."""
 
     text: str
@@ -73,20 +73,20 @@ class Line(NamedTuple):
     """Meant for this bot wherever it was said. Otherwise only in a direct room or in reply to the bot."""
 
 
-def links(content: object) -> Links:
+def relations(content: object) -> Relations:
     try:
         link = msgspec.convert(content, _Related).relation or _Relation()
     except (msgspec.ValidationError, RecursionError):
-        return Links()
+        return Relations()
     if link.rel_type == "m.annotation":
-        return Links(None, link.event_id, link.key)
+        return Relations(None, link.event_id, link.key)
     thread = link.event_id if link.rel_type == "m.thread" else None
     # In a thread, clients name its latest event for the sake of those that cannot show threads.
     reply = None if thread and link.is_falling_back else link.in_reply_to
-    return Links(thread, reply.event_id if reply else None)
+    return Relations(thread, reply.event_id if reply else None)
 
 
-def said(content: Json) -> Said | None:
+def parse_text(content: Json) -> TextMessage | None:
     """None for anything but a text message: notices are what other bots send."""
     try:
         message = msgspec.convert(content, _Content)
@@ -99,28 +99,30 @@ def said(content: Json) -> Said | None:
         return None
     body = QUOTATION.sub("", message.body) if link.in_reply_to else message.body
     text = with_pills_as_ids(body, message.formatted_body or "").strip()
-    thread, reply_to, _ = links(content)
-    return Said(text, thread, reply_to, edit)
+    thread, reply_to, _ = relations(content)
+    return TextMessage(text, thread, reply_to, edit)
 
 
-class Reader:
+class CommandRecognizer:
     def __init__(self, commands: Sequence[Command]) -> None:
         self._commands = commands
         self._words = {command.name.split()[0] for command in commands}
 
-    def line(self, text: str, bot: User) -> Line | None:
+    def line(self, text: str, bot: User) -> CommandText | None:
         addressed = self._after_address(text, bot)
         if addressed is not None:
-            return Line(_without_prefix(addressed) or "help", bare=False, certain=True)
+            return CommandText(_without_prefix(addressed) or "help", bare=False, certain=True)
         if not text.startswith(PREFIXES):
-            return Line(text, bare=True, certain=False) if text else None
+            return CommandText(text, bare=True, certain=False) if text else None
         line = _without_prefix(text)
         word = _first_word(line)
         if not word[:1].isalnum():
             return None
-        slip = not text[1].isspace() and bool(difflib.get_close_matches(word, self._words, 1, LIKENESS))
+        typo = not text[1].isspace() and bool(
+            difflib.get_close_matches(word, self._words, 1, TYPO_SIMILARITY)
+        )
         short = word == "m" and looks_like_a_move(line)
-        return Line(line, bare=False, certain=word in self._words or slip or short)
+        return CommandText(line, bare=False, certain=word in self._words or typo or short)
 
     def people(self, line: str, room: Room, me: str) -> tuple[str, dict[str, User]]:
         """Names without an @ count only in commands that take a person."""

@@ -13,7 +13,7 @@ from bot.chat.messages import User
 
 PLATFORM = "matrix"
 MODERATOR = 50
-CREATE, LEVELS, TOMBSTONE, MEMBER = (
+CREATE, POWER_LEVELS, TOMBSTONE, MEMBER = (
     "m.room.create",
     "m.room.power_levels",
     "m.room.tombstone",
@@ -66,7 +66,7 @@ class Room:
         kind, key, content = event.get("type"), event.get("state_key"), section(event, "content")
         if kind == MEMBER and name(key) and name(content, "membership"):
             self._apply_membership(name(key), content)
-        elif key == "" and kind in (CREATE, LEVELS, TOMBSTONE, ENCRYPTION):
+        elif key == "" and kind in (CREATE, POWER_LEVELS, TOMBSTONE, ENCRYPTION):
             self.state[kind] = content
             if kind == CREATE:
                 self.creators = {name(event, "sender")} - {""}
@@ -116,7 +116,7 @@ class Room:
         return user_id in self.creators or self._power(user_id) >= MODERATOR
 
     def may_post(self, user_id: str) -> bool:
-        levels = self.state.get(LEVELS, {})
+        levels = self.state.get(POWER_LEVELS, {})
         kind = "m.room.encrypted" if self.encrypted else "m.room.message"
         needed = _level(at(levels, "events", kind), _level(levels.get("events_default"), 0))
         return self._power(user_id) >= needed or (user_id in self.creators and self._creators_outrank_all)
@@ -126,7 +126,7 @@ class Room:
         return (name(self.state, CREATE, "room_version") or "1") not in VERSIONS_WITH_ORDINARY_CREATORS
 
     def _power(self, user_id: str) -> int:
-        levels = self.state.get(LEVELS, {})
+        levels = self.state.get(POWER_LEVELS, {})
         return _level(at(levels, "users", user_id), _level(levels.get("users_default"), 0))
 
 

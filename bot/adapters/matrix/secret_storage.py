@@ -13,7 +13,7 @@ from Crypto.Cipher import AES
 from Crypto.Hash import SHA256
 from Crypto.Protocol.KDF import HKDF
 
-from bot.adapters.matrix.client import Client, Json, path
+from bot.adapters.matrix.client import Json, MatrixClient, path
 
 ALGORITHM = "m.secret_storage.v1.aes-hmac-sha2"
 DEFAULT_KEY = "m.secret_storage.default_key"
@@ -47,12 +47,12 @@ class RecoveryError(Exception):
     """The text says why MATRIX_RECOVERY_KEY is of no use, and what to do."""
 
 
-async def is_set_up(client: Client) -> bool:
+async def is_set_up(client: MatrixClient) -> bool:
     """Whether someone has made secret storage for the account. Clients delete an entry by emptying it."""
     return any([await _entry(client, name) for name in (DEFAULT_KEY, MASTER, SELF_SIGNING)])
 
 
-async def signing_seed(client: Client, recovery_key: str) -> bytes:
+async def signing_seed(client: MatrixClient, recovery_key: str) -> bytes:
     """The private part of the self-signing key. The master key is never fetched for this."""
     copies = (await _entry(client, SELF_SIGNING)).get("encrypted")
     if not copies or not isinstance(copies, dict):
@@ -75,11 +75,11 @@ def read_seed(recovery_key: str, description: Json, copy: Json) -> bytes:
         key = _decoded(recovery_key) or _from_phrase(recovery_key, description.get("passphrase"))
         derived = HKDF(key, KEY_BYTES, bytes(32), SHA256, num_keys=2, context=SELF_SIGNING.encode())
         cipher_key, mac_key = map(bytes, derived)
-        iv, sealed, mac = (_from_base64(copy[name]) for name in ("iv", "ciphertext", "mac"))
-        if not hmac.compare_digest(hmac.digest(mac_key, sealed, "sha256"), mac):
+        iv, encrypted, mac = (_from_base64(copy[name]) for name in ("iv", "ciphertext", "mac"))
+        if not hmac.compare_digest(hmac.digest(mac_key, encrypted, "sha256"), mac):
             raise RecoveryError(WRONG if _decoded(recovery_key) else WRONG_PHRASE)
         seed = _from_base64(
-            AES.new(cipher_key, AES.MODE_CTR, nonce=b"", initial_value=iv).decrypt(sealed).decode()
+            AES.new(cipher_key, AES.MODE_CTR, nonce=b"", initial_value=iv).decrypt(encrypted).decode()
         )
     except (KeyError, TypeError, ValueError, AttributeError):
         raise RecoveryError(DAMAGED) from None
@@ -88,7 +88,7 @@ def read_seed(recovery_key: str, description: Json, copy: Json) -> bytes:
     return seed
 
 
-async def _entry(client: Client, name: str) -> Json:
+async def _entry(client: MatrixClient, name: str) -> Json:
     return await client.get_if_set(path("user", client.user_id, "account_data", name))
 
 
@@ -98,18 +98,18 @@ def _decoded(text: str) -> bytes | None:
     if len(digits) != KEY_CHARACTERS or -1 in digits:
         return None
     data = reduce(lambda number, digit: number * 58 + digit, digits).to_bytes(KEY_BYTES + 4).lstrip(b"\0")
-    sound = data.startswith(KEY_HEADER) and reduce(operator.xor, data) == 0
-    return data[len(KEY_HEADER) : -1] if sound else None
+    valid = data.startswith(KEY_HEADER) and reduce(operator.xor, data) == 0
+    return data[len(KEY_HEADER) : -1] if valid else None
 
 
-def _from_phrase(phrase: str, recipe: Json | None) -> bytes:
+def _from_phrase(phrase: str, params: Json | None) -> bytes:
     """Some clients let people choose a phrase, from which the key is derived."""
-    if recipe is None:
+    if params is None:
         raise RecoveryError(MISTYPED)
-    if recipe["algorithm"] != "m.pbkdf2" or recipe["iterations"] > MAX_ITERATIONS:
+    if params["algorithm"] != "m.pbkdf2" or params["iterations"] > MAX_ITERATIONS:
         raise RecoveryError(DAMAGED)
-    size = recipe.get("bits", 256) // 8
-    return hashlib.pbkdf2_hmac("sha512", phrase.encode(), recipe["salt"].encode(), recipe["iterations"], size)
+    size = params.get("bits", 256) // 8
+    return hashlib.pbkdf2_hmac("sha512", phrase.encode(), params["salt"].encode(), params["iterations"], size)
 
 
 def _from_base64(text: str) -> bytes:

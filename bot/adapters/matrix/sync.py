@@ -13,21 +13,21 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 from bot.adapters.matrix import timeline
-from bot.adapters.matrix.backlog import Backlog
-from bot.adapters.matrix.batch import Batch, get, read_batch
-from bot.adapters.matrix.client import LONG_REQUEST_SECONDS, Client, MatrixError, path
-from bot.adapters.matrix.directs import Directs
-from bot.adapters.matrix.encryption import Cipher
-from bot.adapters.matrix.forgetting import Forgetting
-from bot.adapters.matrix.invites import Doors
+from bot.adapters.matrix.client import LONG_REQUEST_SECONDS, MatrixClient, MatrixError, path
+from bot.adapters.matrix.direct_rooms import DirectRooms
+from bot.adapters.matrix.encryption import Encryption
+from bot.adapters.matrix.erasure import UserEraser
+from bot.adapters.matrix.invites import Invites
 from bot.adapters.matrix.key_store import KeyStore
 from bot.adapters.matrix.login import Login
-from bot.adapters.matrix.message_handler import Hearing
-from bot.adapters.matrix.pacing import Lanes, pauses
+from bot.adapters.matrix.message_handler import MessageHandler
+from bot.adapters.matrix.retry import pauses
 from bot.adapters.matrix.rooms import PLATFORM, TOMBSTONE, Room, Rooms, server_of
-from bot.adapters.matrix.sender import Speaker
-from bot.adapters.matrix.timeline import Event, News
-from bot.adapters.matrix.verification import Verifications
+from bot.adapters.matrix.sender import MatrixSender
+from bot.adapters.matrix.sync_response import SyncResponse, get, read_sync
+from bot.adapters.matrix.task_queues import TaskQueues
+from bot.adapters.matrix.timeline import Event, TimelineQueue, TimelineUpdate
+from bot.adapters.matrix.verification import VerificationDecliner
 from bot.chat.interfaces import DeliveryError, Host, PlatformError
 from bot.chat.messages import Message
 from bot.config import MatrixConfig
@@ -38,7 +38,7 @@ POLL_SECONDS = 5.0
 OVERDUE_SECONDS = 15.0
 """How long after its time-out the bot stops waiting for a sync."""
 GRACE_SECONDS = 2.0
-MAX_UNSETTLED_SYNCS = 500
+MAX_UNHANDLED_SYNCS = 500
 PROGRESS = "progress"
 """The lane in which the host hears how far the bot has come."""
 MISSED = Message(
@@ -47,26 +47,26 @@ MISSED = Message(
 )
 
 
-class Listener:
+class SyncLoop:
     def __init__(self, settings: MatrixConfig, folder: Path, allow: frozenset[str], host: Host) -> None:
         self._host = host
-        self._client = client = Client(settings.homeserver)
-        self._cipher = cipher = Cipher(client)
+        self._client = client = MatrixClient(settings.homeserver)
+        self._encryption = encryption = Encryption(client)
         self._rooms = rooms = Rooms()
-        self._directs = directs = Directs(client, rooms)
-        self.speaker = Speaker(client, cipher, rooms, directs, host)
-        self._login = Login(client, cipher, settings, KeyStore(folder))
-        self._doors = Doors(client, rooms, directs, host, allow)
-        self._hearing = Hearing(client, cipher, directs, self.speaker, host, allow)
-        self._forgetting = Forgetting(cipher, rooms, directs, self._doors, self.speaker, host)
-        self._verifications = Verifications(client, cipher)
-        self._backlog = Backlog(client)
-        self._work = Lanes()
-        self._chores = Lanes()
+        self._direct_rooms = direct_rooms = DirectRooms(client, rooms)
+        self.sender = MatrixSender(client, encryption, rooms, direct_rooms, host)
+        self._login = Login(client, encryption, settings, KeyStore(folder))
+        self._invites = Invites(client, rooms, direct_rooms, host, allow)
+        self._handler = MessageHandler(client, encryption, direct_rooms, self.sender, host, allow)
+        self._eraser = UserEraser(encryption, rooms, direct_rooms, self._invites, self.sender, host)
+        self._verifications = VerificationDecliner(client, encryption)
+        self._timelines = TimelineQueue(client)
+        self._work = TaskQueues()
+        self._key_exchange = TaskQueues()
         self._position: str | None = None
         self._logged_in = False
         self._has_state = False
-        self._in_step = False
+        self._connected = False
         self._unsaved = False
         self._seen_at = 0.0
         self._invited_at: dict[str, float] = {}
@@ -83,7 +83,7 @@ class Listener:
         return f"position {self._client.user_id}"
 
     async def listen(self) -> None:
-        self._chores.add(self._cipher.do_chores, "keys")
+        self._key_exchange.add(self._encryption.exchange_keys, "keys")
         waits = None
         while True:
             try:
@@ -103,35 +103,35 @@ class Listener:
                 waits = None
 
     async def close(self) -> None:
-        await self._backlog.close()
+        await self._timelines.close()
         await self._work.close(GRACE_SECONDS)
-        await self._verifications.errands.close()
-        await self._hearing.commands.close()
-        await self.speaker.replies.close(GRACE_SECONDS)
-        await self._doors.errands.close()
-        await self._chores.close()
+        await self._verifications.tasks.close()
+        await self._handler.commands.close()
+        await self.sender.replies.close(GRACE_SECONDS)
+        await self._invites.tasks.close()
+        await self._key_exchange.close()
         await self._client.close()
-        self._cipher.close()
+        self._encryption.close()
 
     async def forget(self, user_id: str) -> None:
-        if not self._in_step:
+        if not self._connected:
             raise DeliveryError("Matrix is not connected")
         try:
-            await self._forgetting.forget(user_id)
+            await self._eraser.forget(user_id)
         except MatrixError as error:
             raise DeliveryError(str(error)) from None
 
     async def _log_in(self) -> None:
         await self._login.establish()
-        await self._directs.load()
-        self._hearing.upload_limit = await self._client.upload_limit() or self._hearing.upload_limit
+        await self._direct_rooms.load()
+        self._handler.upload_limit = await self._client.upload_limit() or self._handler.upload_limit
         self._position = self._position or await self._host.recall(PLATFORM, self._position_key)
-        await self._doors.resume()
+        await self._invites.resume()
         self._logged_in = True
         log.info("Connected to Matrix as %s.", self._client.user_id)
 
     async def _recover(self, error: Exception, pause: float) -> None:
-        self._in_step = False
+        self._connected = False
         if isinstance(error, MatrixError):
             pause = max(pause, error.retry_after)
             self._logged_in = self._logged_in and not error.logged_out
@@ -142,37 +142,39 @@ class Listener:
 
     async def _sync(self) -> None:
         clock = asyncio.get_running_loop().time
-        wait = POLL_SECONDS if self._in_step else 0
+        wait = POLL_SECONDS if self._connected else 0
         asked_at, started = self._host.now(), clock()
-        batch = await self._fetch(wait)
-        if clock() - started >= wait and not batch.joined:
+        response = await self._fetch(wait)
+        if clock() - started >= wait and not response.joined:
             asked_at = min(asked_at + wait, self._host.now())  # the homeserver watched for all that time
-        seen_at = max(asked_at, self._newest_local(batch))
-        await self._take_in(batch)
-        tasks = await self._hand_out()
-        tasks += [self._work.add(partial(self._forgetting.part_from, user), user) for user in batch.keys.left]
-        put_off = self._backlog.put_off
-        self._unsaved |= bool(tasks or batch.keys.messages or batch.invited or put_off) or not self._in_step
-        self._position = batch.position
-        self._seen_at, self._has_state, self._in_step = seen_at, True, True
+        seen_at = max(asked_at, self._newest_local(response))
+        await self._apply(response)
+        tasks = await self._dispatch()
+        tasks += [self._work.add(partial(self._eraser.user_left, user), user) for user in response.keys.left]
+        deferred = self._timelines.deferred
+        self._unsaved |= (
+            bool(tasks or response.keys.messages or response.invited or deferred) or not self._connected
+        )
+        self._position = response.position
+        self._seen_at, self._has_state, self._connected = seen_at, True, True
         # A restart must meet again what a room that is put off still holds.
-        saving, self._unsaved = self._unsaved and not put_off, bool(put_off)
-        settle = partial(self._settle, tasks, self._position if saving else None, asked_at, put_off)
-        settled = self._work.add(settle, PROGRESS)
-        if self._work.backlog[PROGRESS] > MAX_UNSETTLED_SYNCS:
-            await asyncio.wait([settled])
+        saving, self._unsaved = self._unsaved and not deferred, bool(deferred)
+        save = partial(self._save_progress, tasks, self._position if saving else None, asked_at, deferred)
+        saved = self._work.add(save, PROGRESS)
+        if self._work.waiting[PROGRESS] > MAX_UNHANDLED_SYNCS:
+            await asyncio.wait([saved])
 
-    def _newest_local(self, batch: Batch) -> float:
+    def _newest_local(self, response: SyncResponse) -> float:
         """The homeserver watched at least until the last event that it dated itself."""
         stamps: list[int] = [
             event.server_timestamp
-            for joined in batch.joined.values()
+            for joined in response.joined.values()
             for event in joined.events
             if server_of(event.sender) == server_of(self.user_id)
         ]
         return self._host.now() - max(0.0, time.time() - max(stamps) / 1000) if stamps else 0.0
 
-    async def _fetch(self, wait: float) -> Batch:
+    async def _fetch(self, wait: float) -> SyncResponse:
         # Synapse answers a repeat of a sync from a cache, so no two may have the same time-out.
         milliseconds = round(wait * 1000) + random.randint(1, 250 if self._has_state else 60_000)
         wanted = timeline.sync_filter(first_ever=self._position is None)
@@ -183,83 +185,83 @@ class Listener:
         try:
             answer = await get(self._client, f"{path('sync')}?{urlencode(query)}", seconds)
         except MatrixError as error:
-            if error.status == 400 and not error.passing and self._position:
+            if error.status == 400 and not error.retryable and self._position:
                 log.warning("The homeserver does not know the bot's sync position. Starting from now.")
                 self._position, self._client.next_batch, self._has_state = None, "", False
             raise
-        return read_batch(answer, self.user_id)
+        return read_sync(answer, self.user_id)
 
-    async def _take_in(self, batch: Batch) -> None:
-        for message in await self._cipher.note_sync(batch.keys):
+    async def _apply(self, response: SyncResponse) -> None:
+        for message in await self._encryption.receive_sync(response.keys):
             self._verifications.decline_to_device(message)
-        for room_id in batch.left:
-            await self._backlog.drop(room_id)
+        for room_id in response.left:
+            await self._timelines.drop(room_id)
             self._invited_at.pop(room_id, None)
             if self._rooms.remove(room_id):
                 log.warning("The bot is no longer in %s. Its games go on if it is invited back.", room_id)
-        for room_id, joined in batch.joined.items():
+        for room_id, joined in response.joined.items():
             was_in = self._rooms.get(room_id) is not None if self._has_state else None
             room = await self._rooms.update(room_id, joined.state)
-            self._cipher.note_room(room)
+            self._encryption.update_room(room)
             if self._position:
-                news = News(
+                update = TimelineUpdate(
                     room_id,
                     joined,
                     me=self.user_id,
                     since=self._position,
                     was_in=was_in,
-                    partner=self._directs.partner(room),
-                    get=self._backlog.get,
+                    partner=self._direct_rooms.partner(room),
+                    get=self._timelines.get,
                     seen_at=self._seen_at,
                     invited_at=self._invited_at.pop(room_id, 0.0),
                 )
-                self._backlog.add(news)
-        self._client.next_batch = batch.position
-        for room_id, invitation in batch.invited.items():
+                self._timelines.add(update)
+        self._client.next_batch = response.position
+        for room_id, invitation in response.invited.items():
             self._invited_at[room_id] = self._seen_at
-            await self._doors.invited(room_id, invitation)
+            await self._invites.invited(room_id, invitation)
 
-    async def _hand_out(self) -> list[asyncio.Task[None]]:
+    async def _dispatch(self) -> list[asyncio.Task[None]]:
         """Start the work that is ready: in order within each room, and for each sender."""
         streams: dict[str, list[tuple[Room, Event]]] = {}
-        for news, events in await self._backlog.take():
-            if room := self._rooms.get(news.room_id):
+        for update, events in await self._timelines.take():
+            if room := self._rooms.get(update.room_id):
                 streams.setdefault(room.id, []).extend((room, event) for event in events)
-                if news.incomplete:
-                    self.speaker.say(room, MISSED, f"missed {news.since}")
+                if update.incomplete:
+                    self.sender.send_to_room(room, MISSED, f"missed {update.since}")
         merged = heapq.merge(*streams.values(), key=lambda pair: pair[1].server_timestamp)
         return [task for room, event in merged if (task := self._start(room, event))]
 
     def _start(self, room: Room, event: Event) -> asyncio.Task[None] | None:
         source, me = event.source, self._client.user_id
-        if timeline.is_arrival(event, me):
-            return self._work.add(partial(self._arrive, room, source["event_id"]), room.id)
+        if timeline.is_join(event, me):
+            return self._work.add(partial(self._on_join, room, source["event_id"]), room.id)
         if source["type"] == TOMBSTONE and source.get("state_key") == "":
-            return self._work.add(partial(self._doors.upgraded, room, source["sender"]), room.id)
+            return self._work.add(partial(self._invites.upgraded, room, source["sender"]), room.id)
         if "state_key" in source or source["sender"] == me:
             return None
         arrived = asyncio.get_running_loop().time()
-        return self._work.add(partial(self._hear, room, event, arrived), room.id, source["sender"])
+        return self._work.add(partial(self._handle, room, event, arrived), room.id, source["sender"])
 
-    async def _hear(self, room: Room, event: Event, arrived: float) -> None:
-        if clear := await self._hearing.hear(room, event, arrived):
-            self._verifications.decline_in_room(room, clear)
+    async def _handle(self, room: Room, event: Event, arrived: float) -> None:
+        if decrypted := await self._handler.handle(room, event, arrived):
+            self._verifications.decline_in_room(room, decrypted)
 
-    async def _arrive(self, room: Room, event_id: str) -> None:
+    async def _on_join(self, room: Room, event_id: str) -> None:
         log.info("Joined %s.", room.id)
-        moved = await self._doors.move_on_from(self._rooms.get(room.predecessor))
+        moved = await self._invites.follow_upgrade(self._rooms.get(room.predecessor))
         if not moved and self._client.user_id not in room.creators:
-            self.speaker.say(room, self._host.introduction(), event_id)
+            self.sender.send_to_room(room, self._host.introduction(), event_id)
 
-    async def _settle(
-        self, tasks: list[asyncio.Task[None]], position: str | None, at: float, put_off: frozenset[str]
+    async def _save_progress(
+        self, tasks: list[asyncio.Task[None]], position: str | None, at: float, deferred: frozenset[str]
     ) -> None:
         """Only once a sync's events are handled may a restart begin after them."""
         if tasks:
             await asyncio.wait(tasks)
         if position:
             await self._host.remember(PLATFORM, self._position_key, position)
-        if put_off != self._unavailable:
-            await self._host.unavailable(PLATFORM, put_off)
-            self._unavailable = put_off
+        if deferred != self._unavailable:
+            await self._host.unavailable(PLATFORM, deferred)
+            self._unavailable = deferred
         await self._host.caught_up(PLATFORM, at)

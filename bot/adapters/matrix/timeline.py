@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
+import asyncio
 import json
 import logging
+from collections import deque
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlencode
 
-from bot.adapters.matrix.batch import Joined, read_events
-from bot.adapters.matrix.client import Json, MatrixError, path
+from bot.adapters.matrix import sync_response
+from bot.adapters.matrix.client import Json, MatrixClient, MatrixError, path
 from bot.adapters.matrix.encryption import ENCRYPTED
-from bot.adapters.matrix.posting import MESSAGE, REACTION
-from bot.adapters.matrix.rooms import CREATE, ENCRYPTION, LEVELS, MEMBER, TOMBSTONE
+from bot.adapters.matrix.event_sender import MESSAGE, REACTION
+from bot.adapters.matrix.retry import RETRIES, pauses
+from bot.adapters.matrix.rooms import CREATE, ENCRYPTION, MEMBER, POWER_LEVELS, TOMBSTONE
+from bot.adapters.matrix.sync_response import JoinedRoom, read_events
 from bot.adapters.matrix.untrusted import at, items, name
+from bot.tasks import stop
 
 log = logging.getLogger(__name__)
 
@@ -27,7 +32,7 @@ Event = Any
 PAGE = 100
 PAGES_BACK = 5
 """How far the bot looks for its invitation to a direct chat."""
-STATE_TYPES = [CREATE, ENCRYPTION, LEVELS, MEMBER, TOMBSTONE]
+STATE_TYPES = [CREATE, ENCRYPTION, POWER_LEVELS, MEMBER, TOMBSTONE]
 EVENT_FILTER = {"types": [MESSAGE, REACTION, ENCRYPTED, *STATE_TYPES]}
 NOTHING = {"not_types": ["*"]}
 
@@ -47,7 +52,7 @@ def _is_membership(event: Event, user_id: str) -> bool:
     return bool(event.source["type"] == MEMBER and event.source.get("state_key") == user_id)
 
 
-def is_arrival(event: Event, user_id: str) -> bool:
+def is_join(event: Event, user_id: str) -> bool:
     """Whether the user joins with this event. A change of name is a `join` too."""
     now, before = (
         at(event.source, *where, "membership") for where in (["content"], ["unsigned", "prev_content"])
@@ -56,11 +61,11 @@ def is_arrival(event: Event, user_id: str) -> bool:
 
 
 @dataclass
-class News:
+class TimelineUpdate:
     """All that one sync brings in one room, with what the sync left out, and nothing that is old."""
 
     room_id: str
-    joined: Joined
+    joined: JoinedRoom
     me: str
     since: str
     was_in: bool | None
@@ -77,23 +82,23 @@ class News:
     async def read(self) -> list[Event]:
         events, start = self.joined.events, self.joined.prev_batch
         self._mark_changes_of_name(events)
-        if self.joined.limited and start and self._arrival(events) is None:
+        if self.joined.limited and start and self._join_index(events) is None:
             shown = {event.event_id for event in events}
             events = [event for event in await self._gap(start) if event.event_id not in shown] + events
             start = self.since
             self._mark_changes_of_name(events)
         for event in events:
             event.seen_at = self.seen_at
-        arrival = self._arrival(events)
-        if arrival is None:
-            return self._after_unseen_arrival() if self.was_in is False else events
-        early = await self._since_invitation(events[:arrival], start) if self.partner else []
+        join = self._join_index(events)
+        if join is None:
+            return self._after_unseen_join() if self.was_in is False else events
+        early = await self._since_invitation(events[:join], start) if self.partner else []
         for event in early:
             event.seen_at = self.invited_at
-        return [events[arrival], *early, *events[arrival + 1 :]]
+        return [events[join], *early, *events[join + 1 :]]
 
-    def _arrival(self, events: list[Event]) -> int | None:
-        return max((index for index, event in enumerate(events) if is_arrival(event, self.me)), default=None)
+    def _join_index(self, events: list[Event]) -> int | None:
+        return max((index for index, event in enumerate(events) if is_join(event, self.me)), default=None)
 
     def _mark_changes_of_name(self, events: list[Event]) -> None:
         """`prev_content` is optional, and without it a new name or avatar would look like an arrival."""
@@ -103,7 +108,7 @@ class News:
                     return
                 event.source["unsigned"].setdefault("prev_content", {"membership": "join"})
 
-    def _after_unseen_arrival(self) -> list[Event]:
+    def _after_unseen_join(self) -> list[Event]:
         """The timeline is news only if the state before it has the bot in the room."""
         membership = self.joined.membership
         if membership is not None and membership.source["content"].get("membership") == "join":
@@ -151,3 +156,59 @@ class News:
             self.incomplete = True
             return [], ""
         return read_events(self.room_id, items(answer, "chunk")), name(answer, "end")
+
+
+PATIENCE = 3.0
+"""Seconds for which all rooms wait, so that a person's commands in several rooms keep their order."""
+
+
+class TimelineQueue:
+    def __init__(self, client: MatrixClient) -> None:
+        self._client = client
+        self._queues: dict[str, deque[tuple[TimelineUpdate, asyncio.Task[list[Event]]]]] = {}
+        self._syncs = 0
+        self.deferred: frozenset[str] = frozenset()
+
+    async def get(self, path: str) -> Json:
+        """Only failures between good syncs count against a room. An outage is waited out."""
+        waits, failures = pauses(), 0
+        while True:
+            syncs = self._syncs
+            try:
+                return await sync_response.get(self._client, path)
+            except MatrixError as error:
+                if not error.retryable:
+                    raise
+                await asyncio.sleep(max(next(waits), error.retry_after))
+                if self._syncs > syncs and not error.rate_limited and (failures := failures + 1) > RETRIES:
+                    raise
+
+    def add(self, update: TimelineUpdate) -> None:
+        self._queues.setdefault(update.room_id, deque()).append((update, asyncio.create_task(update.read())))
+
+    async def take(self) -> list[tuple[TimelineUpdate, list[Event]]]:
+        """What has been read, as far as nothing earlier in its room is missing. Call it after each sync."""
+        self._syncs += 1
+        if fresh := [queue[-1][1] for room_id, queue in self._queues.items() if room_id not in self.deferred]:
+            await asyncio.wait(fresh, timeout=PATIENCE)
+        ready = []
+        for room_id, queue in list(self._queues.items()):
+            while queue and queue[0][1].done():
+                update, task = queue.popleft()
+                if error := task.exception():
+                    log.error("Skipped some events of %s.", room_id, exc_info=error)
+                else:
+                    ready.append((update, task.result()))
+            if not queue:
+                del self._queues[room_id]
+            elif room_id not in self.deferred:
+                log.warning("Put off %s, and stopped its clocks, until its history can be read.", room_id)
+        self.deferred = frozenset(self._queues)
+        return ready
+
+    async def drop(self, room_id: str) -> None:
+        await stop([task for _, task in self._queues.pop(room_id, ())])
+
+    async def close(self) -> None:
+        for room_id in list(self._queues):
+            await self.drop(room_id)

@@ -12,7 +12,7 @@ from tests.support.rules import random_move
 BOARD = re.compile(r"(\w+)-(\d+)\.png")
 
 
-class Table:
+class ScriptedTable:
     """One seeded game. `script` holds the moves that its players have chosen so far."""
 
     def __init__(self, variant, players, seed):
@@ -83,7 +83,7 @@ class Crowd:
         """What the bot answered, by game and ply."""
 
     async def seat(self, white, black, seed):
-        table = Table(VARIANTS[seed % len(VARIANTS)], (white, black), seed)
+        table = ScriptedTable(VARIANTS[seed % len(VARIANTS)], (white, black), seed)
         table.id = await self._start(table)
         self.tables.append(table)
 

@@ -22,7 +22,7 @@ def any_thread(run):
 
 async def boards_in_outbox(run):
     async with read_only(run.bot.database) as tables:
-        bodies = [json.loads(parcel.body) for parcel in await tables.outbox.pending("matrix")]
+        bodies = [json.loads(item.body) for item in await tables.outbox.pending("matrix")]
     return {body["board"]["name"] for body in bodies if "board" in body}
 
 
@@ -82,9 +82,9 @@ async def missing_permission(run):
 
 @fault
 async def kicked(run):
-    await run.discord.kick(run.annex)
+    await run.discord.kick(run.second_server)
     yield
-    await run.discord.invite(run.annex)
+    await run.discord.invite(run.second_server)
 
 
 @fault
@@ -119,8 +119,8 @@ async def timeline_gap(run):
 
 @fault
 async def undecryptable_message(run):
-    await run.listener.say_without_key(run.secret_room, "!games")
-    run.listener.client.invalidate_outbound_session(run.secret_room)
+    await run.listener.say_without_key(run.encrypted_room, "!games")
+    run.listener.client.invalidate_outbound_session(run.encrypted_room)
     yield
 
 

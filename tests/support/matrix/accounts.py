@@ -10,9 +10,9 @@ from unittest import mock
 import vodozemac
 
 from bot.adapters.matrix import MatrixAdapter
-from bot.adapters.matrix.signing import SigningKey
+from bot.adapters.matrix.cross_signing import SigningKey
 from bot.cli import main
-from tests.support.matrix.login_service import password_proof
+from tests.support.matrix.auth_server import password_proof
 from tests.support.paths import DATA
 
 API = "/_matrix/client/v3"
@@ -40,7 +40,7 @@ async def command(bot, *arguments):
     names = ("homeserver", "user", "password", "token", "recovery_key")
     settings = {f"MATRIX_{name.upper()}": getattr(bot.config.matrix, name) for name in names}
     settings = {name: value for name, value in settings.items() if value}
-    with mock.patch("bot.config.environment", return_value=settings), mock.patch("bot.logs.start"):
+    with mock.patch("bot.config.environment", return_value=settings), mock.patch("bot.hosting.logs.start"):
         return await asyncio.to_thread(main, ["matrix", *arguments, "--db", str(bot.config.db)])
 
 

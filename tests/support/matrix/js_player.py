@@ -7,17 +7,17 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 
 import manage
-from tests.support.matrix.players import PATIENCE, Heard, Player
+from tests.support.matrix.players import PATIENCE, Heard, MatrixPlayer
 
 SCRIPT = Path(__file__).with_suffix(".mjs")
 LONGEST_LINE = 2**22
 
 
 class JsPlayer:
-    """It has what a `Table` needs of a `Player`."""
+    """It has what a `MatrixTable` needs of a `MatrixPlayer`."""
 
-    next_message = Player.next_message
-    with_words = Player.with_words
+    next_message = MatrixPlayer.next_message
+    with_words = MatrixPlayer.with_words
 
     def __init__(self, process, user_id, bot_id):
         self.id, self.bot_id = user_id, bot_id

@@ -75,7 +75,7 @@ class Heard:
         return None if link.get("is_falling_back") else link.get("m.in_reply_to", {}).get("event_id")
 
 
-class Player:
+class MatrixPlayer:
     """Accepts every invitation unless `joins` is false, and keeps all that the bot says in `heard`."""
 
     def __init__(self, homeserver, account, bot_id):

@@ -22,7 +22,7 @@ async def next_board(player, room, game):
     return board if "<b>" in board.html else await player.with_words(board)
 
 
-class Table:
+class MatrixTable:
     """One game. `first` is its first board, at which its thread starts, and `board` its latest."""
 
     def __init__(self, bot, room, white, black, first):

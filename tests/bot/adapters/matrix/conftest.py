@@ -5,11 +5,11 @@ import logging
 import pytest
 
 from bot.adapters.discord import adapter, session
-from bot.adapters.matrix import pacing, sync
+from bot.adapters.matrix import retry, sync
 from bot.config import Config, MatrixConfig
 from tests.support.matrix.echo import EchoBot
 from tests.support.matrix.homeserver import Relay, running_synapse
-from tests.support.matrix.players import Player
+from tests.support.matrix.players import MatrixPlayer
 from tests.support.whole_bot import WholeBot, assert_clean_log
 
 SYNAPSE_TOKENS_BEGIN = "syt_"
@@ -23,7 +23,7 @@ def homeserver(tmp_path_factory):
 
 @pytest.fixture
 async def relay(homeserver, monkeypatch):
-    monkeypatch.setattr(pacing, "FIRST_PAUSE", 0.05)
+    monkeypatch.setattr(retry, "FIRST_PAUSE", 0.05)
     relay = Relay(homeserver.url)
     await relay.start()
     yield relay
@@ -47,7 +47,9 @@ async def new_player(homeserver, account):
     players = []
 
     async def create(name):
-        players.append(player := Player(homeserver, await homeserver.register(name), account["user_id"]))
+        players.append(
+            player := MatrixPlayer(homeserver, await homeserver.register(name), account["user_id"])
+        )
         await player.start()
         return player
 

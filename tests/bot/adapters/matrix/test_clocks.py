@@ -11,14 +11,14 @@ from club.durations import DAY
 from tests.support.discord.standin.server import Discord
 from tests.support.discord.table import Table as DiscordTable
 from tests.support.matrix.players import until
-from tests.support.matrix.table import Table
+from tests.support.matrix.table import MatrixTable
 from tests.support.whole_bot import WholeBot
 
 pytestmark = [pytest.mark.xdist_group("synapse"), pytest.mark.usefixtures("brisk")]
 
 
 async def test_a_punctual_move_that_arrives_late_counts(bot, alice, bob, relay):
-    table = await Table.start(bot, await alice.create_room(bob), alice, bob)
+    table = await MatrixTable.start(bot, await alice.create_room(bob), alice, bob)
     await bot.wait(3 * DAY - 10)
     relay.flowing.clear()
     await alice.say(table.room, "!move e4")
@@ -41,7 +41,7 @@ async def test_one_platform_is_down_while_the_other_works(config, alice, bob, re
         Discord().listening() as discord,
         WholeBot(replace(config, discord_token=discord.token)) as bot,
     ):
-        on_matrix = await Table.start(bot, await alice.create_room(bob), alice, bob)
+        on_matrix = await MatrixTable.start(bot, await alice.create_room(bob), alice, bob)
         on_discord = await DiscordTable.start(bot, discord.person("carol"), discord.person("dave"))
         await bot.wait(DAY)
 

@@ -7,7 +7,7 @@ from PIL import Image
 
 from rules import find_variant
 from tests.support.matrix.homeserver import UPLOAD_LIMIT
-from tests.support.matrix.table import Table
+from tests.support.matrix.table import MatrixTable
 from tests.support.scripts import CHESS, FINAL_1988, SHORT_GAMES, SUPER
 
 pytestmark = pytest.mark.xdist_group("synapse")
@@ -56,7 +56,7 @@ async def play_script(bot, table, script, read_every):
 
 async def play_the_final(bot, alice, bob, encrypted, read_every):
     room = await alice.create_room(bob, encrypted=encrypted)
-    table = await Table.start(bot, room, alice, bob, "super", "setup=choose")
+    table = await MatrixTable.start(bot, room, alice, bob, "super", "setup=choose")
     await play_script(bot, table, FINAL_1988, read_every)
     assert {heard.encrypted for heard in bob.heard} == {encrypted}
     return room
@@ -99,7 +99,9 @@ async def test_every_picture_of_the_final_and_its_animation_under_the_upload_lim
 )
 async def test_a_whole_game(bot, alice, bob, script, encrypted, read_every):
     room = await alice.create_room(bob, encrypted=encrypted)
-    table = await Table.start(bot, room, alice, bob, script.variant, "setup=choose" if script.setup else "")
+    table = await MatrixTable.start(
+        bot, room, alice, bob, script.variant, "setup=choose" if script.setup else ""
+    )
     await play_script(bot, table, script, read_every)
     record = await alice.download(await alice.ask(room, "!pgn"))
     assert f'[Result "{script.result}"]' in record.decode()

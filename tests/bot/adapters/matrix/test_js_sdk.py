@@ -4,7 +4,7 @@ import pytest
 
 import manage
 from tests.support.matrix.js_player import js_player
-from tests.support.matrix.table import Table, game_id, next_board
+from tests.support.matrix.table import MatrixTable, game_id, next_board
 from tests.support.scripts import SUPER
 
 pytestmark = pytest.mark.xdist_group("synapse")
@@ -37,7 +37,7 @@ async def test_a_whole_encrypted_game(bot, alice, bob):
     await alice.say(room, f"!play {SUPER.variant} {bob.id} color=white setup=choose")
     challenge = await bob.next_message(room, containing="challenges")
     await bob.react(room, challenge.id, "👍")
-    table = Table(bot, room, alice, bob, await next_board(alice, room, game_id(challenge)))
+    table = MatrixTable(bot, room, alice, bob, await next_board(alice, room, game_id(challenge)))
     for color, answer in SUPER.setup:
         await table.play(table.player(color), f"!setup {answer}")
     positions = SUPER.positions()

@@ -7,8 +7,8 @@ import time
 
 import pytest
 
-from bot.adapters.matrix import backlog, message_handler, pacing, untrusted
-from bot.adapters.matrix.message_handler import Hearing
+from bot.adapters.matrix import backlog, message_handler, retry, untrusted
+from bot.adapters.matrix.message_handler import MessageHandler
 from bot.adapters.matrix.rooms import Room, Rotation
 from tests.support.matrix.homeserver import joined_rooms, like_ruma, timeline_events
 from tests.support.matrix.players import until
@@ -21,13 +21,13 @@ ODD_VALUES = [None, True, -1, 2**70, 1.5, "", "x", "\ud800", [], [None], [[]], {
 
 @pytest.fixture
 def handed_out(monkeypatch):
-    events, hear = [], Hearing.hear
+    events, handle = [], MessageHandler.handle
 
     async def note(self, room, event, arrived):
         events.append(event)
-        await hear(self, room, event, arrived)
+        await handle(self, room, event, arrived)
 
-    monkeypatch.setattr(Hearing, "hear", note)
+    monkeypatch.setattr(MessageHandler, "handle", note)
     return events
 
 
@@ -203,7 +203,7 @@ async def stuck(brisk, echo, alice, relay, monkeypatch):
 
     monkeypatch.setattr(backlog, "PATIENCE", 0.05)
     monkeypatch.setattr(backlog, "RETRIES", 10_000)
-    monkeypatch.setattr(pacing, "LONGEST_PAUSE", 0.05)
+    monkeypatch.setattr(retry, "LONGEST_PAUSE", 0.05)
     room = await alice.create_room()
     await echo.stop()
     first, second = await alice.say(room, "!move e4"), await alice.say(room, "!move e5")

@@ -3,7 +3,7 @@
 import pytest
 
 from club.durations import DAY
-from tests.support.matrix.table import Table, game_id, is_picture
+from tests.support.matrix.table import MatrixTable, game_id, is_picture
 from tests.support.scripts import ARMIES, pairs_in
 
 pytestmark = pytest.mark.xdist_group("synapse")
@@ -28,7 +28,9 @@ async def test_a_small_championship(bot, alice, bob, new_player):
             await player.next_message(where=is_picture)
     first = {game_id(board): board for board in filter(is_picture, alice.heard)}
     await bot.settle()
-    tables = [Table(bot, room, people[white], people[black], first[game]) for game, white, black in pairs]
+    tables = [
+        MatrixTable(bot, room, people[white], people[black], first[game]) for game, white, black in pairs
+    ]
     for table in tables:
         for color, answer in ARMIES.setup:
             await table.play(table.player(color), f"!setup {answer}", thread=table.first.id)

@@ -20,12 +20,12 @@ from bot.adapters.matrix.untrusted import at, name, parse, section
 log = logging.getLogger(__name__)
 
 MEGOLM = "m.megolm.v1.aes-sha2"
-KEY_KIND = "signed_curve25519"
+SIGNED_CURVE25519 = "signed_curve25519"
 RELATION = "m.relates_to"
 
 
 @dataclass
-class KeyNews:
+class KeyUpdates:
     """What a sync says about keys and devices."""
 
     messages: list[object]
@@ -35,19 +35,19 @@ class KeyNews:
     needs_fallback: bool
 
 
-class Unreadable(Exception):
+class DecryptionError(Exception):
     """The text says why, and is safe to log."""
 
 
-class NoKey(Unreadable):
+class MissingRoomKey(DecryptionError):
     pass
 
 
-class NotTheirKey(Unreadable):
+class WrongSenderKey(DecryptionError):
     pass
 
 
-class Machine(Olm):  # type: ignore[misc]
+class OlmMachine(Olm):  # type: ignore[misc]
     def __init__(self, store: DeviceKeys) -> None:
         super().__init__(store.user_id, store.device_id, store)
         self.changes: Counter[str] = Counter()
@@ -75,11 +75,11 @@ class Machine(Olm):  # type: ignore[misc]
             inner.generate_fallback_key()
         self.save_account()
         body["one_time_keys"] = {
-            f"{KEY_KIND}:{key_id}": self._signed({"key": key})
+            f"{SIGNED_CURVE25519}:{key_id}": self._signed({"key": key})
             for key_id, key in account.one_time_keys["curve25519"].items()
         }
         body["fallback_keys"] = {
-            f"{KEY_KIND}:{key_id}": self._signed({"key": key.to_base64(), "fallback": True})
+            f"{SIGNED_CURVE25519}:{key_id}": self._signed({"key": key.to_base64(), "fallback": True})
             for key_id, key in inner.fallback_key.items()
         }
         return body
@@ -87,23 +87,23 @@ class Machine(Olm):  # type: ignore[misc]
     def _signed(self, value: Json) -> Json:
         return {**value, "signatures": {self.user_id: {f"ed25519:{self.device_id}": self.sign_json(value)}}}
 
-    def take_devices(self, user_id: str, listed: Json) -> None:
+    def update_devices(self, user_id: str, listed: Json) -> None:
         """Take a user's present devices. A malformed one counts as absent."""
-        sound = {}
+        valid = {}
         for device_id, published in listed.items():
             if (device := self._device(user_id, published)) and device.id == device_id:
-                sound[device_id] = {key: part for key, part in published.items() if key != "unsigned"}
+                valid[device_id] = {key: part for key, part in published.items() if key != "unsigned"}
                 known = self.device_store[user_id].get(device_id)
                 if known and known.deleted and known.keys == device.keys:
                     known.deleted = False
                     self.store.save_device_keys({user_id: {device_id: known}})
             else:
                 log.warning("Skipped a device of %s whose keys are malformed.", user_id)
-        if user_id == self.user_id and (own := self._device(user_id, sound.get(self.device_id))):
-            self._published = sound[own.id] if own.keys == self.account.identity_keys else {}
-        self.handle_response(nio.KeysQueryResponse({user_id: sound}, {}))
+        if user_id == self.user_id and (own := self._device(user_id, valid.get(self.device_id))):
+            self._published = valid[own.id] if own.keys == self.account.identity_keys else {}
+        self.handle_response(nio.KeysQueryResponse({user_id: valid}, {}))
 
-    def note_device(self, device: OlmDevice) -> None:
+    def add_device(self, device: OlmDevice) -> None:
         """Keep a device to check its messages by. It is sent nothing until its homeserver lists it."""
         if device.id not in self.device_store[device.user_id]:
             device.deleted = True
@@ -122,7 +122,7 @@ class Machine(Olm):  # type: ignore[misc]
             return None
         return OlmDevice(user_id, device_id, keys) if signed else None
 
-    def take_one_time_keys(self, claimed: Json) -> None:
+    def use_one_time_keys(self, claimed: Json) -> None:
         for user_id in claimed:
             for device_id, key in section(claimed, user_id).items():
                 try:
@@ -143,16 +143,16 @@ class Machine(Olm):  # type: ignore[misc]
             "recipient_keys": {"ed25519": recipient.ed25519},
             **({"sender_device_keys": self._published} if self._published else {}),
         }
-        form, sealed = session.encrypt(json.dumps(payload)).to_parts()
+        form, encrypted = session.encrypt(json.dumps(payload)).to_parts()
         self.save_session(recipient.curve25519, session)
-        message = {"type": form, "body": base64.b64encode(sealed).decode().rstrip("=")}
+        message = {"type": form, "body": base64.b64encode(encrypted).decode().rstrip("=")}
         return {
             "algorithm": self._olm_algorithm,
             "sender_key": own["curve25519"],
             "ciphertext": {recipient.curve25519: message},
         }
 
-    def open_message(self, message: Json) -> Json:
+    def decrypt_to_device(self, message: Json) -> Json:
         """An encrypted message to this device, in clear. A room's key in it is kept."""
         content = section(message, "content")
         event = nio.OlmEvent(
@@ -160,12 +160,12 @@ class Machine(Olm):  # type: ignore[misc]
         )
         try:
             payload: Json | None = self.decrypt_event(event)
-        except Unreadable:
+        except DecryptionError:
             raise
         except Exception as error:
-            raise Unreadable(type(error).__name__) from None
+            raise DecryptionError(type(error).__name__) from None
         if payload is None:
-            raise Unreadable("it does not decrypt")
+            raise DecryptionError("it does not decrypt")
         return payload
 
     def _handle_olm_event(self, sender: str, sender_key: str, payload: Json) -> Json:
@@ -174,18 +174,18 @@ class Machine(Olm):  # type: ignore[misc]
         if "sender_device_keys" in payload:
             device = self._device(sender, payload["sender_device_keys"])
             if device is None or device.keys != keys:
-                raise Unreadable("it describes another device than the one that sent it")
-            self.note_device(device)
+                raise DecryptionError("it describes another device than the one that sent it")
+            self.add_device(device)
         content = payload["content"]
         if payload["type"] == "m.room_key":
             if content["algorithm"] != MEGOLM:
-                raise Unreadable("its algorithm is unknown")
-            self.keep(
+                raise DecryptionError("its algorithm is unknown")
+            self.add_room_key(
                 InboundGroupSession(content["session_key"], keys["ed25519"], sender_key, content["room_id"])
             )
         return payload
 
-    def keep(self, session: InboundGroupSession) -> None:
+    def add_room_key(self, session: InboundGroupSession) -> None:
         """Keep a room's key, unless the same device has given one that reaches further back."""
         known = self.inbound_group_store.get(session.room_id, session.sender_key, session.id)
         if known is None or session.first_known_index < known.first_known_index:
@@ -197,7 +197,7 @@ class Machine(Olm):  # type: ignore[misc]
         row = f"{session.id} {session.sender_key} {session.room_id}"
         self.store.save_inbound_group_session(SimpleNamespace(**vars(session), id=row, pickle=session.pickle))
 
-    def open_event(self, room_id: str, source: Json) -> Json:
+    def decrypt_room_event(self, room_id: str, source: Json) -> Json:
         """A room's event in clear. It trusts neither `sender_key` nor `device_id`, which are deprecated."""
         sender, content = source["sender"], source["content"]
         session = self._session(room_id, content["session_id"], sender)
@@ -205,14 +205,14 @@ class Machine(Olm):  # type: ignore[misc]
             text, index = session.decrypt(content["ciphertext"])
             payload = parse(text)
         except Exception as error:
-            raise Unreadable(f"it does not decrypt ({type(error).__name__})") from None
+            raise DecryptionError(f"it does not decrypt ({type(error).__name__})") from None
         if at(payload, "room_id") != room_id:
-            raise Unreadable("it was written for another room")
+            raise DecryptionError("it was written for another room")
         if not (name(payload, "type") and isinstance(at(payload, "content"), dict)):
-            raise Unreadable("what it holds is malformed")
+            raise DecryptionError("what it holds is malformed")
         first = self.message_index_store.setdefault((sender, session.id, index), source["event_id"])
         if first != source["event_id"]:
-            raise Unreadable("it is a copy of an earlier message")
+            raise DecryptionError("it is a copy of an earlier message")
         relation = {RELATION: content[RELATION]} if RELATION in content else {}
         return {**source, "type": payload["type"], "content": relation | payload["content"]}
 
@@ -221,11 +221,11 @@ class Machine(Olm):  # type: ignore[misc]
             each[session_id] for each in self.inbound_group_store[room_id].values() if session_id in each
         ]
         if not given:
-            raise NoKey("its key has not come")
+            raise MissingRoomKey("its key has not come")
         devices = [device.keys for device in self.device_store[sender].values()]
         if sender == self.user_id:
             devices.append(self.account.identity_keys)
         for session in given:
             if {"curve25519": session.sender_key, "ed25519": session.ed25519} in devices:
                 return session
-        raise NotTheirKey("its key came from no device of the sender's")
+        raise WrongSenderKey("its key came from no device of the sender's")

@@ -8,7 +8,7 @@ from bot.hosting import host
 from storage.people import Communities
 from storage.session import StorageError
 from tests.support.matrix.players import until
-from tests.support.matrix.table import Table, is_picture
+from tests.support.matrix.table import MatrixTable, is_picture
 
 pytestmark = [pytest.mark.xdist_group("synapse"), pytest.mark.timings(delivery_retry=Backoff(0.02, 600))]
 
@@ -16,7 +16,7 @@ pytestmark = [pytest.mark.xdist_group("synapse"), pytest.mark.timings(delivery_r
 @pytest.fixture
 async def table(request, bot, alice, bob):
     room = await alice.create_room(bob, encrypted=getattr(request, "param", "") == "encrypted")
-    return await Table.start(bot, room, alice, bob)
+    return await MatrixTable.start(bot, room, alice, bob)
 
 
 in_an_encrypted_room = pytest.mark.parametrize("table", ["encrypted"], indirect=True)

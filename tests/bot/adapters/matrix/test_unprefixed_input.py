@@ -6,14 +6,14 @@ import pytest
 
 from club.clock import LIVE_GRACE
 from tests.support.matrix.players import until
-from tests.support.matrix.table import Table, game_id, is_picture, next_board
+from tests.support.matrix.table import MatrixTable, game_id, is_picture, next_board
 
 pytestmark = pytest.mark.xdist_group("synapse")
 
 
 async def test_a_move_needs_no_command_and_talk_is_left_alone(bot, alice, bob):
     room = await alice.create_room(bob)
-    table = await Table.start(bot, room, alice, bob)
+    table = await MatrixTable.start(bot, room, alice, bob)
     thread, before = table.first.id, len(alice.heard)
     for player, talk in ((bob, "e5"), (alice, "e4?"), (alice, "resign"), (alice, "e4 is what I always play")):
         await player.say(room, talk, thread=thread)
@@ -40,7 +40,7 @@ async def test_thumbs_and_words_answer_a_challenge_an_offer_and_a_question(bot, 
     await alice.react(room, challenge.id, "👍")
     await bot.restart()
     await bob.react(room, challenge.id, "👍🏽")
-    table = Table(bot, room, alice, bob, await next_board(alice, room, game_id(challenge)))
+    table = MatrixTable(bot, room, alice, bob, await next_board(alice, room, game_id(challenge)))
     await bot.settle()
 
     await alice.say(room, "!draw", thread=table.first.id)
@@ -65,7 +65,7 @@ async def test_in_a_direct_chat_a_plain_yes_answers_the_last_question(bot, alice
 
 async def test_what_must_be_read_is_a_text_event(bot, alice, bob):
     room = await alice.create_room(bob)
-    await Table.start(bot, room, alice, bob)
+    await MatrixTable.start(bot, room, alice, bob)
     for line in ("!rules super cyclops", "!board text=yes", "!settings preview=yes", "!move e4"):
         await alice.say(room, line)
     await alice.next_message(containing="It is not played until you confirm")
@@ -83,7 +83,7 @@ async def test_a_slow_clock_on_the_senders_server_makes_no_move_free(bot, alice,
             for event in room["timeline"]["events"]:
                 event["origin_server_ts"] = int(1000 * (time.time() - 3600))
 
-    table = await Table.start(bot, await alice.create_room(bob), alice, bob, options="time=10+0")
+    table = await MatrixTable.start(bot, await alice.create_room(bob), alice, bob, options="time=10+0")
     relay.rewrite("/sync", slow_clock)
     await bot.wait(240)
     assert "White has 6 minutes" in (await table.play(alice, "!move e4")).text
@@ -91,7 +91,7 @@ async def test_a_slow_clock_on_the_senders_server_makes_no_move_free(bot, alice,
 
 @pytest.mark.usefixtures("brisk")
 async def test_only_a_player_on_another_homeserver_has_the_grace(bot, alice, bob):
-    table = await Table.start(bot, await alice.create_room(bob), alice, bob, options="time=10+0")
+    table = await MatrixTable.start(bot, await alice.create_room(bob), alice, bob, options="time=10+0")
     adapter = bot.app.adapters["matrix"]
     assert (adapter.is_remote(alice.id), adapter.is_remote("@carol:elsewhere.test")) == (False, True)
     await bot.wait(600 + LIVE_GRACE / 2)

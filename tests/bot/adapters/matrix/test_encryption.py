@@ -11,7 +11,14 @@ import pytest
 
 from bot.adapters.matrix import encryption, message_handler
 from bot.adapters.matrix.key_store import KeyStore
-from bot.adapters.matrix.machine import KEY_KIND, MEGOLM, Machine, NoKey, NotTheirKey, Unreadable
+from bot.adapters.matrix.olm_machine import (
+    MEGOLM,
+    SIGNED_CURVE25519,
+    DecryptionError,
+    MissingRoomKey,
+    OlmMachine,
+    WrongSenderKey,
+)
 from tests.support.matrix.echo import announce
 from tests.support.matrix.homeserver import like_ruma, timeline_events
 from tests.support.matrix.players import PATIENCE, until
@@ -25,7 +32,7 @@ class Device:
     """Someone's keys, without a homeserver."""
 
     def __init__(self, folder, user):
-        self.id, self._keyring = user, KeyStore(folder)
+        self.id, self._key_store = user, KeyStore(folder)
         self.olm = None
         self.restart()
         self.published = self.olm.keys_to_publish(fallback=True)
@@ -33,10 +40,10 @@ class Device:
     def restart(self):
         if self.olm:
             self.olm.store.database.close()
-        self.olm = Machine(self._keyring.open(self.id, self.id[1]))
+        self.olm = OlmMachine(self._key_store.open(self.id, self.id[1]))
 
     def learn(self, other):
-        self.olm.take_devices(other.id, {other.olm.device_id: other.published["device_keys"]})
+        self.olm.update_devices(other.id, {other.olm.device_id: other.published["device_keys"]})
 
     def give(self, bot, session, *, kind="m.room_key", **more):
         """Send the bot a room's key."""
@@ -54,7 +61,7 @@ class Device:
         prekey = base64.b64encode(channel.encrypt(nio.Api.to_json(payload)).to_parts()[1]).decode()
         sealed = {"ciphertext": {theirs["curve25519"]: {"type": 0, "body": prekey}}}
         sealed["sender_key"] = self.olm.account.identity_keys["curve25519"]
-        bot.olm.open_message({"sender": self.id, "content": sealed})
+        bot.olm.decrypt_to_device({"sender": self.id, "content": sealed})
 
 
 @pytest.fixture
@@ -85,9 +92,9 @@ def test_an_event_counts_only_under_a_key_from_its_senders_device(devices, sessi
     mallory.give(bot, session)
     forged = sealed(session, alice)
     forged["content"] |= {"sender_key": mallory.olm.account.identity_keys["curve25519"], "device_id": "m"}
-    with pytest.raises(NotTheirKey):
-        bot.olm.open_event(ROOM, forged)
-    inner = bot.olm.open_event(ROOM, sealed(session, mallory, "$2", sender=alice.id))
+    with pytest.raises(WrongSenderKey):
+        bot.olm.decrypt_room_event(ROOM, forged)
+    inner = bot.olm.decrypt_room_event(ROOM, sealed(session, mallory, "$2", sender=alice.id))
     assert (inner["sender"], inner["content"]) == (mallory.id, {"body": "!resign"})
 
 
@@ -101,33 +108,33 @@ def test_passing_on_anothers_key_does_not_take_it_from_them(devices, session, or
     mallory.give(bot, session)
     alice.give(bot, session)
     bot.restart()
-    assert bot.olm.open_event(ROOM, first)["content"] == {"body": "!resign"}
+    assert bot.olm.decrypt_room_event(ROOM, first)["content"] == {"body": "!resign"}
 
 
 def test_copies_other_rooms_and_forwarded_keys_are_refused(devices, session):
     bot, alice, _ = devices
     bot.learn(alice)
     alice.give(bot, session, kind="m.forwarded_room_key")
-    with pytest.raises(NoKey):
-        bot.olm.open_event(ROOM, sealed(session, alice))
+    with pytest.raises(MissingRoomKey):
+        bot.olm.decrypt_room_event(ROOM, sealed(session, alice))
     alice.give(bot, session)
     event = sealed(session, alice)
-    assert bot.olm.open_event(ROOM, event) == bot.olm.open_event(ROOM, event)
+    assert bot.olm.decrypt_room_event(ROOM, event) == bot.olm.decrypt_room_event(ROOM, event)
     for bad, reason in (
         ({**event, "event_id": "$2"}, "a copy"),
         (sealed(session, alice, room_id="!other:b"), "another room"),
         (sealed(session, alice, content=[]), "malformed"),
     ):
-        with pytest.raises(Unreadable, match=reason):
-            bot.olm.open_event(ROOM, bad)
+        with pytest.raises(DecryptionError, match=reason):
+            bot.olm.decrypt_room_event(ROOM, bad)
 
 
 def test_a_device_that_describes_itself_is_read_but_is_sent_nothing_until_it_is_listed(devices, session):
     bot, alice, mallory = devices
-    with pytest.raises(Unreadable, match="another device"):
+    with pytest.raises(DecryptionError, match="another device"):
         mallory.give(bot, session, sender_device_keys=alice.published["device_keys"])
     alice.give(bot, session, sender_device_keys=alice.published["device_keys"])
-    assert bot.olm.open_event(ROOM, sealed(session, alice))["sender"] == alice.id
+    assert bot.olm.decrypt_room_event(ROOM, sealed(session, alice))["sender"] == alice.id
     assert not list(bot.olm.device_store.active_user_devices(alice.id))
     bot.learn(alice)
     bot.restart()
@@ -138,9 +145,9 @@ def test_the_bot_describes_its_device_with_each_key(devices):
     bot, alice, _ = devices
     bot.learn(bot)
     bot.learn(alice)
-    bot.olm.take_one_time_keys({alice.id: {"a": dict([alice.published["one_time_keys"].popitem()])}})
+    bot.olm.use_one_time_keys({alice.id: {"a": dict([alice.published["one_time_keys"].popitem()])}})
     [(_, batch)] = bot.olm.share_group_session_parallel(ROOM, [alice.id])
-    payload = alice.olm.open_message({"sender": bot.id, "content": batch["messages"][alice.id]["a"]})
+    payload = alice.olm.decrypt_to_device({"sender": bot.id, "content": batch["messages"][alice.id]["a"]})
     assert (payload["type"], payload["sender_device_keys"]) == ("m.room_key", bot.published["device_keys"])
 
 
@@ -151,7 +158,7 @@ def test_a_key_that_nio_stored_itself_still_opens(devices, session):
     stored = nio.crypto.InboundGroupSession(session.session_key, keys["ed25519"], keys["curve25519"], ROOM)
     bot.olm.store.save_inbound_group_session(stored)
     bot.restart()
-    assert bot.olm.open_event(ROOM, sealed(session, alice))["content"] == {"body": "!resign"}
+    assert bot.olm.decrypt_room_event(ROOM, sealed(session, alice))["content"] == {"body": "!resign"}
 
 
 async def test_events_without_the_deprecated_fields_are_read_and_forged_ones_are_logged(
@@ -214,7 +221,7 @@ async def test_one_persons_malformed_keys_keep_nobody_else_from_reading(echo, al
 
 async def claim(player, device):
     """Take one of the bot's keys."""
-    body = {"one_time_keys": {player.bot_id: {device: KEY_KIND}}}
+    body = {"one_time_keys": {player.bot_id: {device: SIGNED_CURVE25519}}}
     [key] = (await player.call("POST", "keys", "claim", body=body))["one_time_keys"][player.bot_id][
         device
     ].values()

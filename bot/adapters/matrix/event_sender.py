@@ -9,9 +9,9 @@ from functools import partial
 from cachetools import LRUCache
 
 from bot.adapters.matrix import format
-from bot.adapters.matrix.client import Client, Json, MatrixError, path
-from bot.adapters.matrix.encryption import ENCRYPTED, Cipher
-from bot.adapters.matrix.pacing import Rank, Turnstile
+from bot.adapters.matrix.client import Json, MatrixClient, MatrixError, path
+from bot.adapters.matrix.encryption import ENCRYPTED, Encryption
+from bot.adapters.matrix.rate_limit import RateLimitQueue, SendPriority
 from bot.adapters.matrix.rooms import Room
 from bot.chat.interfaces import DeliveryError
 from bot.chat.messages import File, Message
@@ -20,7 +20,7 @@ MESSAGE = "m.room.message"
 REACTION = "m.reaction"
 UPLOADS_KEPT = 1000
 ACCOUNT_PAUSE = 60
-_ACCOUNT_FAULTS = {
+_ACCOUNT_ERRORS = {
     "M_CONSENT_NOT_GIVEN": "The bot's host must accept the homeserver's terms with the bot's account.",
     "M_RESOURCE_LIMIT_EXCEEDED": "The homeserver is over one of its limits. Its admin can raise that.",
     "M_USER_SUSPENDED": "The bot's account is suspended. The homeserver's admin can lift that.",
@@ -28,11 +28,11 @@ _ACCOUNT_FAULTS = {
 """These hold in every room, so no other way would help."""
 
 
-class Poster:
-    def __init__(self, client: Client, cipher: Cipher) -> None:
+class EventSender:
+    def __init__(self, client: MatrixClient, encryption: Encryption) -> None:
         self._client = client
-        self._cipher = cipher
-        self._turnstile = Turnstile()
+        self._encryption = encryption
+        self._rate_limit = RateLimitQueue()
         self._uploads: LRUCache[tuple[str, str, bool], Json] = LRUCache(UPLOADS_KEPT)
         """Where the files of recent messages are, so that another try uploads nothing."""
 
@@ -41,34 +41,36 @@ class Poster:
         room: Room,
         message: Message,
         key: str,
-        rank: Rank,
+        priority: SendPriority,
         *,
         thread: str | None,
         reply_to: str | None = None,
-        loud: bool,
+        alert: bool,
     ) -> list[str]:
         """Returns the events' ids. With the same key, nothing is sent twice."""
         files = [(file, await self._upload(room, file, key)) for file in message.files]
         sent: list[str] = []
-        for content in format.contents(message, files, loud=loud or bool(format.mentions(message))):
+        for content in format.contents(message, files, alert=alert or bool(format.mentions(message))):
             content |= format.relation(thread, None if sent else reply_to)
             # The kind is in it because plain text may follow, under the same key, a picture that did go out.
             part = f"{key} {len(sent)}{' text' * ('filename' not in content)}"
-            send = partial(send_event, self._client, self._cipher, room, MESSAGE, content, part)
-            sent.append(await self._turnstile.through(rank, send))
+            send = partial(send_event, self._client, self._encryption, room, MESSAGE, content, part)
+            sent.append(await self._rate_limit.send(priority, send))
         return sent
 
-    async def react(self, room: Room, event_id: str, sign: str) -> None:
+    async def react(self, room: Room, event_id: str, emoji: str) -> None:
         """A reaction's emoji and target are never encrypted, and it holds nothing else."""
-        endpoint = path("rooms", room.id, "send", REACTION, _transaction(room, f"{event_id} sign"))
-        content = format.reaction_content(event_id, sign)
-        await self._turnstile.through(Rank.ANNOUNCEMENT, partial(self._client.call, "PUT", endpoint, content))
+        endpoint = path("rooms", room.id, "send", REACTION, _transaction_id(room, f"{event_id} sign"))
+        content = format.reaction_content(event_id, emoji)
+        await self._rate_limit.send(
+            SendPriority.ANNOUNCEMENT, partial(self._client.call, "PUT", endpoint, content)
+        )
 
-    def failure(self, error: MatrixError, room: Room | None) -> DeliveryError:
+    def delivery_error(self, error: MatrixError, room: Room | None) -> DeliveryError:
         """A 403 has many causes, so only the room's own state shows that it is the power level."""
-        if advice := _ACCOUNT_FAULTS.get(error.errcode or ""):
+        if advice := _ACCOUNT_ERRORS.get(error.errcode or ""):
             return DeliveryError(str(error), retry_after=ACCOUNT_PAUSE, advice=advice)
-        if error.passing and error.status != 413:  # A proxy's 413 has no Matrix error code.
+        if error.retryable and error.status != 413:  # A proxy's 413 has no Matrix error code.
             return DeliveryError(str(error), retry_after=error.retry_after)
         if room and error.status == 403 and not room.may_post(self._client.user_id):
             remedy = (
@@ -81,23 +83,27 @@ class Poster:
 
     async def _upload(self, room: Room, file: File, key: str) -> Json:
         """The part of an event's content that says where the file is."""
-        which = key, file.name, room.encrypted
-        if which not in self._uploads:
+        cache_key = key, file.name, room.encrypted
+        if cache_key not in self._uploads:
             response, keys = await self._client.upload(
                 io.BytesIO(file.data), file.media_type, encrypt=room.encrypted, filesize=len(file.data)
             )
             url = response.content_uri
-            self._uploads[which] = {"file": {**keys, "url": url}} if keys else {"url": url}
-        return self._uploads[which]
+            self._uploads[cache_key] = {"file": {**keys, "url": url}} if keys else {"url": url}
+        return self._uploads[cache_key]
 
 
-async def send_event(client: Client, cipher: Cipher, room: Room, kind: str, content: Json, key: str) -> str:
+async def send_event(
+    client: MatrixClient, encryption: Encryption, room: Room, kind: str, content: Json, key: str
+) -> str:
     """Send an event, encrypted if the room is, and return its id. With the same key it is sent once."""
     if room.encrypted:
-        kind, content = ENCRYPTED, await cipher.encrypt(room.id, list(room.members), kind, content)
-    answer = await client.call("PUT", path("rooms", room.id, "send", kind, _transaction(room, key)), content)
+        kind, content = ENCRYPTED, await encryption.encrypt(room.id, list(room.members), kind, content)
+    answer = await client.call(
+        "PUT", path("rooms", room.id, "send", kind, _transaction_id(room, key)), content
+    )
     return str(answer["event_id"])
 
 
-def _transaction(room: Room, key: str) -> str:
+def _transaction_id(room: Room, key: str) -> str:
     return hashlib.sha256(f"{room.id} {key}".encode()).hexdigest()[:32]

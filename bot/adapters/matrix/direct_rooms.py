@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 
-from bot.adapters.matrix.client import Client, MatrixError, path
+from bot.adapters.matrix.client import MatrixClient, MatrixError, path
 from bot.adapters.matrix.rooms import ENCRYPTION, Room, Rooms
 from bot.adapters.matrix.untrusted import names
 from bot.tasks import shielded
@@ -19,8 +19,8 @@ NEW_ROOM = {
 }
 
 
-class Directs:
-    def __init__(self, client: Client, rooms: Rooms) -> None:
+class DirectRooms:
+    def __init__(self, client: MatrixClient, rooms: Rooms) -> None:
         self._client = client
         self._rooms = rooms
         self._listed: dict[str, list[str]] = {}
@@ -72,7 +72,7 @@ class Directs:
         usable = [room for room in rooms if self.is_direct(room, user_id) and not room.successor]
         return min(usable, key=lambda room: user_id in room.invited, default=None)
 
-    def walked_out(self, user_id: str) -> bool:
+    def has_left(self, user_id: str) -> bool:
         """Whether the user has left, or declined, the last direct room and has no other."""
         last = self._rooms.get("".join(self._listed.get(user_id, [])[-1:]))
         return last is not None and user_id not in last.members and self.find(user_id) is None

@@ -9,9 +9,9 @@ from typing import Any
 
 import nio
 
-from bot.adapters.matrix.client import Client, Json, MatrixError
+from bot.adapters.matrix.client import Json, MatrixClient, MatrixError
 from bot.adapters.matrix.encryption import ENCRYPTED
-from bot.adapters.matrix.machine import KEY_KIND, MEGOLM, KeyNews
+from bot.adapters.matrix.olm_machine import MEGOLM, SIGNED_CURVE25519, KeyUpdates
 from bot.adapters.matrix.rooms import MEMBER
 from bot.adapters.matrix.untrusted import at, count, items, name, names, parse, section
 
@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 
 
 @dataclass
-class Joined:
+class JoinedRoom:
     """What a sync says of one room that the bot is in."""
 
     state: list[Json]
@@ -38,16 +38,16 @@ class Invitation:
 
 
 @dataclass
-class Batch:
+class SyncResponse:
     position: str
-    joined: dict[str, Joined]
+    joined: dict[str, JoinedRoom]
     invited: dict[str, Invitation]
     left: list[str]
-    keys: KeyNews
+    keys: KeyUpdates
 
 
-async def get(client: Client, path: str, seconds: float | None = None) -> Json:
-    """Like `Client.call`, for answers that hold other people's events."""
+async def get(client: MatrixClient, path: str, seconds: float | None = None) -> Json:
+    """Like `MatrixClient.call`, for answers that hold other people's events."""
     headers = {"Authorization": f"Bearer {client.access_token}"}
     response = await client.send("GET", path, None, headers, None, seconds)
     try:
@@ -59,16 +59,16 @@ async def get(client: Client, path: str, seconds: float | None = None) -> Json:
     return answer
 
 
-def read_batch(answer: Json, me: str) -> Batch:
+def read_sync(answer: Json, me: str) -> SyncResponse:
     if not (position := name(answer, "next_batch")):
         raise MatrixError("the homeserver's answer was not understood")
     joined, invited, left = (_rooms(answer, kind) for kind in ("join", "invite", "leave"))
-    return Batch(
+    return SyncResponse(
         position,
         {room_id: _joined(room_id, room, me) for room_id, room in joined.items()},
         {room_id: each for room_id, room in invited.items() if (each := _invitation(room_id, room, me))},
         list(left),
-        _key_news(answer),
+        _key_updates(answer),
     )
 
 
@@ -114,9 +114,9 @@ def _own_membership(sources: list[object], me: str) -> object:
     return own[-1] if own else None
 
 
-def _joined(room_id: str, room: object, me: str) -> Joined:
+def _joined(room_id: str, room: object, me: str) -> JoinedRoom:
     state, timeline = items(room, "state", "events"), items(room, "timeline", "events")
-    return Joined(
+    return JoinedRoom(
         [each for each in (*state, *timeline) if isinstance(each, dict) and "state_key" in each],
         read_events(room_id, timeline),
         at(room, "timeline", "limited") is True,
@@ -133,13 +133,13 @@ def _invitation(room_id: str, room: object, me: str) -> Invitation | None:
     return Invitation(sender, at(event, "content", "is_direct") is True)
 
 
-def _key_news(answer: Json) -> KeyNews:
+def _key_updates(answer: Json) -> KeyUpdates:
     """A count of none may be left out. A homeserver without fallback keys leaves out their list."""
     unused = answer.get("device_unused_fallback_key_types")
-    return KeyNews(
+    return KeyUpdates(
         messages=items(answer, "to_device", "events"),
         changed=names(answer, "device_lists", "changed"),
         left=names(answer, "device_lists", "left"),
-        one_time_keys=count(answer, "device_one_time_keys_count", KEY_KIND) or 0,
-        needs_fallback=isinstance(unused, list) and KEY_KIND not in unused,
+        one_time_keys=count(answer, "device_one_time_keys_count", SIGNED_CURVE25519) or 0,
+        needs_fallback=isinstance(unused, list) and SIGNED_CURVE25519 not in unused,
     )

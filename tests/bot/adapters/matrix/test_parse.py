@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from bot.adapters.matrix.parse import Line, Reader, Said, said
+from bot.adapters.matrix.parse import CommandRecognizer, CommandText, TextMessage, parse_text
 from bot.adapters.matrix.rooms import Room, is_allowed
 from bot.chat.messages import User
 from tests.support.matrix.echo import COMMANDS
@@ -22,7 +22,7 @@ ROOM = Room(
         "@sue:x.test": "super",
     },
 )
-READER = Reader(COMMANDS)
+RECOGNIZER = CommandRecognizer(COMMANDS)
 
 
 def text(body, markup=None, **more):
@@ -53,7 +53,7 @@ def pill(user_id, label):
     ],
 )
 def test_commands_for_the_bot(typed, line):
-    assert READER.line(typed, BOT) == Line(line, bare=False, certain=True)
+    assert RECOGNIZER.line(typed, BOT) == CommandText(line, bare=False, certain=True)
 
 
 @pytest.mark.parametrize(
@@ -64,7 +64,7 @@ def test_commands_for_the_bot(typed, line):
     ],
 )
 def test_talk_and_other_bots_commands_are_not(typed):
-    line = READER.line(typed, BOT)
+    line = RECOGNIZER.line(typed, BOT)
     assert line is None or not line.certain
 
 
@@ -92,14 +92,16 @@ def test_talk_and_other_bots_commands_are_not(typed):
     ],
 )
 def test_pills_become_ids_and_nothing_else_changes(body, markup, expected):
-    assert said(text(body, markup)).text == expected
+    assert parse_text(text(body, markup)).text == expected
 
 
 def test_a_reply_is_read_without_its_quotation():
     reply = {"m.relates_to": {"m.in_reply_to": {"event_id": "$board"}}}
     markup = f"<mx-reply>{pill('@bob:x.test', 'e4')} !resign</mx-reply>e4"
-    assert said(text("> <@bob:x.test> e4\n> !resign\n\ne4", markup, **reply)) == Said("e4", reply_to="$board")
-    assert said(text("> <@bob:x.test> quoted by hand\n\n!resign")).text.startswith(">")
+    assert parse_text(text("> <@bob:x.test> e4\n> !resign\n\ne4", markup, **reply)) == TextMessage(
+        "e4", reply_to="$board"
+    )
+    assert parse_text(text("> <@bob:x.test> quoted by hand\n\n!resign")).text.startswith(">")
 
 
 @pytest.mark.parametrize(
@@ -107,7 +109,7 @@ def test_a_reply_is_read_without_its_quotation():
     [{}, {"msgtype": "m.notice", "body": "!help"}, text(7), text("!help", **{"m.relates_to": "nonsense"})],
 )
 def test_anything_but_a_text_message_is_ignored(content):
-    assert said(content) is None
+    assert parse_text(content) is None
 
 
 @pytest.mark.parametrize(
@@ -128,7 +130,7 @@ def test_anything_but_a_text_message_is_ignored(content):
     ],
 )
 def test_people(line, rewritten, people):
-    found, users = READER.people(line, ROOM, BOT.id)
+    found, users = RECOGNIZER.people(line, ROOM, BOT.id)
     assert (found, {word: user.id for word, user in users.items()}) == (rewritten or line, people)
 
 
@@ -163,8 +165,8 @@ def test_arbitrary_text_is_read_without_error_and_each_person_is_one_word_of_it(
     named = 0
     for _ in range(3000):
         body, markup = ("".join(rng.choices(bits, k=rng.randrange(12))) for _ in range(2))
-        if line := READER.line(said(text(body, markup)).text, BOT):
-            words, people = READER.people(line.text, ROOM, BOT.id)
+        if line := RECOGNIZER.line(parse_text(text(body, markup)).text, BOT):
+            words, people = RECOGNIZER.people(line.text, ROOM, BOT.id)
             assert all(word in words and len(word.split()) == 1 for word in people)
             named += len(people)
     assert named > 10

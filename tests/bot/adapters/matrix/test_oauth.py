@@ -9,8 +9,8 @@ from contextlib import AsyncExitStack
 
 import pytest
 
-from bot.adapters.matrix import discovery, oauth, pacing
-from bot.adapters.matrix.client import Client, MatrixError, path
+from bot.adapters.matrix import discovery, oauth, retry
+from bot.adapters.matrix.client import MatrixClient, MatrixError, path
 from bot.adapters.matrix.credentials import try_grant
 from bot.adapters.matrix.key_store import KeyStore
 from bot.chat.interfaces import PlatformError
@@ -25,9 +25,9 @@ from tests.support.matrix.accounts import (
     report,
     verified_master_key,
 )
+from tests.support.matrix.auth_server import TOKENS_BEGIN, FakeAuthServer
 from tests.support.matrix.echo import announce
 from tests.support.matrix.homeserver import SERVER_NAME
-from tests.support.matrix.login_service import TOKENS_BEGIN, LoginService
 
 pytestmark = pytest.mark.xdist_group("synapse")
 
@@ -35,9 +35,9 @@ pytestmark = pytest.mark.xdist_group("synapse")
 @pytest.fixture
 async def service(homeserver, account, monkeypatch):
     """It is also the site of the account's domain, so that nothing is looked for beyond loopback."""
-    async with LoginService(homeserver, account) as service:
+    async with FakeAuthServer(homeserver, account) as service:
         monkeypatch.setattr(discovery, "site_of", {SERVER_NAME: service.url}.__getitem__)
-        monkeypatch.setattr(pacing, "FIRST_PAUSE", 0.05)
+        monkeypatch.setattr(retry, "FIRST_PAUSE", 0.05)
         yield service
 
 
@@ -66,9 +66,9 @@ async def new_client(idle_echo, service):
     async with AsyncExitStack() as stack:
 
         async def create():
-            client, keyring = Client(service.url), KeyStore(idle_echo.config.matrix_store)
+            client, key_store = MatrixClient(service.url), KeyStore(idle_echo.config.matrix_store)
             stack.push_async_callback(client.close)
-            await try_grant(client, keyring.load_grant(), keyring)
+            await try_grant(client, key_store.load_grant(), key_store)
             return client
 
         yield create
@@ -123,7 +123,7 @@ async def test_a_renewal_that_is_lost_unsaved_or_locked_out_can_be_repeated(
     async def fails_for_now(reason):
         with pytest.raises(MatrixError, match=reason) as raised:
             await whoami(client)
-        assert raised.value.passing and not raised.value.logged_out
+        assert raised.value.retryable and not raised.value.logged_out
 
     def full_disk(*_):
         raise OSError(errno.ENOSPC, "No space left on device")

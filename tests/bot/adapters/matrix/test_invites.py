@@ -7,13 +7,13 @@ from types import SimpleNamespace
 
 import pytest
 
-from bot.adapters.matrix.directs import Directs
-from bot.adapters.matrix.invites import PENDING, Doors
+from bot.adapters.matrix.direct_rooms import DirectRooms
+from bot.adapters.matrix.invites import PENDING, Invites
 from bot.adapters.matrix.rooms import TOMBSTONE, Room, Rooms
 from tests.support.whole_bot import assert_clean_log
 
 
-class World:
+class SlowServerAndHost:
     """A homeserver and a host in one. Each call takes a seeded number of the loop's turns."""
 
     user_id = "@bot:example.test"
@@ -26,15 +26,15 @@ class World:
         self.answering = asyncio.Event()
         self.answering.set()
         self._writing = asyncio.Lock()
-        self.doors = Doors(self, Rooms(), None, self, frozenset())
+        self.invites = Invites(self, Rooms(), None, self, frozenset())
 
-    async def dawdle(self):
+    async def delay(self):
         for _ in range(self.rng.randrange(8)):
             await asyncio.sleep(0)
 
     async def call(self, method, path, body):
         await self.answering.wait()
-        await self.dawdle()
+        await self.delay()
         self.joins.append(path.partition("?")[0].rpartition("/")[2])
 
     async def recall(self, platform, key):
@@ -43,44 +43,44 @@ class World:
 
     async def remember(self, platform, key, value):
         async with self._writing:
-            await self.dawdle()
+            await self.delay()
             self.stored = value
             self.saves.append(set(json.loads(value or "{}")))
 
-    async def ask_in(self, room_id):
-        await self.doors.upgraded(Room("old", state={TOMBSTONE: {"replacement_room": room_id}}), "@a:b")
+    async def invite_to(self, room_id):
+        await self.invites.upgraded(Room("old", state={TOMBSTONE: {"replacement_room": room_id}}), "@a:b")
 
 
 @pytest.mark.parametrize("seed", range(40))
 async def test_a_room_stays_stored_until_its_last_invitation_is_answered(seed, caplog):
-    world, asked = World(seed), []
+    server, asked = SlowServerAndHost(seed), []
     for _ in range(20):
-        asked.append(room := world.rng.choice("ab"))
-        await world.ask_in(room)
-        assert room in world.saves[-1] or world.joins.count(room) == asked.count(room)
-        await world.dawdle()
-    await world.doors.errands.close(grace=60)
-    assert (sorted(world.joins), world.stored) == (sorted(asked), None)
+        asked.append(room := server.rng.choice("ab"))
+        await server.invite_to(room)
+        assert room in server.saves[-1] or server.joins.count(room) == asked.count(room)
+        await server.delay()
+    await server.invites.tasks.close(grace=60)
+    assert (sorted(server.joins), server.stored) == (sorted(asked), None)
     assert_clean_log(caplog)
 
 
 async def test_a_kill_while_resuming_loses_no_invitation():
-    world = World(1, json.dumps({room: ["@a:b", False] for room in "abc"}))
-    world.answering.clear()
-    await world.doors.resume()
-    assert all(saved == set("abc") for saved in world.saves)
-    world.answering.set()
-    await world.doors.errands.close(grace=60)
-    assert (sorted(world.joins), world.stored) == (list("abc"), None)
+    server = SlowServerAndHost(1, json.dumps({room: ["@a:b", False] for room in "abc"}))
+    server.answering.clear()
+    await server.invites.resume()
+    assert all(saved == set("abc") for saved in server.saves)
+    server.answering.set()
+    await server.invites.tasks.close(grace=60)
+    assert (sorted(server.joins), server.stored) == (list("abc"), None)
 
 
 async def test_a_direct_chat_begun_during_a_login_is_kept():
     async def lookup(path):
-        await directs.add("@new:b", "!new")
+        await direct_rooms.add("@new:b", "!new")
         return {"@old:b": ["!old"]}
 
     client = SimpleNamespace(user_id="@bot:b", lookup=lookup, call=lambda *_: asyncio.sleep(0))
-    directs = Directs(client, Rooms())
-    await directs.load()
+    direct_rooms = DirectRooms(client, Rooms())
+    await direct_rooms.load()
     for user, room in (("@old:b", "!old"), ("@new:b", "!new")):
-        assert directs.is_direct(Room(room, members={user: "", "@bot:b": ""}), user)
+        assert direct_rooms.is_direct(Room(room, members={user: "", "@bot:b": ""}), user)

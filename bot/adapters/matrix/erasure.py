@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import hashlib
 
-from bot.adapters.matrix.directs import Directs
-from bot.adapters.matrix.encryption import Cipher
-from bot.adapters.matrix.invites import Doors
+from bot.adapters.matrix.direct_rooms import DirectRooms
+from bot.adapters.matrix.encryption import Encryption
+from bot.adapters.matrix.invites import Invites
 from bot.adapters.matrix.rooms import PLATFORM, Rooms
-from bot.adapters.matrix.sender import Speaker
+from bot.adapters.matrix.sender import MatrixSender
 from bot.chat.interfaces import Host
 
 FAREWELL_SECONDS = 60.0
@@ -18,27 +18,33 @@ def _keys_to_erase(user_id: str) -> str:
     return f"forgotten {hashlib.sha256(user_id.encode()).hexdigest()}"
 
 
-class Forgetting:
+class UserEraser:
     def __init__(
-        self, cipher: Cipher, rooms: Rooms, directs: Directs, doors: Doors, speaker: Speaker, host: Host
+        self,
+        encryption: Encryption,
+        rooms: Rooms,
+        direct_rooms: DirectRooms,
+        invites: Invites,
+        sender: MatrixSender,
+        host: Host,
     ) -> None:
-        self._cipher = cipher
+        self._encryption = encryption
         self._rooms = rooms
-        self._directs = directs
-        self._doors = doors
-        self._speaker = speaker
+        self._direct_rooms = direct_rooms
+        self._invites = invites
+        self._sender = sender
         self._host = host
 
     async def forget(self, user_id: str) -> None:
         """Leave a user's direct chats once the last replies have gone, and erase their devices' keys."""
-        await self._speaker.replied(user_id, FAREWELL_SECONDS)
-        for room in self._directs.rooms_of(user_id):
-            await self._speaker.replied(room.id, FAREWELL_SECONDS)
-            await self._doors.leave(room)
-        await self._directs.remove(user_id)
+        await self._sender.flush(user_id, FAREWELL_SECONDS)
+        for room in self._direct_rooms.rooms_of(user_id):
+            await self._sender.flush(room.id, FAREWELL_SECONDS)
+            await self._invites.leave(room)
+        await self._direct_rooms.remove(user_id)
         await self._erase_keys(user_id)
 
-    async def part_from(self, user_id: str) -> None:
+    async def user_left(self, user_id: str) -> None:
         """The bot shares no encrypted room with this user any more."""
         if await self._host.recall(PLATFORM, _keys_to_erase(user_id)):
             await self._erase_keys(user_id)
@@ -47,5 +53,5 @@ class Forgetting:
         """While a shared encrypted room needs them, only note that they are to go when the user does."""
         needed = self._rooms.encrypts_for(user_id)
         if not needed:
-            self._cipher.forget(user_id)
+            self._encryption.forget(user_id)
         await self._host.remember(PLATFORM, _keys_to_erase(user_id), "yes" if needed else None)

@@ -5,10 +5,10 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from bot.adapters.matrix.signing import password_proof
+from bot.adapters.matrix.cross_signing import password_proof
 from bot.chat.interfaces import DeliveryError
 from tests.support.matrix.echo import announce, refusal
-from tests.support.matrix.players import Player, until
+from tests.support.matrix.players import MatrixPlayer, until
 
 pytestmark = [pytest.mark.xdist_group("synapse"), pytest.mark.full]
 
@@ -16,7 +16,7 @@ pytestmark = [pytest.mark.xdist_group("synapse"), pytest.mark.full]
 @asynccontextmanager
 async def another_device(homeserver, alice):
     proof = password_proof(alice.id, "the password of alice")
-    device = Player(
+    device = MatrixPlayer(
         homeserver, await homeserver.call("POST", "/_matrix/client/v3/login", proof), alice.bot_id
     )
     await device.start()

@@ -19,7 +19,7 @@ TOKENS_BEGIN = "issued_"
 
 
 @dataclass
-class Session:
+class OAuthSession:
     client_id: str
     device: str
     synapse_token: str
@@ -34,7 +34,7 @@ def refusal(error, status=400):
     return web.json_response({"error": error}, status=status)
 
 
-class LoginService:
+class FakeAuthServer:
     def __init__(self, homeserver, account):
         self._homeserver = homeserver
         self._owner = account
@@ -128,7 +128,7 @@ class LoginService:
             return refusal(error, 503 if error == "temporarily_unavailable" else 400)
         body = {**password_proof(self.browser), "device_id": device}
         answer = await self._homeserver.call("POST", "/_matrix/client/v3/login", body)
-        self.sessions.append(session := Session(client_id, device, answer["access_token"]))
+        self.sessions.append(session := OAuthSession(client_id, device, answer["access_token"]))
         return self._issue(session)
 
     def _refresh(self, form):

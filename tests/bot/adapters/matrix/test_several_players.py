@@ -6,7 +6,7 @@ import pytest
 
 from bot.adapters.matrix.format import SPOILER
 from tests.support.matrix.players import until
-from tests.support.matrix.table import Table, game_id, is_picture
+from tests.support.matrix.table import MatrixTable, game_id, is_picture
 
 pytestmark = pytest.mark.xdist_group("synapse")
 
@@ -16,7 +16,7 @@ async def test_bad_moves_and_other_peoples_business_are_refused_and_change_nothi
 ):
     carol, dave = await new_player("carol"), await new_player("dave")
     room, elsewhere = await alice.create_room(bob, carol), await dave.create_room()
-    table = await Table.start(bot, room, alice, bob, "super")
+    table = await MatrixTable.start(bot, room, alice, bob, "super")
     before, events = await bot.stored(table.id), len(alice.heard)
     refusals = [
         (alice, "!move banana", "banana"),
@@ -77,7 +77,8 @@ async def test_one_player_with_eight_games_partly_by_direct_message(bot, alice, 
     rooms = [await alice.create_room(bob), await alice.create_room(carol)]
     direct = await alice.create_room(direct=True, encrypted=True)
     tables = [
-        await Table.start(bot, rooms[number % 2], alice, (bob, carol)[number % 2]) for number in range(8)
+        await MatrixTable.start(bot, rooms[number % 2], alice, (bob, carol)[number % 2])
+        for number in range(8)
     ]
     for place in (rooms[0], direct):
         assert "Which game?" in (await alice.ask(place, "!move e4")).text
@@ -120,7 +121,7 @@ async def test_one_player_with_eight_games_partly_by_direct_message(bot, alice, 
 
 async def test_every_way_of_addressing_the_bot_moves_once(bot, alice, bob):
     room = await alice.create_room(bob)
-    table = await Table.start(bot, room, alice, bob)
+    table = await MatrixTable.start(bot, room, alice, bob)
     first = await alice.say(room, "!move e4")
     await table.next_board()
     await table.play(bob, "Oddboard: move e5", pills={"Oddboard": bob.bot_id})
@@ -136,7 +137,7 @@ async def test_every_way_of_addressing_the_bot_moves_once(bot, alice, bob):
 
 async def test_a_draft_and_its_pictures_come_by_direct_message(bot, alice, bob):
     room = await alice.create_room(bob)
-    table = await Table.start(bot, room, alice, bob, "combination", "setup=default")
+    table = await MatrixTable.start(bot, room, alice, bob, "combination", "setup=default")
     await alice.say(room, "!step e3")
     draft = await alice.next_message(containing="3 of 4 halves left")
     assert (draft.room != room, draft.encrypted) == (True, True)
@@ -149,7 +150,7 @@ async def test_a_draft_and_its_pictures_come_by_direct_message(bot, alice, bob):
 
 async def test_turn_notices_can_go_to_a_direct_message(bot, alice, bob):
     room = await alice.create_room(bob)
-    table = await Table.start(bot, room, alice, bob)
+    table = await MatrixTable.start(bot, room, alice, bob)
     await bob.ask(room, "!settings notices=direct")
     assert (await table.play(alice, "!move e4")).mentions == []
     notice = await bob.next_message(containing="1. e4", where=lambda heard: heard.room != room)
@@ -170,7 +171,7 @@ async def test_a_spoiler_is_marked_and_keeps_the_move_out_of_its_words(bot, alic
 
 async def test_a_costly_command_holds_up_no_move_in_its_room(bot, alice, bob, monkeypatch):
     room = await alice.create_room(bob)
-    table, gate, do = await Table.start(bot, room, alice, bob), asyncio.Event(), bot.app.costly._do
+    table, gate, do = await MatrixTable.start(bot, room, alice, bob), asyncio.Event(), bot.app.costly._do
 
     async def held(job):
         await gate.wait()

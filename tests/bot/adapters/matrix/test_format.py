@@ -72,7 +72,7 @@ def test_long_text_is_split_to_fit_and_loses_nothing():
 
 def test_a_file_without_words_has_its_alt_text_or_no_caption():
     files = File("a.png", b"12", "image/png", "A board"), File("a.pgn", b"*", "application/x-chess-pgn")
-    picture, record = contents(Message(()), [(file, {"url": "mxc://a"}) for file in files], loud=False)
+    picture, record = contents(Message(()), [(file, {"url": "mxc://a"}) for file in files], alert=False)
     assert (picture["msgtype"], picture["body"], picture["filename"]) == ("m.image", "A board", "a.png")
     assert (record["msgtype"], record["body"], record["filename"]) == ("m.file", "a.pgn", "a.pgn")
 
@@ -86,7 +86,7 @@ def test_a_file_without_words_has_its_alt_text_or_no_caption():
 )
 def test_only_a_routine_message_has_its_words_as_a_caption(routine, events):
     picture = File("a.png", b"12", "image/png", "A board"), {"url": "mxc://a"}
-    made = contents(Message(("Your move",), notify=(BOB,), routine=routine), [picture], loud=True)
+    made = contents(Message(("Your move",), notify=(BOB,), routine=routine), [picture], alert=True)
     assert [
         (each["msgtype"], each["body"], each["m.mentions"].get("user_ids", [])) for each in made
     ] == events
@@ -97,7 +97,7 @@ def test_a_client_that_looks_for_names_in_the_body_alerts_only_the_player_who_is
     alice = User("matrix", "@alice:x.test", "Alice Bo")
     picture = File("a.png", b"12", "image/png", "Alice Bo – Bob"), {"url": "mxc://a"}
     text = Name(alice), " played e4. ", Name(BOB), " to move. Title: @room"
-    made = contents(Message(text, notify=(BOB,), routine=routine), [picture], loud=True)
+    made = contents(Message(text, notify=(BOB,), routine=routine), [picture], alert=True)
     words = [word for each in made for word in re.findall(r"@?\w+", each["body"])]
     assert [words.count(word) for word in ("Alice", "Bo", "@room", "Bob", "e4")] == [0, 0, 0, 1, 1]
     assert made[-1]["formatted_body"].startswith("Alice Bo played")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import base64
 import logging
 import secrets
@@ -11,7 +12,7 @@ import nio
 from Crypto.Signature import eddsa
 
 from bot.adapters.matrix import secret_storage
-from bot.adapters.matrix.client import Client, Json, MatrixError, path
+from bot.adapters.matrix.client import Json, MatrixClient, MatrixError, path
 from bot.adapters.matrix.key_store import Identity, KeyStore
 from bot.adapters.matrix.secret_storage import RecoveryError
 
@@ -44,12 +45,12 @@ class CannotSign(Exception):
         super().__init__(f"{cause} {OR_RESET} {UNSIGNED}")
 
 
-class Means(NamedTuple):
+class SigningPlan(NamedTuple):
     """How the device can be signed."""
 
     seed: bytes | None
     """None if the account has no keys, so that the bot may make them."""
-    words: str
+    description: str
 
 
 def _unpadded(data: bytes) -> str:
@@ -79,7 +80,7 @@ def password_proof(user: str, password: str) -> Json:
 
 
 def is_cross_signed(keys: Json, user: str, device: str) -> bool:
-    """Whether `Client.own_keys` shows the device signed by the account's present key."""
+    """Whether `MatrixClient.own_keys` shows the device signed by the account's present key."""
     signatures = keys["device_keys"].get(device, {}).get("signatures", {}).get(user, {})
     return any(key in signatures for key in keys["self_signing_keys"].get("keys", {}))
 
@@ -89,51 +90,55 @@ def _is_current(seed: bytes, keys: Json) -> bool:
     return len(seed) == SEED_BYTES and SigningKey("", "self_signing", seed).id in published
 
 
-async def recovered_seed(client: Client, keys: Json, recovery_key: str) -> bytes:
+async def recovered_seed(client: MatrixClient, keys: Json, recovery_key: str) -> bytes:
     seed = await secret_storage.signing_seed(client, recovery_key)
     if not _is_current(seed, keys):
         raise RecoveryError(OUT_OF_DATE)
     return seed
 
 
-async def find_means(client: Client, keys: Json, identity: Identity, recovery_key: str | None) -> Means:
+async def plan_signing(
+    client: MatrixClient, keys: Json, identity: Identity, recovery_key: str | None
+) -> SigningPlan:
     """Which case holds for the account. This only reads."""
     for seed in (identity.signing_seed, identity.offered_seed):
         if _is_current(seed, keys):
-            return Means(seed, "the account's signing key, which it holds")
+            return SigningPlan(seed, "the account's signing key, which it holds")
     if not (keys["master_keys"] or keys["self_signing_keys"]):
         if await secret_storage.is_set_up(client):
             raise CannotSign(HALF_SET_UP)
-        return Means(None, "new keys, since the account has none")
+        return SigningPlan(None, "new keys, since the account has none")
     if not recovery_key:
         raise CannotSign(NOT_OURS)
     try:
         seed = await recovered_seed(client, keys, recovery_key)
     except RecoveryError as error:
         raise CannotSign(error) from None
-    return Means(seed, "the account's own key, which MATRIX_RECOVERY_KEY opens")
+    return SigningPlan(seed, "the account's own key, which MATRIX_RECOVERY_KEY opens")
 
 
-def new_keys(user: str, identity: Identity, keyring: KeyStore) -> Json:
+def new_keys(user: str, identity: Identity, key_store: KeyStore) -> Json:
     """The body of an upload. Its seeds are new each time: Synapse fails on a key that it has had before."""
     identity.offered_seed = secrets.token_bytes(SEED_BYTES)
-    keyring.save(identity)
+    key_store.save(identity)
     master = SigningKey(user, "master", secrets.token_bytes(SEED_BYTES))
     signing = SigningKey(user, "self_signing", identity.offered_seed)
     return {"master_key": master.published, "self_signing_key": master.signed(signing.published)}
 
 
-def keep_seed(seed: bytes, identity: Identity, keyring: KeyStore) -> None:
+def keep_seed(seed: bytes, identity: Identity, key_store: KeyStore) -> None:
     identity.signing_seed, identity.offered_seed = seed, b""
-    keyring.save(identity)
+    key_store.save(identity)
 
 
-def keep_offered_seed_if_taken(keys: Json, identity: Identity, keyring: KeyStore) -> None:
+def keep_offered_seed_if_taken(keys: Json, identity: Identity, key_store: KeyStore) -> None:
     if _is_current(identity.offered_seed, keys):
-        keep_seed(identity.offered_seed, identity, keyring)
+        keep_seed(identity.offered_seed, identity, key_store)
 
 
-async def cross_sign(client: Client, keyring: KeyStore, fingerprint: str, recovery_key: str | None) -> None:
+async def cross_sign(
+    client: MatrixClient, key_store: KeyStore, fingerprint: str, recovery_key: str | None
+) -> None:
     """Sign the bot's device. It never proves who it is to the homeserver, so it can replace no keys."""
     user, device, keys = client.user_id, client.device_id, await client.own_keys()
     if is_cross_signed(keys, user, device):
@@ -141,13 +146,68 @@ async def cross_sign(client: Client, keyring: KeyStore, fingerprint: str, recove
     published = keys["device_keys"].get(device, {})
     if published.get("keys", {}).get(f"ed25519:{device}") != fingerprint:
         raise MatrixError("the homeserver does not show the device's own keys")
-    identity = keyring.load()
-    seed, words = await find_means(client, keys, identity, recovery_key)
+    identity = key_store.load()
+    seed, description = await plan_signing(client, keys, identity, recovery_key)
     if seed is None:
-        await client.call("POST", UPLOAD, new_keys(user, identity, keyring))
+        await client.call("POST", UPLOAD, new_keys(user, identity, key_store))
         seed = identity.offered_seed
-    keep_seed(seed, identity, keyring)
+    keep_seed(seed, identity, key_store)
     signed = {user: {device: SigningKey(user, "self_signing", seed).signed(published)}}
     if (await client.call("POST", path("keys", "signatures", "upload"), signed)).get("failures"):
         raise MatrixError("the homeserver refused the signature")
-    log.info("Cross-signed the bot's Matrix device with %s.", words)
+    log.info("Cross-signed the bot's Matrix device with %s.", description)
+
+
+ATTEMPT_SECONDS = 20
+RETRY_SECONDS = 30.0
+REVIEW_SECONDS = 600.0
+"""How often the bot looks whether the identity was reset in another client."""
+
+
+class CrossSigner:
+    def __init__(self, client: MatrixClient, key_store: KeyStore, recovery_key: str | None) -> None:
+        self._client = client
+        self._key_store = key_store
+        self._recovery_key = recovery_key
+        self._fingerprint = ""
+        self._last_warning = ""
+        self._decided = False
+        """Whether an attempt for this device has had an answer, be it that the bot has no key."""
+
+    async def sign(self, fingerprint: str) -> None:
+        """After a login."""
+        self._fingerprint, self._decided = fingerprint, False
+        await self._attempt()
+
+    async def watch(self, between_logins: asyncio.Lock) -> None:
+        while True:
+            await asyncio.sleep(REVIEW_SECONDS if self._decided else RETRY_SECONDS)
+            async with between_logins:
+                await self._attempt()
+
+    async def _attempt(self) -> None:
+        try:
+            async with asyncio.timeout(ATTEMPT_SECONDS):
+                await cross_sign(self._client, self._key_store, self._fingerprint, self._recovery_key)
+        except CannotSign as error:
+            self._decided = True
+            self._warn_once(str(error))
+        except Exception as error:
+            if not self._decided:
+                self._warn_once(
+                    f"Could not cross-sign the bot's Matrix device: {_reason(error)}. The bot serves, and "
+                    f"keeps trying. If this lasts, tell the homeserver's admin. {UNSIGNED}"
+                )
+        else:
+            self._decided, self._last_warning = True, ""
+
+    def _warn_once(self, text: str) -> None:
+        if text != self._last_warning:
+            log.warning("%s", text)
+        self._last_warning = text
+
+
+def _reason(error: Exception) -> str:
+    if isinstance(error, TimeoutError):
+        return "the homeserver did not answer in time"
+    return str(error) if isinstance(error, MatrixError | OSError) else type(error).__name__
