@@ -4,34 +4,42 @@ from __future__ import annotations
 
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
-from functools import partial
 from urllib.parse import urlencode
 
 from bot.adapters.matrix import credentials, cross_signing, oauth, web
 from bot.adapters.matrix.checks import explained
-from bot.adapters.matrix.client import Json, MatrixClient, MatrixError, path
-from bot.adapters.matrix.credentials import is_accepted, is_account, stored_identity, try_grant, try_token
+from bot.adapters.matrix.client import MatrixClient, MatrixError, path
+from bot.adapters.matrix.credentials import (
+    WHOAMI,
+    is_accepted,
+    is_account,
+    stored_identity,
+    try_grant,
+    try_token,
+)
 from bot.adapters.matrix.discovery import locate
 from bot.adapters.matrix.key_store import Identity, KeyStore, OAuthGrant
 from bot.adapters.matrix.oauth import AuthServer
 from bot.adapters.matrix.retry import retry
+from bot.adapters.matrix.untrusted import Json
 from bot.chat.interfaces import PlatformError
 from bot.config import MatrixConfig
+from bot.timings.matrix import MatrixTimings
 
 Say = Callable[[str], None]
 
 APPROVAL_STAGES = ("m.oauth", "org.matrix.cross_signing_reset")
-APPROVAL_SECONDS = 600
-POLL_SECONDS = 3
 RETRIES = 4
 
 
-async def log_in(settings: MatrixConfig, key_store: KeyStore, client_uri: str, say: Say) -> None:
+async def log_in(
+    settings: MatrixConfig, key_store: KeyStore, timings: MatrixTimings, client_uri: str, say: Say
+) -> None:
     """Store a login for a new device. The bot takes it up at its next start."""
     identity, earlier = stored_identity(settings, key_store), key_store.load_grant()
     key_store.require_writable()
-    async with _connected(settings, identity) as client:
-        service = await AuthServer.of(client.homeserver)
+    async with _connected(settings, identity, timings) as client:
+        service = await AuthServer.of(client.homeserver, timings)
         client_id = await service.register(client_uri)
         code = await service.ask_for_code(client_id)
         say(
@@ -41,7 +49,7 @@ async def log_in(settings: MatrixConfig, key_store: KeyStore, client_uri: str, s
         )
         tokens = await service.wait_for_approval(client_id, code)
         client.access_token = tokens.access_token
-        user = (await retry(partial(client.call, "GET", path("account", "whoami")), RETRIES))["user_id"]
+        user = (await retry(timings, client.call, "GET", WHOAMI, retries=RETRIES))["user_id"]
         grant = OAuthGrant(user, client_id, tokens.access_token, tokens.refresh_token or "")
         if not is_account(settings, user):
             await _end(service, grant)
@@ -59,10 +67,15 @@ async def log_in(settings: MatrixConfig, key_store: KeyStore, client_uri: str, s
         say("MATRIX_TOKEN comes first for as long as it works. Remove it to use this login.")
 
 
-async def reset_identity(settings: MatrixConfig, key_store: KeyStore, say: Say) -> None:
+async def reset_identity(
+    settings: MatrixConfig, key_store: KeyStore, timings: MatrixTimings, say: Say
+) -> None:
     """Replace the account's cross-signing keys. The bot signs its device at its next start."""
     identity, grant = stored_identity(settings, key_store), credentials.stored_grant(settings, key_store)
-    async with _connected(settings, identity) as client, _logged_in(client, settings, key_store, grant):
+    async with (
+        _connected(settings, identity, timings) as client,
+        _logged_in(client, settings, key_store, grant),
+    ):
         identity.user = user = client.user_id
         cross_signing.keep_offered_seed_if_taken(await client.own_keys(), identity, key_store)
         keys = cross_signing.new_keys(user, identity, key_store)
@@ -75,8 +88,10 @@ async def reset_identity(settings: MatrixConfig, key_store: KeyStore, say: Say) 
 
 
 @asynccontextmanager
-async def _connected(settings: MatrixConfig, identity: Identity) -> AsyncIterator[MatrixClient]:
-    client = MatrixClient(settings.homeserver)
+async def _connected(
+    settings: MatrixConfig, identity: Identity, timings: MatrixTimings
+) -> AsyncIterator[MatrixClient]:
+    client = MatrixClient(settings.homeserver, timings)
     try:
         await locate(client, settings, identity)
         yield client
@@ -123,7 +138,7 @@ async def _upload(client: MatrixClient, body: Json) -> Json | None:
             return error.answer
         return None
 
-    return await retry(attempt, RETRIES)
+    return await retry(client.timings, attempt, retries=RETRIES)
 
 
 async def _authorise(
@@ -147,12 +162,13 @@ async def _authorise(
         f"The homeserver wants this approved. Open this page, logged in as {client.user_id}:\n\n"
         f"  {link}\n\nWaiting for you to approve it."
     )
-    for _ in range(APPROVAL_SECONDS // POLL_SECONDS):
-        await oauth.pause(POLL_SECONDS)
+    timeout, poll = client.timings.approval_timeout, client.timings.approval_poll
+    for _ in range(int(timeout // poll)):
+        await oauth.pause(poll)
         if not await _upload(client, {**keys, "auth": session}):
             return
     raise PlatformError(
-        f"The reset was not approved within {APPROVAL_SECONDS // 60} minutes, so nothing was changed. "
+        f"The reset was not approved within {timeout // 60:.0f} minutes, so nothing was changed. "
         "Run `oddboard matrix reset-identity` again."
     )
 

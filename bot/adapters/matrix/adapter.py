@@ -27,9 +27,7 @@ class MatrixAdapter:
         self._serving: tuple[LoopThread, SyncLoop] | None = None
 
     async def run(self) -> None:
-        sync_loop = SyncLoop(
-            self._settings, self._config.matrix_store, self._config.allow, host_proxy(self._host)
-        )
+        sync_loop = SyncLoop(self._config, self._settings, host_proxy(self._host))
         async with LoopThread("matrix") as thread:
             self._serving = thread, sync_loop
             try:
@@ -39,9 +37,7 @@ class MatrixAdapter:
                 await thread.run(sync_loop.close())
 
     async def send(self, to: Place | User, message: Message, key: str) -> str:
-        if self._serving is None:
-            raise DeliveryError("Matrix is not connected")
-        thread, sync_loop = self._serving
+        thread, sync_loop = self._require_serving()
         return await thread.run(sync_loop.sender.announce(to, message, key))
 
     async def open_thread(self, place: Place, message_id: str, title: str) -> str | None:
@@ -52,10 +48,13 @@ class MatrixAdapter:
         return self._serving is not None and server_of(account) != server_of(self._serving[1].user_id)
 
     async def forget(self, account: str) -> None:
-        if self._serving is None:
-            raise DeliveryError("Matrix is not connected")
-        thread, sync_loop = self._serving
+        thread, sync_loop = self._require_serving()
         await thread.run(sync_loop.forget(account))
 
     async def check(self) -> Sequence[Finding]:
-        return await findings(self._settings, self._config.matrix_store, self._config.allow)
+        return await findings(self._config, self._settings)
+
+    def _require_serving(self) -> tuple[LoopThread, SyncLoop]:
+        if self._serving is None:
+            raise DeliveryError("Matrix is not connected")
+        return self._serving

@@ -11,14 +11,12 @@ from render.avatar import avatar
 
 log = logging.getLogger(__name__)
 
-ATTEMPT_SECONDS = 10
-
 
 async def set_if_missing(client: MatrixClient) -> None:
     """It never raises: the bot serves as well without a picture."""
     field = path("profile", client.user_id, "avatar_url")
     try:
-        async with asyncio.timeout(ATTEMPT_SECONDS):
+        async with asyncio.timeout(client.timings.avatar_timeout):
             if (await client.get_if_set(field)).get("avatar_url") or not await _may_set(client):
                 return
             data = await asyncio.to_thread(avatar)

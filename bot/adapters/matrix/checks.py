@@ -6,38 +6,28 @@ import os
 from collections.abc import AsyncIterator, Awaitable
 from pathlib import Path
 
+from bot.adapters.matrix import credentials
 from bot.adapters.matrix.client import MatrixClient, MatrixError, path
-from bot.adapters.matrix.credentials import (
-    DEAD_GRANT,
-    DEAD_TOKEN,
-    FOREIGN_DEVICE,
-    LOST_DEVICE,
-    ask_for_token,
-    is_accepted,
-    stored_grant,
-    stored_identity,
-    try_grant,
-    try_token,
-)
+from bot.adapters.matrix.credentials import DEAD_GRANT, DEAD_TOKEN, FOREIGN_DEVICE, LOST_DEVICE
 from bot.adapters.matrix.cross_signing import CannotSign, is_cross_signed, plan_signing, recovered_seed
 from bot.adapters.matrix.discovery import locate
 from bot.adapters.matrix.key_store import Identity, KeyStore
 from bot.adapters.matrix.rooms import Room
 from bot.adapters.matrix.secret_storage import RecoveryError
 from bot.chat.interfaces import Finding, PlatformError
-from bot.config import MatrixConfig
+from bot.config import Config, MatrixConfig
 
 
-async def findings(settings: MatrixConfig, folder: Path, allow: frozenset[str]) -> list[Finding]:
-    found = [_folder(folder)]
-    if allow and all(entry.isdecimal() for entry in allow):
+async def findings(config: Config, settings: MatrixConfig) -> list[Finding]:
+    found = [_folder(config.matrix_store)]
+    if config.allow and all(entry.isdecimal() for entry in config.allow):
         advice = (
             "ODDBOARD_ALLOW names no Matrix user or homeserver, so nobody there can use the bot. Add one."
         )
         found.append(Finding(False, advice))
-    client = MatrixClient(settings.homeserver)
+    client = MatrixClient(settings.homeserver, config.timings.matrix)
     try:
-        async for finding in _online(client, settings, KeyStore(folder)):
+        async for finding in _online(client, settings, KeyStore(config.matrix_store)):
             found.append(finding)
     except PlatformError as error:
         found.append(Finding(False, str(error)))
@@ -73,22 +63,25 @@ def _folder(folder: Path) -> Finding:
 async def _online(
     client: MatrixClient, settings: MatrixConfig, key_store: KeyStore
 ) -> AsyncIterator[Finding]:
-    identity, grant = stored_identity(settings, key_store), stored_grant(settings, key_store)
+    identity, grant = (
+        credentials.stored_identity(settings, key_store),
+        credentials.stored_grant(settings, key_store),
+    )
     await locate(client, settings, identity)
     await client.call("GET", path("versions", api="client"))
     yield Finding(True, f"The homeserver at {client.homeserver} answers.")
     device = ""  # the one that the bot will use
     if settings.token:
-        attempt = try_token(client, settings, settings.token)
+        attempt = credentials.try_token(client, settings, settings.token)
         yield (found := await _token(client, attempt, key_store, "MATRIX_TOKEN", DEAD_TOKEN, FOREIGN_DEVICE))
         device = client.device_id if found.ok else ""
     if grant and not device:
-        attempt = try_grant(client, grant, key_store)
+        attempt = credentials.try_grant(client, grant, key_store)
         name = "What `oddboard matrix login` stored"
         yield (found := await _token(client, attempt, key_store, name, DEAD_GRANT, LOST_DEVICE))
         device = client.device_id if found.ok else ""
     if settings.password:
-        await ask_for_token(client, settings)
+        await credentials.ask_for_token(client, settings)
         yield Finding(True, f"MATRIX_PASSWORD logs in as {client.user_id}.")
     elif not device:
         return
@@ -109,7 +102,7 @@ async def _token(
     if_dead: str,
     if_foreign: str,
 ) -> Finding:
-    if not await is_accepted(attempt):
+    if not await credentials.is_accepted(attempt):
         return Finding(False, if_dead)
     has_keys = client.device_id in (await client.own_keys())["device_keys"]
     if has_keys and not key_store.holds(client.user_id, client.device_id):

@@ -12,16 +12,13 @@ from urllib.parse import quote
 import aiohttp
 import nio
 
+from bot.adapters.matrix.untrusted import Json, json_object
 from bot.tasks import Tasks
+from bot.timings.matrix import MatrixTimings
 
-Json = dict[str, Any]
-
-REQUEST_SECONDS = 60
-LONG_REQUEST_SECONDS = 300
-"""For uploads and the first sync, which nio would leave without a time-out."""
-DEFAULT_RETRY_SECONDS = 5.0
 RENEWALS = 3
 """For one request. Another process may renew the token again before the request is repeated."""
+NOT_UNDERSTOOD = "the homeserver's answer was not understood"
 LOCKED = "the homeserver's admin has locked the bot's account (M_USER_LOCKED), and only they can unlock it"
 
 # nio logs whole responses and decrypted events, and peewee the keys that it stores.
@@ -65,18 +62,14 @@ class MatrixError(Exception):
         return self.rate_limited or self.locked or self.logged_out or self.status >= 500 or not self.errcode
 
 
-def _error_from(response: aiohttp.ClientResponse, body: bytes) -> MatrixError:
-    try:
-        answer = dict(json.loads(body))
-    except (ValueError, TypeError):
-        answer = {}
+def _error_from(response: aiohttp.ClientResponse, answer: Json, default_retry_after: float) -> MatrixError:
     wait = 0.0
     if response.status == 429:
         header, milliseconds = response.headers.get("Retry-After", ""), answer.get("retry_after_ms")
         if isinstance(milliseconds, int):
             wait = milliseconds / 1000
         else:
-            wait = float(header) if header.isdecimal() else DEFAULT_RETRY_SECONDS
+            wait = float(header) if header.isdecimal() else default_retry_after
     reason = f"the homeserver answered {response.status} {answer.get('errcode', response.reason)}"
     error = MatrixError(reason, response.status, answer, wait)
     return MatrixError(LOCKED, response.status, answer) if error.locked else error
@@ -89,8 +82,9 @@ def path(*segments: str, api: str = "client/v3") -> str:
 class MatrixClient(nio.AsyncClient):  # type: ignore[misc]
     """Left alone, nio returns most errors as values and retries the others for ever inside the call."""
 
-    def __init__(self, homeserver: str) -> None:
-        super().__init__(homeserver, config=nio.AsyncClientConfig(request_timeout=REQUEST_SECONDS))
+    def __init__(self, homeserver: str, timings: MatrixTimings) -> None:
+        super().__init__(homeserver, config=nio.AsyncClientConfig(request_timeout=timings.request_timeout))
+        self.timings = timings
         self.renew: Callable[[str], Awaitable[str]] | None = None
         """For a login whose tokens expire: given a token that was refused, it returns the next."""
         self.background = Tasks()
@@ -110,7 +104,7 @@ class MatrixClient(nio.AsyncClient):  # type: ignore[misc]
         timeout: float | None = None,
     ) -> aiohttp.ClientResponse:
         """A request that meets an expired token is repeated with a new one, unseen by the caller."""
-        timeout = LONG_REQUEST_SECONDS if timeout == 0 else timeout
+        timeout = self.timings.long_request_timeout if timeout == 0 else timeout
         headers, renew = dict(headers or {}), self.renew
         if renew is None or "Authorization" not in headers:
             return await self._send_once(method, path, data, headers, trace_context, timeout)
@@ -140,28 +134,30 @@ class MatrixClient(nio.AsyncClient):  # type: ignore[misc]
         except (aiohttp.ClientError, OSError) as error:
             raise MatrixError(f"the homeserver cannot be reached ({type(error).__name__})") from None
         if response.status >= 400:
-            raise _error_from(response, body)
+            raise _error_from(response, json_object(body) or {}, self.timings.default_retry_after)
         return response
 
     async def receive_response(self, response: nio.Response) -> None:
         if isinstance(response, nio.ErrorResponse):
-            raise MatrixError("the homeserver's answer was not understood")
+            raise MatrixError(NOT_UNDERSTOOD)
         await super().receive_response(response)
 
     def _assert_logged_in(self) -> None:
         if not self.logged_in:
             raise MatrixError("not logged in")
 
-    async def call(self, method: str, path: str, body: Json | None = None) -> Json:
+    async def call(
+        self, method: str, path: str, body: Json | None = None, *, timeout: float | None = None
+    ) -> Json:
         """A request that nio lacks, or whose answer it cuts short."""
         headers = {"Content-Type": "application/json"}
         if self.access_token:
             headers["Authorization"] = f"Bearer {self.access_token}"
-        response = await self.send(method, path, None if body is None else json.dumps(body), headers)
-        try:
-            return dict(json.loads(await response.read()))
-        except (ValueError, TypeError):
-            raise MatrixError("the homeserver's answer was not understood") from None
+        data = None if body is None else json.dumps(body)
+        response = await self.send(method, path, data, headers, timeout=timeout)
+        if (answer := json_object(await response.read())) is None:
+            raise MatrixError(NOT_UNDERSTOOD)
+        return answer
 
     async def lookup(self, path: str) -> Json:
         """Get something that may not exist, or be hidden from us: it is then empty."""

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Awaitable
 
-from bot.adapters.matrix.client import Json, MatrixClient, MatrixError, path
+from bot.adapters.matrix.client import MatrixClient, MatrixError, path
 from bot.adapters.matrix.cross_signing import password_proof
 from bot.adapters.matrix.key_store import Identity, KeyStore, OAuthGrant
 from bot.adapters.matrix.oauth import TokenRefresher
+from bot.adapters.matrix.untrusted import Json
 from bot.chat.interfaces import PlatformError
 from bot.config import MatrixConfig
 
+WHOAMI = path("account", "whoami")
 NO_LOGIN = (
     "The bot has no way to log in to Matrix. Set MATRIX_PASSWORD, or run `oddboard matrix login` "
     "if the account has no password."
@@ -80,7 +82,7 @@ async def try_token(client: MatrixClient, settings: MatrixConfig, token: str) ->
     if not (token.isascii() and token.isprintable()):
         raise PlatformError("MATRIX_TOKEN holds characters that no token has. Copy it again.")
     client.access_token, client.renew = token, None
-    answer = await client.call("GET", path("account", "whoami"))
+    answer = await client.call("GET", WHOAMI)
     if not is_account(settings, answer["user_id"]):
         raise PlatformError(f"MATRIX_TOKEN belongs to {answer['user_id']}, not to MATRIX_USER. Change one.")
     if "device_id" not in answer:
@@ -90,8 +92,8 @@ async def try_token(client: MatrixClient, settings: MatrixConfig, token: str) ->
 
 async def try_grant(client: MatrixClient, grant: OAuthGrant, key_store: KeyStore) -> None:
     """Make the client the grant's user and device, and have it renew its token from now on."""
-    client.access_token, client.renew = grant.access_token, TokenRefresher(client.homeserver, key_store)
-    answer = await client.call("GET", path("account", "whoami"))
+    client.access_token, client.renew = grant.access_token, TokenRefresher(client, key_store)
+    answer = await client.call("GET", WHOAMI)
     client.user_id, client.device_id = answer["user_id"], answer["device_id"]
 
 

@@ -12,9 +12,10 @@ import nio
 from Crypto.Signature import eddsa
 
 from bot.adapters.matrix import secret_storage
-from bot.adapters.matrix.client import Json, MatrixClient, MatrixError, path
+from bot.adapters.matrix.client import MatrixClient, MatrixError, path
 from bot.adapters.matrix.key_store import Identity, KeyStore
 from bot.adapters.matrix.secret_storage import RecoveryError
+from bot.adapters.matrix.untrusted import Json
 
 log = logging.getLogger(__name__)
 
@@ -158,12 +159,6 @@ async def cross_sign(
     log.info("Cross-signed the bot's Matrix device with %s.", description)
 
 
-ATTEMPT_SECONDS = 20
-RETRY_SECONDS = 30.0
-REVIEW_SECONDS = 600.0
-"""How often the bot looks whether the identity was reset in another client."""
-
-
 class CrossSigner:
     def __init__(self, client: MatrixClient, key_store: KeyStore, recovery_key: str | None) -> None:
         self._client = client
@@ -180,14 +175,15 @@ class CrossSigner:
         await self._attempt()
 
     async def watch(self, between_logins: asyncio.Lock) -> None:
+        timings = self._client.timings
         while True:
-            await asyncio.sleep(REVIEW_SECONDS if self._decided else RETRY_SECONDS)
+            await asyncio.sleep(timings.signing_recheck if self._decided else timings.signing_retry)
             async with between_logins:
                 await self._attempt()
 
     async def _attempt(self) -> None:
         try:
-            async with asyncio.timeout(ATTEMPT_SECONDS):
+            async with asyncio.timeout(self._client.timings.signing_timeout):
                 await cross_sign(self._client, self._key_store, self._fingerprint, self._recovery_key)
         except CannotSign as error:
             self._decided = True

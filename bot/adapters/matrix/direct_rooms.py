@@ -5,17 +5,15 @@ from __future__ import annotations
 import asyncio
 
 from bot.adapters.matrix.client import MatrixClient, MatrixError, path
+from bot.adapters.matrix.olm_machine import MEGOLM
 from bot.adapters.matrix.rooms import ENCRYPTION, Room, Rooms
 from bot.adapters.matrix.untrusted import names
 from bot.tasks import shielded
 
-SYNC_WAIT = 30
 NEW_ROOM = {
     "preset": "private_chat",
     "is_direct": True,
-    "initial_state": [
-        {"type": ENCRYPTION, "state_key": "", "content": {"algorithm": "m.megolm.v1.aes-sha2"}}
-    ],
+    "initial_state": [{"type": ENCRYPTION, "state_key": "", "content": {"algorithm": MEGOLM}}],
 }
 
 
@@ -56,10 +54,8 @@ class DirectRooms:
 
     def is_direct(self, room: Room, user_id: str) -> bool:
         """A direct room stops being one as soon as a third person is invited."""
-        return room.id in self._listed.get(user_id, ()) and room.members.keys() == {
-            user_id,
-            self._client.user_id,
-        }
+        pair = {user_id, self._client.user_id}
+        return room.id in self._listed.get(user_id, ()) and room.members.keys() == pair
 
     def partner(self, room: Room) -> str | None:
         """The person whose direct room this is."""
@@ -88,7 +84,7 @@ class DirectRooms:
     async def _create(self, user_id: str) -> Room:
         try:
             answer = await self._client.call("POST", path("createRoom"), {**NEW_ROOM, "invite": [user_id]})
-            async with asyncio.timeout(SYNC_WAIT):
+            async with asyncio.timeout(self._client.timings.direct_room_wait):
                 room = await self._rooms.wait_for(answer["room_id"], lambda new: user_id in new.members)
             await self.add(user_id, room.id)
         except TimeoutError:

@@ -7,6 +7,7 @@ import re
 from bot.adapters.matrix import web
 from bot.adapters.matrix.client import MatrixClient, MatrixError, path
 from bot.adapters.matrix.key_store import Identity
+from bot.adapters.matrix.untrusted import at
 from bot.chat.interfaces import PlatformError
 from bot.config import MatrixConfig
 
@@ -22,26 +23,25 @@ async def locate(client: MatrixClient, settings: MatrixConfig, identity: Identit
     if client.homeserver:
         return
     try:
-        identity.homeserver = await _discover(settings.user.partition(":")[2])
+        identity.homeserver = await _discover(settings.user.partition(":")[2], client.timings.web_timeout)
     except (MatrixError, PlatformError):
         if not identity.homeserver:
             raise
     client.homeserver = identity.homeserver
 
 
-async def _discover(server_name: str) -> str:
+async def _discover(server_name: str, timeout: float) -> str:
     lead = f"Cannot find the homeserver of {server_name}"
     well_known = site_of(re.sub(r":\d+$", "", server_name)) + "/.well-known/matrix/client"
     try:
-        status, answer = await web.request("GET", well_known)
-        named = answer.get("m.homeserver") if status == 200 else None
-        address = named.get("base_url") if isinstance(named, dict) else None
+        status, answer = await web.request("GET", well_known, timeout)
+        address = at(answer, "m.homeserver", "base_url") if status == 200 else None
         if status == 404:
             address = site_of(server_name)
         if not web.is_secure(address):
             raise PlatformError(f"{lead}: {well_known} gives no HTTPS address for it. {REMEDY}.")
         address = address.rstrip("/")
-        _, answer = await web.request("GET", address + path("versions", api="client"))
+        _, answer = await web.request("GET", address + path("versions", api="client"), timeout)
     except MatrixError as error:
         raise MatrixError(f"the homeserver of {server_name} was not found: {error}. {REMEDY}") from None
     if not isinstance(answer.get("versions"), list):

@@ -11,13 +11,12 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from datetime import timedelta
-from functools import partial
 from typing import Any, NamedTuple
 from uuid import uuid4
 
 import nio
 
-from bot.adapters.matrix.client import Json, MatrixClient, MatrixError, path
+from bot.adapters.matrix.client import MatrixClient, MatrixError, path
 from bot.adapters.matrix.key_store import DeviceKeys
 from bot.adapters.matrix.olm_machine import (
     SIGNED_CURVE25519,
@@ -28,14 +27,10 @@ from bot.adapters.matrix.olm_machine import (
     WrongSenderKey,
 )
 from bot.adapters.matrix.retry import retry
-from bot.adapters.matrix.rooms import Room, Rotation
-from bot.adapters.matrix.untrusted import count, name, section
+from bot.adapters.matrix.rooms import ENCRYPTED, Room, Rotation
+from bot.adapters.matrix.untrusted import Json, count, name, section
 
 log = logging.getLogger(__name__)
-
-ENCRYPTED = "m.room.encrypted"
-FALLBACK_SECONDS = 3600.0
-"""The least time between replacements of the fallback key. Each one discards the last key but one."""
 
 
 class _SharedKey(NamedTuple):
@@ -51,7 +46,7 @@ class Encryption:
         self._shared: dict[str, _SharedKey] = {}
         self._rotations: dict[str, Rotation] = {}
         self._needs_fallback = False
-        self._replaced_fallback_at = -math.inf
+        self._next_fallback_at = -math.inf
         self._publishing = asyncio.Lock()
         self._renewed: set[tuple[str, str]] = set()
         """The devices with which this run has opened a channel of its own."""
@@ -115,7 +110,7 @@ class Encryption:
         """Upload the device's keys if they are new, top up its one-time keys, and replace a used fallback."""
         async with self._publishing:
             olm, now = self._olm, asyncio.get_running_loop().time()
-            replacing = self._needs_fallback and now >= self._replaced_fallback_at + FALLBACK_SECONDS
+            replacing = self._needs_fallback and now >= self._next_fallback_at
             if not (olm.should_upload_keys or replacing):
                 return
             body = olm.keys_to_publish(fallback=replacing or not olm.account.shared)
@@ -132,7 +127,8 @@ class Encryption:
                 nio.KeysUploadResponse(0, count(answer, "one_time_key_counts", SIGNED_CURVE25519) or 0)
             )
             if replacing:
-                self._needs_fallback, self._replaced_fallback_at = False, now
+                self._needs_fallback = False
+                self._next_fallback_at = now + self._client.timings.fallback_key_interval
 
     def update_room(self, room: Room) -> None:
         if room.encrypted:
@@ -199,7 +195,7 @@ class Encryption:
             except (MissingRoomKey, WrongSenderKey, MatrixError) as error:
                 if isinstance(error, WrongSenderKey) and not looked_up:
                     looked_up = True
-                    await retry(partial(self._query_devices_of, event.sender))
+                    await retry(self._client.timings, self._query_devices_of, event.sender)
                     continue
                 if asyncio.get_running_loop().time() >= deadline:
                     raise

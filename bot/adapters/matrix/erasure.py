@@ -11,8 +11,6 @@ from bot.adapters.matrix.rooms import PLATFORM, Rooms
 from bot.adapters.matrix.sender import MatrixSender
 from bot.chat.interfaces import Host
 
-FAREWELL_SECONDS = 60.0
-
 
 def _keys_to_erase(user_id: str) -> str:
     return f"forgotten {hashlib.sha256(user_id.encode()).hexdigest()}"
@@ -35,11 +33,11 @@ class UserEraser:
         self._sender = sender
         self._host = host
 
-    async def forget(self, user_id: str) -> None:
+    async def forget(self, user_id: str, reply_wait: float) -> None:
         """Leave a user's direct chats once the last replies have gone, and erase their devices' keys."""
-        await self._sender.flush(user_id, FAREWELL_SECONDS)
+        await self._sender.flush(user_id, reply_wait)
         for room in self._direct_rooms.rooms_of(user_id):
-            await self._sender.flush(room.id, FAREWELL_SECONDS)
+            await self._sender.flush(room.id, reply_wait)
             await self._invites.leave(room)
         await self._direct_rooms.remove(user_id)
         await self._erase_keys(user_id)

@@ -9,17 +9,15 @@ from functools import partial
 from cachetools import LRUCache
 
 from bot.adapters.matrix import format
-from bot.adapters.matrix.client import Json, MatrixClient, MatrixError, path
-from bot.adapters.matrix.encryption import ENCRYPTED, Encryption
+from bot.adapters.matrix.client import MatrixClient, MatrixError, path
+from bot.adapters.matrix.encryption import Encryption
 from bot.adapters.matrix.rate_limit import RateLimitQueue, SendPriority
-from bot.adapters.matrix.rooms import Room
+from bot.adapters.matrix.rooms import ENCRYPTED, MESSAGE, REACTION, Room
+from bot.adapters.matrix.untrusted import Json
 from bot.chat.interfaces import DeliveryError
 from bot.chat.messages import File, Message
 
-MESSAGE = "m.room.message"
-REACTION = "m.reaction"
 UPLOADS_KEPT = 1000
-ACCOUNT_PAUSE = 60
 _ACCOUNT_ERRORS = {
     "M_CONSENT_NOT_GIVEN": "The bot's host must accept the homeserver's terms with the bot's account.",
     "M_RESOURCE_LIMIT_EXCEEDED": "The homeserver is over one of its limits. Its admin can raise that.",
@@ -32,7 +30,7 @@ class EventSender:
     def __init__(self, client: MatrixClient, encryption: Encryption) -> None:
         self._client = client
         self._encryption = encryption
-        self._rate_limit = RateLimitQueue()
+        self._rate_limit = RateLimitQueue(client.timings.rate_limit_wait)
         self._uploads: LRUCache[tuple[str, str, bool], Json] = LRUCache(UPLOADS_KEPT)
         """Where the files of recent messages are, so that another try uploads nothing."""
 
@@ -68,8 +66,10 @@ class EventSender:
 
     def delivery_error(self, error: MatrixError, room: Room | None) -> DeliveryError:
         """A 403 has many causes, so only the room's own state shows that it is the power level."""
-        if advice := _ACCOUNT_ERRORS.get(error.errcode or ""):
-            return DeliveryError(str(error), retry_after=ACCOUNT_PAUSE, advice=advice)
+        if advice := _ACCOUNT_ERRORS.get(error.errcode):
+            return DeliveryError(
+                str(error), retry_after=self._client.timings.account_error_retry, advice=advice
+            )
         if error.retryable and error.status != 413:  # A proxy's 413 has no Matrix error code.
             return DeliveryError(str(error), retry_after=error.retry_after)
         if room and error.status == 403 and not room.may_post(self._client.user_id):

@@ -10,8 +10,8 @@ from datetime import UTC, datetime
 from typing import NamedTuple, assert_never
 from urllib.parse import quote
 
-from bot.adapters.matrix.client import Json
 from bot.adapters.matrix.rooms import PLATFORM
+from bot.adapters.matrix.untrusted import Json
 from bot.chat.messages import (
     Block,
     Bold,

@@ -29,6 +29,7 @@ class Invites:
         self, client: MatrixClient, rooms: Rooms, direct_rooms: DirectRooms, host: Host, allow: frozenset[str]
     ) -> None:
         self._client = client
+        self._timings = client.timings
         self._rooms = rooms
         self._direct_rooms = direct_rooms
         self._host = host
@@ -37,9 +38,8 @@ class Invites:
         self.tasks = TaskQueues()
 
     async def resume(self) -> None:
-        for room_id, (inviter, direct) in json.loads(
-            await self._host.recall(PLATFORM, PENDING) or "{}"
-        ).items():
+        stored = json.loads(await self._host.recall(PLATFORM, PENDING) or "{}")
+        for room_id, (inviter, direct) in stored.items():
             if room_id not in self._pending:
                 self._queue(room_id, inviter, direct)
 
@@ -48,8 +48,7 @@ class Invites:
             await self._enter(room_id, invitation.sender, direct=invitation.direct)
         else:
             log.info("Declined an invitation from %s, who is not in ODDBOARD_ALLOW.", invitation.sender)
-            decline = partial(self._client.call, "POST", path("rooms", room_id, "leave"), {})
-            self.tasks.add(partial(retry, decline), room_id)
+            self.tasks.add(partial(self._post, path("rooms", room_id, "leave")), room_id)
 
     async def upgraded(self, old: Room, by: str) -> None:
         if old.successor and not self._rooms.get(old.successor):
@@ -64,13 +63,13 @@ class Invites:
         await self._host.community_moved(PLATFORM, old.id, new.id)
         for user_id in old.members:
             if self._direct_rooms.is_direct(old, user_id):
-                await retry(partial(self._direct_rooms.add, user_id, new.id))
+                await retry(self._timings, self._direct_rooms.add, user_id, new.id)
         return True
 
     async def leave(self, room: Room) -> None:
         """For good: the homeserver drops the room from the bot's account."""
         for verb in ("leave", "forget"):
-            await retry(partial(self._client.call, "POST", path("rooms", room.id, verb), {}))
+            await self._post(path("rooms", room.id, verb))
         self._rooms.remove(room.id)
 
     async def _enter(self, room_id: str, inviter: str, *, direct: bool) -> None:
@@ -87,15 +86,16 @@ class Invites:
         route = urlencode(dict.fromkeys(("via", "server_name"), server_of(inviter)))
         try:
             if direct:
-                await retry(partial(self._direct_rooms.add, inviter, room_id), JOIN_RETRIES)
-            await retry(
-                partial(self._client.call, "POST", f"{path('join', room_id)}?{route}", {}), JOIN_RETRIES
-            )
+                await retry(self._timings, self._direct_rooms.add, inviter, room_id, retries=JOIN_RETRIES)
+            await self._post(f"{path('join', room_id)}?{route}", JOIN_RETRIES)
         except MatrixError as error:
             log.warning("Could not join %s: %s. Invite the bot to it.", room_id, error)
         if self.tasks.waiting[room_id] == 1:
             del self._pending[room_id]
             await self._save()
+
+    async def _post(self, endpoint: str, retries: int | None = None) -> None:
+        await retry(self._timings, partial(self._client.call, "POST", endpoint, {}), retries=retries)
 
     async def _save(self) -> None:
         await self._host.remember(PLATFORM, PENDING, json.dumps(self._pending) if self._pending else None)

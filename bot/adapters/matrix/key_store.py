@@ -18,8 +18,6 @@ from bot.chat.interfaces import PlatformError
 
 Stored = TypeVar("Stored", "Identity", "OAuthGrant")
 
-LOCK_SECONDS = 90
-
 
 class Identity(msgspec.Struct, omit_defaults=True):
     user: str = ""
@@ -93,10 +91,10 @@ class KeyStore:
     def save_grant(self, grant: OAuthGrant) -> None:
         self._write(self._grant_file, grant)
 
-    def grant_lock(self) -> filelock.BaseAsyncFileLock:
+    def grant_lock(self, timeout: float) -> filelock.BaseAsyncFileLock:
         """Held by whichever process is renewing the grant."""
         file = self._private(self.folder / "login.lock")
-        return filelock.AsyncFileLock(file, timeout=LOCK_SECONDS, mode=0o600, run_in_executor=False)
+        return filelock.AsyncFileLock(file, timeout=timeout, mode=0o600, run_in_executor=False)
 
     def require_writable(self) -> None:
         self._private(self._grant_file.with_suffix(".new")).unlink()

@@ -10,24 +10,21 @@ from functools import partial
 
 import nio
 
-from bot.adapters.matrix.client import Json, MatrixClient, path
+from bot.adapters.matrix.client import MatrixClient, path
 from bot.adapters.matrix.direct_rooms import DirectRooms
 from bot.adapters.matrix.encryption import Encryption
-from bot.adapters.matrix.event_sender import MESSAGE, REACTION
 from bot.adapters.matrix.parse import CommandRecognizer, CommandText, TextMessage, parse_text, relations
 from bot.adapters.matrix.retry import retry
-from bot.adapters.matrix.rooms import PLATFORM, Room, is_allowed
+from bot.adapters.matrix.rooms import MESSAGE, PLATFORM, REACTION, Room, is_allowed
 from bot.adapters.matrix.sender import MatrixSender
 from bot.adapters.matrix.task_queues import TaskQueues
 from bot.adapters.matrix.timeline import Event
+from bot.adapters.matrix.untrusted import Json
 from bot.chat.interfaces import Host, Request, yes_or_no
 from bot.chat.messages import Code, Link, Message, Place, parts
 
 log = logging.getLogger(__name__)
 
-KEY_WAIT = 10.0
-"""Seconds for which a message waits for its key, holding back the later ones of its room."""
-NOTICE_WAIT = 10.0
 DEFAULT_UPLOAD_LIMIT = 10 * 1024 * 1024
 
 NOT_ALLOWED = Message(
@@ -137,7 +134,9 @@ class MessageHandler:
             return dict(event.source)
         room_sender, allowed = (room.id, event.sender), is_allowed(event.sender, self._allow)
         awaited = allowed and self._missing_keys.get(room_sender) != event.session_id
-        source = await self._encryption.decrypt(event, arrived + KEY_WAIT if awaited else 0)
+        source = await self._encryption.decrypt(
+            event, arrived + self._client.timings.key_wait if awaited else 0
+        )
         if source is None and allowed:
             log.warning("Could not decrypt a message from %s in %s.", event.sender, room.id)
             self._missing_keys[room_sender] = event.session_id
@@ -166,14 +165,16 @@ class MessageHandler:
         else:
             return False
         # Until this returns, a restart meets the event again, so the sender is told even then.
-        await self._sender.flush(queue, NOTICE_WAIT)
+        await self._sender.flush(queue, self._client.timings.decryption_notice_wait)
         return True
 
     async def _own_event(self, room: Room, event_id: str | None) -> Json | None:
         """The event, if the bot sent it."""
         if event_id is None:
             return None
-        found = await retry(partial(self._client.lookup, path("rooms", room.id, "event", event_id)))
+        found = await retry(
+            self._client.timings, self._client.lookup, path("rooms", room.id, "event", event_id)
+        )
         return found if found.get("sender") == self._client.user_id else None
 
     def _request(

@@ -11,9 +11,11 @@ import msgspec
 from msgspec.structs import replace
 
 from bot.adapters.matrix import web
-from bot.adapters.matrix.client import Json, MatrixClient, MatrixError, path
+from bot.adapters.matrix.client import MatrixClient, MatrixError, path
 from bot.adapters.matrix.key_store import KeyStore, OAuthGrant
+from bot.adapters.matrix.untrusted import Json
 from bot.chat.interfaces import PlatformError
+from bot.timings.matrix import MatrixTimings
 
 T = TypeVar("T")
 Printable = Annotated[str, msgspec.Meta(pattern=r"\A[ -~]+\Z")]
@@ -56,15 +58,17 @@ class _Registration(msgspec.Struct):
 
 
 class AuthServer:
-    def __init__(self, homeserver: str, metadata: Json) -> None:
+    def __init__(self, homeserver: str, metadata: Json, timeout: float) -> None:
         self._homeserver = homeserver
+        self._timeout = timeout
         self._metadata = metadata
 
     @classmethod
-    async def of(cls, homeserver: str) -> AuthServer:
-        client = MatrixClient(homeserver)
+    async def of(cls, homeserver: str, timings: MatrixTimings) -> AuthServer:
+        client = MatrixClient(homeserver, timings)
         try:
-            return cls(homeserver, await client.call("GET", path("auth_metadata", api="client/v1")))
+            metadata = await client.call("GET", path("auth_metadata", api="client/v1"))
+            return cls(homeserver, metadata, timings.web_timeout)
         except MatrixError as error:
             if error.retryable:
                 raise
@@ -133,7 +137,8 @@ class AuthServer:
 
     async def revoke(self, client_id: str, token: str) -> None:
         """End the login that the token belongs to, and with it the device."""
-        await web.request("POST", self._endpoint("revocation"), data={"token": token, "client_id": client_id})
+        form = {"token": token, "client_id": client_id}
+        await web.request("POST", self._endpoint("revocation"), self._timeout, data=form)
 
     def _endpoint(self, name: str) -> str:
         url = self._metadata.get(f"{name}_endpoint")
@@ -144,7 +149,7 @@ class AuthServer:
         return url
 
     async def _post(self, endpoint: str, kind: type[T], **body: Any) -> T:
-        status, answer = await web.request("POST", self._endpoint(endpoint), **body)
+        status, answer = await web.request("POST", self._endpoint(endpoint), self._timeout, **body)
         if status >= 400 and "error" in answer:
             raise OAuthError(answer)
         try:
@@ -164,15 +169,15 @@ class TokenRefresher:
     So the file is the only record of it, and one task of one process at a time reads, spends and replaces it.
     """
 
-    def __init__(self, homeserver: str, key_store: KeyStore) -> None:
-        self._homeserver = homeserver
+    def __init__(self, client: MatrixClient, key_store: KeyStore) -> None:
+        self._client = client
         self._key_store = key_store
         self._lock = asyncio.Lock()
 
     async def __call__(self, refused: str) -> str:
         """The access token that follows the refused one."""
         try:
-            async with self._lock, self._key_store.grant_lock():
+            async with self._lock, self._key_store.grant_lock(self._client.timings.login_lock_timeout):
                 grant = self._key_store.load_grant()
                 if grant.access_token == refused:
                     grant = await self._refreshed(grant)
@@ -187,7 +192,7 @@ class TokenRefresher:
 
     async def _refreshed(self, grant: OAuthGrant) -> OAuthGrant:
         try:
-            service = await AuthServer.of(self._homeserver)
+            service = await AuthServer.of(self._client.homeserver, self._client.timings)
             tokens = await service.refresh(grant.client_id, grant.refresh_token)
         except (OAuthError, PlatformError):
             raise MatrixError("the homeserver has ended the bot's login", 401) from None

@@ -13,9 +13,8 @@ from typing import Any
 import nio
 from nio.crypto import InboundGroupSession, Olm, OlmDevice
 
-from bot.adapters.matrix.client import Json
 from bot.adapters.matrix.key_store import DeviceKeys
-from bot.adapters.matrix.untrusted import at, name, parse, section
+from bot.adapters.matrix.untrusted import Json, at, name, parse, section
 
 log = logging.getLogger(__name__)
 

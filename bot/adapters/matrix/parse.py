@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import msgspec
 
-from bot.adapters.matrix.client import Json
 from bot.adapters.matrix.mentions import find_people, with_pills_as_ids
 from bot.adapters.matrix.rooms import Room, localpart
+from bot.adapters.matrix.untrusted import Json
 from bot.chat.command_spec import Command, Kind
 from bot.chat.messages import User
 from rules.text import looks_like_a_move

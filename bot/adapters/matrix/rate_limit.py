@@ -11,7 +11,6 @@ from enum import Enum, auto
 from typing import TypeVar
 
 from bot.adapters.matrix.client import MatrixError
-from bot.adapters.matrix.retry import LONGEST_PAUSE
 
 log = logging.getLogger(__name__)
 
@@ -32,7 +31,8 @@ class RateLimitQueue:
     From then on they queue, replies first and then by age, until the queue is empty again.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, longest_wait: float) -> None:
+        self._longest_wait = longest_wait
         self._numbers = itertools.count()
         self._queue: set[tuple[SendPriority, int]] = set()
         self._moved = asyncio.Event()
@@ -48,10 +48,10 @@ class RateLimitQueue:
                 try:
                     return await attempt()
                 except MatrixError as error:
-                    if not error.rate_limited or error.retry_after > LONGEST_PAUSE:
+                    if not error.rate_limited or error.retry_after > self._longest_wait:
                         raise
                     now = asyncio.get_running_loop().time()
-                    if now > self._opens_at + LONGEST_PAUSE:
+                    if now > self._opens_at + self._longest_wait:
                         log.info("The homeserver is limiting the bot's rate; messages will queue.")
                     self._opens_at = now + error.retry_after
                     self._queue.add(ticket)

@@ -1,36 +1,25 @@
-"""Keeping order, waiting out failures, and taking turns under the homeserver's rate limit."""
-
-from __future__ import annotations
+"""Repeating a request that has failed for a reason that may pass."""
 
 import asyncio
-import itertools
-from collections.abc import Awaitable, Callable, Iterator
-from typing import TypeVar
+from collections.abc import Awaitable, Callable
+from typing import TypeVar, TypeVarTuple
 
 from bot.adapters.matrix.client import MatrixError
+from bot.timings.matrix import MatrixTimings
 
 T = TypeVar("T")
-
-FIRST_PAUSE = 0.5
-LONGEST_PAUSE = 30.0
-RETRIES = 8
-"""With the pauses above, a minute and a half."""
+Args = TypeVarTuple("Args")
 
 
-def pauses() -> Iterator[float]:
-    pause = FIRST_PAUSE
-    while True:
-        yield pause
-        pause = min(pause * 2, LONGEST_PAUSE)
-
-
-async def retry(attempt: Callable[[], Awaitable[T]], retries: int = RETRIES) -> T:
-    """Try again for as long as the failure may pass, up to `retries` times."""
-    for pause in itertools.islice(pauses(), retries):
+async def retry(
+    timings: MatrixTimings, call: Callable[[*Args], Awaitable[T]], *args: *Args, retries: int | None = None
+) -> T:
+    """Await `call(*args)`, and repeat it after each retryable error, by default `timings.retries` times."""
+    for failures in range(timings.retries if retries is None else retries):
         try:
-            return await attempt()
+            return await call(*args)
         except MatrixError as error:
             if not error.retryable:
                 raise
-            await asyncio.sleep(max(pause, error.retry_after))
-    return await attempt()
+            await asyncio.sleep(max(timings.retry.pause(failures), error.retry_after))
+    return await call(*args)

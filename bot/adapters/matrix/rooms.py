@@ -7,19 +7,19 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from bot.adapters.matrix.client import Json
-from bot.adapters.matrix.untrusted import at, count, name, names, section
+from bot.adapters.matrix.untrusted import Json, at, count, name, names, section
 from bot.chat.messages import User
 
 PLATFORM = "matrix"
 MODERATOR = 50
-CREATE, POWER_LEVELS, TOMBSTONE, MEMBER = (
-    "m.room.create",
-    "m.room.power_levels",
-    "m.room.tombstone",
-    "m.room.member",
-)
+CREATE = "m.room.create"
+POWER_LEVELS = "m.room.power_levels"
+TOMBSTONE = "m.room.tombstone"
+MEMBER = "m.room.member"
 ENCRYPTION = "m.room.encryption"
+ENCRYPTED = "m.room.encrypted"
+MESSAGE = "m.room.message"
+REACTION = "m.reaction"
 VERSIONS_WITH_ORDINARY_CREATORS = {str(number) for number in range(1, 12)}
 
 
@@ -117,7 +117,7 @@ class Room:
 
     def may_post(self, user_id: str) -> bool:
         levels = self.state.get(POWER_LEVELS, {})
-        kind = "m.room.encrypted" if self.encrypted else "m.room.message"
+        kind = ENCRYPTED if self.encrypted else MESSAGE
         needed = _level(at(levels, "events", kind), _level(levels.get("events_default"), 0))
         return self._power(user_id) >= needed or (user_id in self.creators and self._creators_outrank_all)
 

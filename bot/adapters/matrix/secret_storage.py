@@ -13,7 +13,8 @@ from Crypto.Cipher import AES
 from Crypto.Hash import SHA256
 from Crypto.Protocol.KDF import HKDF
 
-from bot.adapters.matrix.client import Json, MatrixClient, path
+from bot.adapters.matrix.client import MatrixClient, path
+from bot.adapters.matrix.untrusted import Json
 
 ALGORITHM = "m.secret_storage.v1.aes-hmac-sha2"
 DEFAULT_KEY = "m.secret_storage.default_key"

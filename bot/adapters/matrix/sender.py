@@ -124,7 +124,7 @@ class MatrixSender:
         return room, to.thread
 
     async def _react(self, room: Room, event_id: str, emoji: str) -> None:
-        await retry(partial(self._events.react, room, event_id, emoji))
+        await retry(self._client.timings, self._events.react, room, event_id, emoji)
 
     async def _reply_privately(
         self, user_id: str, message: Message, key: str, notify_room: partial[None]
@@ -139,7 +139,7 @@ class MatrixSender:
             notify_room(SENT_PRIVATELY)
 
     async def _send_direct(self, user_id: str, message: Message, key: str) -> Room:
-        room = await retry(partial(self._direct_rooms.open, user_id))
+        room = await retry(self._client.timings, self._direct_rooms.open, user_id)
         await self._reply(room, message, key, alert=True)
         return room
 
@@ -178,13 +178,13 @@ class MatrixSender:
             alert=alert,
         )
         try:
-            sent = await retry(partial(post, message))
+            sent = await retry(self._client.timings, post, message)
         except MatrixError as error:
             failure = self._events.delivery_error(error, room)
             if failure.gone or not message.files:
                 raise
             log.warning("A reply in %s goes without its files: %s.", room.id, error)
-            sent = await retry(partial(post, plain_text(message, failure.explained)))
+            sent = await retry(self._client.timings, post, plain_text(message, failure.explained))
         await self._record_sent(room, message, sent)
 
     async def _record_sent(self, room: Room, message: Message, sent: list[str]) -> None:

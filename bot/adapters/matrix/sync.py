@@ -9,11 +9,10 @@ import logging
 import random
 import time
 from functools import partial
-from pathlib import Path
 from urllib.parse import urlencode
 
 from bot.adapters.matrix import timeline
-from bot.adapters.matrix.client import LONG_REQUEST_SECONDS, MatrixClient, MatrixError, path
+from bot.adapters.matrix.client import MatrixClient, MatrixError, path
 from bot.adapters.matrix.direct_rooms import DirectRooms
 from bot.adapters.matrix.encryption import Encryption
 from bot.adapters.matrix.erasure import UserEraser
@@ -21,23 +20,18 @@ from bot.adapters.matrix.invites import Invites
 from bot.adapters.matrix.key_store import KeyStore
 from bot.adapters.matrix.login import Login
 from bot.adapters.matrix.message_handler import MessageHandler
-from bot.adapters.matrix.retry import pauses
 from bot.adapters.matrix.rooms import PLATFORM, TOMBSTONE, Room, Rooms, server_of
 from bot.adapters.matrix.sender import MatrixSender
-from bot.adapters.matrix.sync_response import SyncResponse, get, read_sync
+from bot.adapters.matrix.sync_response import SyncResponse, read_sync
 from bot.adapters.matrix.task_queues import TaskQueues
 from bot.adapters.matrix.timeline import Event, TimelineQueue, TimelineUpdate
 from bot.adapters.matrix.verification import VerificationDecliner
 from bot.chat.interfaces import DeliveryError, Host, PlatformError
 from bot.chat.messages import Message
-from bot.config import MatrixConfig
+from bot.config import Config, MatrixConfig
 
 log = logging.getLogger(__name__)
 
-POLL_SECONDS = 5.0
-OVERDUE_SECONDS = 15.0
-"""How long after its time-out the bot stops waiting for a sync."""
-GRACE_SECONDS = 2.0
 MAX_UNHANDLED_SYNCS = 500
 PROGRESS = "progress"
 """The lane in which the host hears how far the bot has come."""
@@ -48,16 +42,17 @@ MISSED = Message(
 
 
 class SyncLoop:
-    def __init__(self, settings: MatrixConfig, folder: Path, allow: frozenset[str], host: Host) -> None:
+    def __init__(self, config: Config, settings: MatrixConfig, host: Host) -> None:
+        self._timings = config.timings.matrix
         self._host = host
-        self._client = client = MatrixClient(settings.homeserver)
+        self._client = client = MatrixClient(settings.homeserver, self._timings)
         self._encryption = encryption = Encryption(client)
         self._rooms = rooms = Rooms()
         self._direct_rooms = direct_rooms = DirectRooms(client, rooms)
         self.sender = MatrixSender(client, encryption, rooms, direct_rooms, host)
-        self._login = Login(client, encryption, settings, KeyStore(folder))
-        self._invites = Invites(client, rooms, direct_rooms, host, allow)
-        self._handler = MessageHandler(client, encryption, direct_rooms, self.sender, host, allow)
+        self._login = Login(client, encryption, settings, KeyStore(config.matrix_store))
+        self._invites = Invites(client, rooms, direct_rooms, host, config.allow)
+        self._handler = MessageHandler(client, encryption, direct_rooms, self.sender, host, config.allow)
         self._eraser = UserEraser(encryption, rooms, direct_rooms, self._invites, self.sender, host)
         self._verifications = VerificationDecliner(client, encryption)
         self._timelines = TimelineQueue(client)
@@ -84,7 +79,7 @@ class SyncLoop:
 
     async def listen(self) -> None:
         self._key_exchange.add(self._encryption.exchange_keys, "keys")
-        waits = None
+        failures = 0
         while True:
             try:
                 if not self._logged_in:
@@ -93,21 +88,21 @@ class SyncLoop:
             except PlatformError:
                 raise
             except Exception as error:
-                if waits is None:
-                    waits = pauses()
+                if not failures:
                     self._work.add(partial(self._host.went_down, PLATFORM), PROGRESS)
-                await self._recover(error, next(waits))
+                await self._recover(error, self._timings.retry.pause(failures))
+                failures += 1
             else:
-                if waits:
+                if failures:
                     log.info("Matrix is back.")
-                waits = None
+                failures = 0
 
     async def close(self) -> None:
         await self._timelines.close()
-        await self._work.close(GRACE_SECONDS)
+        await self._work.close(self._timings.work_at_stop)
         await self._verifications.tasks.close()
         await self._handler.commands.close()
-        await self.sender.replies.close(GRACE_SECONDS)
+        await self.sender.replies.close(self._timings.work_at_stop)
         await self._invites.tasks.close()
         await self._key_exchange.close()
         await self._client.close()
@@ -117,7 +112,7 @@ class SyncLoop:
         if not self._connected:
             raise DeliveryError("Matrix is not connected")
         try:
-            await self._eraser.forget(user_id)
+            await self._eraser.forget(user_id, self._timings.replies_before_leaving)
         except MatrixError as error:
             raise DeliveryError(str(error)) from None
 
@@ -142,7 +137,7 @@ class SyncLoop:
 
     async def _sync(self) -> None:
         clock = asyncio.get_running_loop().time
-        wait = POLL_SECONDS if self._connected else 0
+        wait = self._timings.sync_poll if self._connected else 0
         asked_at, started = self._host.now(), clock()
         response = await self._fetch(wait)
         if clock() - started >= wait and not response.joined:
@@ -181,9 +176,9 @@ class SyncLoop:
         query = {"timeout": str(milliseconds), "filter": json.dumps(wanted, separators=(",", ":"))}
         query |= {"since": self._position} if self._position else {}
         query |= {} if self._has_state else {"full_state": "true"}
-        seconds = wait + OVERDUE_SECONDS if self._has_state else LONG_REQUEST_SECONDS
+        seconds = wait + self._timings.sync_overdue if self._has_state else self._timings.long_request_timeout
         try:
-            answer = await get(self._client, f"{path('sync')}?{urlencode(query)}", seconds)
+            answer = await self._client.call("GET", f"{path('sync')}?{urlencode(query)}", timeout=seconds)
         except MatrixError as error:
             if error.status == 400 and not error.retryable and self._position:
                 log.warning("The homeserver does not know the bot's sync position. Starting from now.")

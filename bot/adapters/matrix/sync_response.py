@@ -9,11 +9,10 @@ from typing import Any
 
 import nio
 
-from bot.adapters.matrix.client import Json, MatrixClient, MatrixError
-from bot.adapters.matrix.encryption import ENCRYPTED
+from bot.adapters.matrix.client import NOT_UNDERSTOOD, MatrixError
 from bot.adapters.matrix.olm_machine import MEGOLM, SIGNED_CURVE25519, KeyUpdates
-from bot.adapters.matrix.rooms import MEMBER
-from bot.adapters.matrix.untrusted import at, count, items, name, names, parse, section
+from bot.adapters.matrix.rooms import ENCRYPTED, MEMBER
+from bot.adapters.matrix.untrusted import Json, at, count, items, name, names, section
 
 log = logging.getLogger(__name__)
 
@@ -46,22 +45,9 @@ class SyncResponse:
     keys: KeyUpdates
 
 
-async def get(client: MatrixClient, path: str, seconds: float | None = None) -> Json:
-    """Like `MatrixClient.call`, for answers that hold other people's events."""
-    headers = {"Authorization": f"Bearer {client.access_token}"}
-    response = await client.send("GET", path, None, headers, None, seconds)
-    try:
-        answer = parse((await response.read()).decode(errors="replace"))
-    except ValueError:
-        answer = None
-    if not isinstance(answer, dict):
-        raise MatrixError("the homeserver's answer was not understood")
-    return answer
-
-
 def read_sync(answer: Json, me: str) -> SyncResponse:
     if not (position := name(answer, "next_batch")):
-        raise MatrixError("the homeserver's answer was not understood")
+        raise MatrixError(NOT_UNDERSTOOD)
     joined, invited, left = (_rooms(answer, kind) for kind in ("join", "invite", "leave"))
     return SyncResponse(
         position,

@@ -11,14 +11,19 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlencode
 
-from bot.adapters.matrix import sync_response
-from bot.adapters.matrix.client import Json, MatrixClient, MatrixError, path
-from bot.adapters.matrix.encryption import ENCRYPTED
-from bot.adapters.matrix.event_sender import MESSAGE, REACTION
-from bot.adapters.matrix.retry import RETRIES, pauses
-from bot.adapters.matrix.rooms import CREATE, ENCRYPTION, MEMBER, POWER_LEVELS, TOMBSTONE
+from bot.adapters.matrix.client import MatrixClient, MatrixError, path
+from bot.adapters.matrix.rooms import (
+    CREATE,
+    ENCRYPTED,
+    ENCRYPTION,
+    MEMBER,
+    MESSAGE,
+    POWER_LEVELS,
+    REACTION,
+    TOMBSTONE,
+)
 from bot.adapters.matrix.sync_response import JoinedRoom, read_events
-from bot.adapters.matrix.untrusted import at, items, name
+from bot.adapters.matrix.untrusted import Json, at, items, name
 from bot.tasks import stop
 
 log = logging.getLogger(__name__)
@@ -158,10 +163,6 @@ class TimelineUpdate:
         return read_events(self.room_id, items(answer, "chunk")), name(answer, "end")
 
 
-PATIENCE = 3.0
-"""Seconds for which all rooms wait, so that a person's commands in several rooms keep their order."""
-
-
 class TimelineQueue:
     def __init__(self, client: MatrixClient) -> None:
         self._client = client
@@ -171,16 +172,18 @@ class TimelineQueue:
 
     async def get(self, path: str) -> Json:
         """Only failures between good syncs count against a room. An outage is waited out."""
-        waits, failures = pauses(), 0
+        timings, attempts, counted = self._client.timings, 0, 0
         while True:
             syncs = self._syncs
             try:
-                return await sync_response.get(self._client, path)
+                return await self._client.call("GET", path)
             except MatrixError as error:
                 if not error.retryable:
                     raise
-                await asyncio.sleep(max(next(waits), error.retry_after))
-                if self._syncs > syncs and not error.rate_limited and (failures := failures + 1) > RETRIES:
+                await asyncio.sleep(max(timings.retry.pause(attempts), error.retry_after))
+                attempts += 1
+                counted += self._syncs > syncs and not error.rate_limited
+                if counted > timings.retries:
                     raise
 
     def add(self, update: TimelineUpdate) -> None:
@@ -190,7 +193,7 @@ class TimelineQueue:
         """What has been read, as far as nothing earlier in its room is missing. Call it after each sync."""
         self._syncs += 1
         if fresh := [queue[-1][1] for room_id, queue in self._queues.items() if room_id not in self.deferred]:
-            await asyncio.wait(fresh, timeout=PATIENCE)
+            await asyncio.wait(fresh, timeout=self._client.timings.history_wait)
         ready = []
         for room_id, queue in list(self._queues.items()):
             while queue and queue[0][1].done():

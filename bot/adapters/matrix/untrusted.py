@@ -6,7 +6,7 @@ import json
 import re
 from typing import Any
 
-from bot.adapters.matrix.client import Json
+Json = dict[str, Any]
 
 MAX_DEPTH = 100
 MAX_DIGITS = 100
@@ -19,6 +19,15 @@ def parse(document: str) -> Any:
         return json.loads(document)
     except (RecursionError, ValueError):
         return json.loads(_shallow(document), parse_int=_integer)
+
+
+def json_object(body: bytes) -> Json | None:
+    """The body of an HTTP response, if it is a JSON object."""
+    try:
+        value = parse(body.decode(json.detect_encoding(body), errors="replace"))
+    except ValueError:
+        return None
+    return value if isinstance(value, dict) else None
 
 
 def _integer(digits: str) -> int | None:

@@ -6,13 +6,13 @@ import logging
 from functools import partial
 from uuid import uuid4
 
-from bot.adapters.matrix.client import Json, MatrixClient, path
+from bot.adapters.matrix.client import MatrixClient, path
 from bot.adapters.matrix.encryption import Encryption
 from bot.adapters.matrix.event_sender import send_event
 from bot.adapters.matrix.retry import retry
 from bot.adapters.matrix.rooms import Room
 from bot.adapters.matrix.task_queues import TaskQueues
-from bot.adapters.matrix.untrusted import at, name
+from bot.adapters.matrix.untrusted import Json, at, name
 
 log = logging.getLogger(__name__)
 
@@ -37,13 +37,14 @@ class VerificationDecliner:
             content = {"code": code, "reason": REASON, "transaction_id": transaction}
             endpoint = path("sendToDevice", CANCEL, uuid4().hex)
             send = partial(self._client.call, "PUT", endpoint, {"messages": {sender: {device: content}}})
-            self.tasks.add(partial(retry, send), sender)
+            self.tasks.add(lambda: retry(self._client.timings, send), sender)
 
     def decline_in_room(self, room: Room, event: Json) -> None:
         """Cancel the verification that this event, in clear, asks of the bot, if it asks for one."""
         asked = at(event, "content", "msgtype"), at(event, "content", "to")
         if asked == (REQUEST, self._client.user_id) and self._admit(event["sender"]):
-            self.tasks.add(partial(retry, partial(self._cancel, room, event["event_id"])), event["sender"])
+            send = partial(self._cancel, room, event["event_id"])
+            self.tasks.add(lambda: retry(self._client.timings, send), event["sender"])
 
     def _admit(self, sender: str) -> bool:
         admitted = self.tasks.waiting[sender] < MAX_WAITING

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import json
 from typing import Any, TypeGuard
 from urllib.parse import urlsplit
 
 import aiohttp
 
-from bot.adapters.matrix.client import Json, MatrixError
+from bot.adapters.matrix.client import MatrixError
+from bot.adapters.matrix.untrusted import Json, json_object
 
-REQUEST_SECONDS = 30
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
@@ -27,9 +26,9 @@ def is_secure(url: object) -> TypeGuard[str]:
     return parts.scheme == "https" and bool(parts.hostname)
 
 
-async def request(method: str, url: str, **body: Any) -> tuple[int, Json]:
+async def request(method: str, url: str, seconds: float, **body: Any) -> tuple[int, Json]:
     """The status, and the answer, which is empty unless it is a JSON object. Only a GET is redirected."""
-    host, timeout = urlsplit(url).hostname, aiohttp.ClientTimeout(REQUEST_SECONDS)
+    host, timeout = urlsplit(url).hostname, aiohttp.ClientTimeout(seconds)
     try:
         async with aiohttp.request(
             method, url, timeout=timeout, allow_redirects=method == "GET", **body
@@ -41,8 +40,4 @@ async def request(method: str, url: str, **body: Any) -> tuple[int, Json]:
         raise MatrixError(f"{host} answered {response.status}", response.status)
     if not all(is_secure(str(step.url)) for step in (*response.history, response)):
         raise MatrixError(f"{host} redirects to an address without HTTPS")
-    try:
-        answer = json.loads(data)
-    except ValueError:
-        answer = None
-    return response.status, answer if isinstance(answer, dict) else {}
+    return response.status, json_object(data) or {}

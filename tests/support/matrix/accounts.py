@@ -12,6 +12,7 @@ import vodozemac
 from bot.adapters.matrix import MatrixAdapter
 from bot.adapters.matrix.cross_signing import SigningKey
 from bot.cli import main
+from bot.config import load
 from tests.support.matrix.auth_server import password_proof
 from tests.support.paths import DATA
 
@@ -40,7 +41,11 @@ async def command(bot, *arguments):
     names = ("homeserver", "user", "password", "token", "recovery_key")
     settings = {f"MATRIX_{name.upper()}": getattr(bot.config.matrix, name) for name in names}
     settings = {name: value for name, value in settings.items() if value}
-    with mock.patch("bot.config.environment", return_value=settings), mock.patch("bot.hosting.logs.start"):
+    with (
+        mock.patch("bot.config.environment", return_value=settings),
+        mock.patch("bot.config.load", lambda env: replace(load(env), timings=bot.config.timings)),
+        mock.patch("bot.hosting.logs.start"),
+    ):
         return await asyncio.to_thread(main, ["matrix", *arguments, "--db", str(bot.config.db)])
 
 

@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 import aiohttp
+import pytest
 from aiohttp import web
 from yarl import URL
 
@@ -20,6 +21,9 @@ SERVER_NAME = "example.test"
 SHARED_SECRET = "for tests only"
 UPLOAD_LIMIT = 400 * 1024
 NO_LIMIT = {"per_second": 10_000, "burst_count": 10_000}
+
+frequent_syncs = pytest.mark.timings(matrix={"sync_poll": 0.05})
+"""The bot finds out quickly that it has caught up, so that a test can move the clock without waiting."""
 
 
 def settings(folder, port):
@@ -158,6 +162,8 @@ class Relay:
         self._port = 0
         self._runner = self._session = None
         self.paths = []
+        self.page_size = None
+        """If set, the homeserver gives at most this many events in a page of history."""
         self.flowing = asyncio.Event()
         """While it is cleared, the homeserver's answers are held back."""
         self.flowing.set()
@@ -216,6 +222,8 @@ class Relay:
         if hold := next((each for each in self._holds if each.fragment in request.path), None):
             self._holds.remove(hold)
         url = URL(self._target + request.raw_path, encoded=True)
+        if self.page_size and request.path.endswith("/messages"):
+            url = url.update_query(limit=self.page_size)
         async with self._session.request(
             request.method, url, data=await request.read(), headers=headers
         ) as answer:

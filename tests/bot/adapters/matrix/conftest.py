@@ -5,11 +5,12 @@ import logging
 import pytest
 
 from bot.adapters.discord import adapter, session
-from bot.adapters.matrix import retry, sync
+from bot.backoff import Backoff
 from bot.config import Config, MatrixConfig
 from tests.support.matrix.echo import EchoBot
 from tests.support.matrix.homeserver import Relay, running_synapse
 from tests.support.matrix.players import MatrixPlayer
+from tests.support.timings import timings_for
 from tests.support.whole_bot import WholeBot, assert_clean_log
 
 SYNAPSE_TOKENS_BEGIN = "syt_"
@@ -22,8 +23,12 @@ def homeserver(tmp_path_factory):
 
 
 @pytest.fixture
-async def relay(homeserver, monkeypatch):
-    monkeypatch.setattr(retry, "FIRST_PAUSE", 0.05)
+def timings(request):
+    return timings_for(request, matrix={"retry": Backoff(0.05, 30)})
+
+
+@pytest.fixture
+async def relay(homeserver):
     relay = Relay(homeserver.url)
     await relay.start()
     yield relay
@@ -93,8 +98,7 @@ async def bot(config, caplog):
 
 
 @pytest.fixture
-def brisk(monkeypatch):
+def frequent_discord_reports(monkeypatch):
     """The bot looks often whether it has caught up, so that a test can move its clock."""
-    monkeypatch.setattr(sync, "POLL_SECONDS", 0.05)
     monkeypatch.setattr(session, "PULSE", 0.05)
     monkeypatch.setattr(adapter, "FIRST_WAIT", 0.05)

@@ -10,11 +10,12 @@ from bot.hosting.health import report
 from club.durations import DAY
 from tests.support.discord.standin.server import Discord
 from tests.support.discord.table import Table as DiscordTable
+from tests.support.matrix.homeserver import frequent_syncs
 from tests.support.matrix.players import until
 from tests.support.matrix.table import MatrixTable
 from tests.support.whole_bot import WholeBot
 
-pytestmark = [pytest.mark.xdist_group("synapse"), pytest.mark.usefixtures("brisk")]
+pytestmark = [pytest.mark.xdist_group("synapse"), frequent_syncs]
 
 
 async def test_a_punctual_move_that_arrives_late_counts(bot, alice, bob, relay):
@@ -35,6 +36,7 @@ async def test_a_punctual_move_that_arrives_late_counts(bot, alice, bob, relay):
     assert "White wins on time" in (await table.next_board()).text
 
 
+@pytest.mark.usefixtures("frequent_discord_reports")
 async def test_one_platform_is_down_while_the_other_works(config, alice, bob, relay, caplog):
     caplog.set_level(logging.INFO)
     async with (

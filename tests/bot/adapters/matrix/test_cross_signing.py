@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.adapters.matrix import secret_storage, signer
+from bot.adapters.matrix import secret_storage
 from bot.adapters.matrix.secret_storage import RecoveryError, read_seed
 from bot.config import load
 from bot.hosting.logs import Redacting
@@ -116,10 +116,10 @@ async def test_no_keys_are_made_while_secret_storage_exists_or_cannot_be_read(id
     assert await failures(idle_echo) == ""
 
 
+@pytest.mark.timings(matrix={"signing_recheck": 0.1})
 async def test_after_a_reset_in_another_client_the_bot_serves_and_says_what_to_do(
-    idle_echo, owner, alice, caplog, monkeypatch
+    idle_echo, owner, alice, caplog
 ):
-    monkeypatch.setattr(signer, "REVIEW_SECONDS", 0.1)
     await idle_echo.start()
     master = await owner.reset_identity()
     await until(lambda: "oddboard matrix reset-identity" in caplog.text)
@@ -129,11 +129,9 @@ async def test_after_a_reset_in_another_client_the_bot_serves_and_says_what_to_d
     assert caplog.text.count("Set MATRIX_RECOVERY_KEY") == 2
 
 
-async def test_failures_to_sign_do_not_keep_the_bot_away_and_are_tried_again(
-    idle_echo, owner, relay, caplog, monkeypatch
-):
+@pytest.mark.timings(matrix={"signing_retry": 0.02})
+async def test_failures_to_sign_do_not_keep_the_bot_away_and_are_tried_again(idle_echo, owner, relay, caplog):
     caplog.set_level(logging.INFO, "bot")
-    monkeypatch.setattr(signer, "RETRY_SECONDS", 0.02)
     relay.fail("/device_signing/upload", 500, {"errcode": "M_UNKNOWN"})
     relay.fail("/device_signing/upload", 502, after_passing=True)
     relay.fail("/signatures/upload", 200, {"failures": {owner.bot_id: {"A": {}}}})

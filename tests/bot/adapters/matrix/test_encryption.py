@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import nio
 import pytest
 
-from bot.adapters.matrix import encryption, message_handler
+from bot.adapters.matrix import encryption
 from bot.adapters.matrix.key_store import KeyStore
 from bot.adapters.matrix.olm_machine import (
     MEGOLM,
@@ -20,7 +20,7 @@ from bot.adapters.matrix.olm_machine import (
     WrongSenderKey,
 )
 from tests.support.matrix.echo import announce
-from tests.support.matrix.homeserver import like_ruma, timeline_events
+from tests.support.matrix.homeserver import frequent_syncs, like_ruma, timeline_events
 from tests.support.matrix.players import PATIENCE, until
 
 pytestmark = pytest.mark.xdist_group("synapse")
@@ -161,8 +161,9 @@ def test_a_key_that_nio_stored_itself_still_opens(devices, session):
     assert bot.olm.decrypt_room_event(ROOM, sealed(session, alice))["content"] == {"body": "!resign"}
 
 
+@pytest.mark.timings(matrix={"key_wait": 0})
 async def test_events_without_the_deprecated_fields_are_read_and_forged_ones_are_logged(
-    echo, alice, bob, relay, monkeypatch, caplog
+    echo, alice, bob, relay, caplog
 ):
     def edit(sync):
         for event in timeline_events(sync):
@@ -170,7 +171,6 @@ async def test_events_without_the_deprecated_fields_are_read_and_forged_ones_are
                 del event["content"]["sender_key"], event["content"]["device_id"]
                 event["sender"] = forged.get(event["sender"], event["sender"])
 
-    monkeypatch.setattr(message_handler, "KEY_WAIT", 0)
     forged = {}
     relay.rewrite("/sync", edit)
     room = await alice.create_room(bob, encrypted=True)
@@ -181,13 +181,13 @@ async def test_events_without_the_deprecated_fields_are_read_and_forged_ones_are
     assert echo.host.lines == ["help"]
 
 
-async def test_a_late_key_is_waited_for_and_never_asked_for(echo, alice, relay, monkeypatch):
+@pytest.mark.timings(matrix={"key_wait": PATIENCE})
+async def test_a_late_key_is_waited_for_and_never_asked_for(echo, alice, relay):
     def delay(sync):
         held.extend(sync.pop("to_device", {}).get("events", []))
         if any(event["type"] == "m.reaction" for event in timeline_events(sync)):
             sync["to_device"] = {"events": held}
 
-    monkeypatch.setattr(message_handler, "KEY_WAIT", PATIENCE)
     room, held = await alice.create_room(encrypted=True), []
     relay.rewrite("/sync", delay)
     move = await alice.say(room, "!move e4")
@@ -258,7 +258,8 @@ async def test_the_fallback_key_serves_when_the_others_have_run_out_and_is_then_
 
 
 @pytest.mark.full
-async def test_a_homeserver_that_never_lists_the_fallback_key_gets_one_new_key(brisk, echo, relay):
+@frequent_syncs
+async def test_a_homeserver_that_never_lists_the_fallback_key_gets_one_new_key(echo, relay):
     relay.rewrite("/sync", lambda sync: sync.update(device_unused_fallback_key_types=[]))
     await echo.restart()
     syncs = echo.host.calls["caught_up"]

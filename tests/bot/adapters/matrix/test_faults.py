@@ -4,7 +4,6 @@ import asyncio
 
 import pytest
 
-from bot.adapters.matrix import message_handler, timeline
 from bot.chat.messages import File, Message, plain_text
 from tests.support.matrix.echo import announce, refusal
 from tests.support.matrix.homeserver import UPLOAD_LIMIT
@@ -32,8 +31,8 @@ async def test_commands_from_before_the_first_start_or_the_join_never_run(
 
 
 @pytest.mark.full
-async def test_commands_sent_while_down_run_once_and_in_order(echo, alice, relay, monkeypatch):
-    monkeypatch.setattr(timeline, "PAGE", 2)
+async def test_commands_sent_while_down_run_once_and_in_order(echo, alice, relay):
+    relay.page_size = 2
     room, other = await alice.create_room(encrypted=True), await alice.create_room()
     await alice.ask(room, "!help")
     await echo.stop()
@@ -164,10 +163,10 @@ async def test_a_tombstone_cannot_move_a_community_into_an_unrelated_room(echo, 
     assert echo.host.moves == []
 
 
+@pytest.mark.timings(matrix={"key_wait": 0.1})
 async def test_an_unreadable_message_is_reported_once_and_never_to_the_room_unless_it_was_for_the_bot(
-    echo, alice, bob, monkeypatch
+    echo, alice, bob
 ):
-    monkeypatch.setattr(message_handler, "KEY_WAIT", 0.1)
     room = await alice.create_room(bob, encrypted=True)
     await alice.say_without_key(room, "Who is for lunch?")
     await bob.ask(room, "!help")

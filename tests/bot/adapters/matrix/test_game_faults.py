@@ -2,7 +2,6 @@
 
 import pytest
 
-from bot.adapters.matrix import message_handler
 from bot.backoff import Backoff
 from bot.hosting import host
 from storage.people import Communities
@@ -72,8 +71,8 @@ async def test_moves_buried_in_a_gap_are_played_once_and_in_order(bot, table, al
 
 
 @in_an_encrypted_room
-async def test_an_undecryptable_move_is_asked_for_again(monkeypatch, table, alice, caplog):
-    monkeypatch.setattr(message_handler, "KEY_WAIT", 0.1)
+@pytest.mark.timings(matrix={"key_wait": 0.1})
+async def test_an_undecryptable_move_is_asked_for_again(table, alice, caplog):
     await alice.say_without_key(table.room, "!move e4")
     assert (await alice.next_message(containing="send it again")).room != table.room
     assert f"Could not decrypt a message from {alice.id}" in caplog.text
@@ -91,8 +90,8 @@ async def test_a_move_sent_to_a_device_that_is_then_signed_out_is_played(bot, ta
 
 
 @in_an_encrypted_room
-async def test_the_request_to_send_again_outlives_a_restart(monkeypatch, bot, table, alice, relay, caplog):
-    monkeypatch.setattr(message_handler, "KEY_WAIT", 0.1)
+@pytest.mark.timings(matrix={"key_wait": 0.1})
+async def test_the_request_to_send_again_outlives_a_restart(bot, table, alice, relay, caplog):
     relay.fail("/send/", 502, times=1000)
     lost = await alice.say_without_key(table.room, "e4", reply_to=table.board.id)
     await until(lambda: "Could not decrypt" in caplog.text)

@@ -10,6 +10,7 @@ import pytest
 from bot.adapters.matrix.direct_rooms import DirectRooms
 from bot.adapters.matrix.invites import PENDING, Invites
 from bot.adapters.matrix.rooms import TOMBSTONE, Room, Rooms
+from bot.timings.matrix import MatrixTimings
 from tests.support.whole_bot import assert_clean_log
 
 
@@ -17,6 +18,7 @@ class SlowServerAndHost:
     """A homeserver and a host in one. Each call takes a seeded number of the loop's turns."""
 
     user_id = "@bot:example.test"
+    timings = MatrixTimings()
 
     def __init__(self, seed, stored=None):
         self.rng = random.Random(seed)

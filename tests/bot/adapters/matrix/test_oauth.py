@@ -9,7 +9,7 @@ from contextlib import AsyncExitStack
 
 import pytest
 
-from bot.adapters.matrix import discovery, oauth, retry
+from bot.adapters.matrix import discovery, oauth
 from bot.adapters.matrix.client import MatrixClient, MatrixError, path
 from bot.adapters.matrix.credentials import try_grant
 from bot.adapters.matrix.key_store import KeyStore
@@ -37,14 +37,13 @@ async def service(homeserver, account, monkeypatch):
     """It is also the site of the account's domain, so that nothing is looked for beyond loopback."""
     async with FakeAuthServer(homeserver, account) as service:
         monkeypatch.setattr(discovery, "site_of", {SERVER_NAME: service.url}.__getitem__)
-        monkeypatch.setattr(retry, "FIRST_PAUSE", 0.05)
         yield service
 
 
 @pytest.fixture
-def config(service, account, tmp_path):
+def config(service, account, tmp_path, timings):
     """MATRIX_USER alone."""
-    return Config(db=tmp_path / "oddboard.db", matrix=MatrixConfig("", account["user_id"]))
+    return Config(db=tmp_path / "oddboard.db", matrix=MatrixConfig("", account["user_id"]), timings=timings)
 
 
 @pytest.fixture(autouse=True)
@@ -60,13 +59,16 @@ def pauses(monkeypatch):
 
 
 @pytest.fixture
-async def new_client(idle_echo, service):
+async def new_client(idle_echo, service, timings):
     """Clients that share the stored login and nothing else, as processes do."""
     assert await command(idle_echo, "login") == 0
     async with AsyncExitStack() as stack:
 
         async def create():
-            client, key_store = MatrixClient(service.url), KeyStore(idle_echo.config.matrix_store)
+            client, key_store = (
+                MatrixClient(service.url, timings.matrix),
+                KeyStore(idle_echo.config.matrix_store),
+            )
             stack.push_async_callback(client.close)
             await try_grant(client, key_store.load_grant(), key_store)
             return client
@@ -195,20 +197,19 @@ async def test_a_login_that_fails_says_why_and_stores_nothing(idle_echo, service
         ("m.login.sso", "/_matrix/client/v3/auth/m.login.sso/fallback/web?session=reset"),
     ],
 )
+@pytest.mark.timings(matrix={"approval_timeout": 6, "approval_poll": 3})
 async def test_a_reset_waits_for_approval_in_the_browser(
     idle_echo, service, homeserver, account, stage, link, monkeypatch, capsys
 ):
-    async def approve_at_the_second_look(seconds):
+    async def approve_at_the_fourth_poll(seconds):
         service.reset_approved = next(approvals)
 
-    owner, approvals = Owner(homeserver, account), iter([False, False, True])
+    owner, approvals = Owner(homeserver, account), iter([False, False, False, True])
     old = await owner.reset_identity()
     assert await command(idle_echo, "login") == 0
     service.reset_stage = stage
-    monkeypatch.setattr(oauth, "pause", approve_at_the_second_look)
-    with monkeypatch.context() as patch:
-        patch.setattr("bot.adapters.matrix.account.APPROVAL_SECONDS", 3)
-        assert await command(idle_echo, "reset-identity", "--yes") == 1
+    monkeypatch.setattr(oauth, "pause", approve_at_the_fourth_poll)
+    assert await command(idle_echo, "reset-identity", "--yes") == 1
     assert "not approved" in capsys.readouterr().err
     assert await command(idle_echo, "reset-identity", "--yes") == 0
     assert service.url + link in capsys.readouterr().out

@@ -8,7 +8,7 @@ from bot.adapters.matrix.rate_limit import RateLimitQueue, SendPriority
 
 
 async def test_under_a_limit_replies_go_first_but_do_not_starve_announcements():
-    rate_limit, passed, tried = RateLimitQueue(), [], set()
+    rate_limit, passed, tried = RateLimitQueue(longest_wait=30), [], set()
 
     async def attempt(name):
         if name == "A" and name not in tried:

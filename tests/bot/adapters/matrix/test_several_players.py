@@ -5,6 +5,7 @@ import asyncio
 import pytest
 
 from bot.adapters.matrix.format import SPOILER
+from tests.support.matrix.homeserver import frequent_syncs
 from tests.support.matrix.players import until
 from tests.support.matrix.table import MatrixTable, game_id, is_picture
 
@@ -171,13 +172,13 @@ async def test_a_spoiler_is_marked_and_keeps_the_move_out_of_its_words(bot, alic
 
 async def test_a_costly_command_holds_up_no_move_in_its_room(bot, alice, bob, monkeypatch):
     room = await alice.create_room(bob)
-    table, gate, do = await MatrixTable.start(bot, room, alice, bob), asyncio.Event(), bot.app.costly._do
+    table, gate, run = await MatrixTable.start(bot, room, alice, bob), asyncio.Event(), bot.app.costly.run
 
-    async def held(job):
+    async def held(*job):
         await gate.wait()
-        return await do(job)
+        return await run(*job)
 
-    monkeypatch.setattr(bot.app.costly, "_do", held)
+    monkeypatch.setattr(bot.app.costly, "run", held)
     await alice.say(room, "!pgn")
     await table.play(alice, "!move e4")
     await table.play(bob, "!move e5")
@@ -185,8 +186,9 @@ async def test_a_costly_command_holds_up_no_move_in_its_room(bot, alice, bob, mo
     assert (await alice.next_message(room, where=lambda heard: heard.kind == "m.file")).reply_to
 
 
+@frequent_syncs
 async def test_forget_leaves_the_direct_chat_and_erases_the_devices_keys(
-    brisk, bot, config, account, alice, homeserver
+    bot, config, account, alice, homeserver
 ):
     def keys():
         return b"".join(file.read_bytes() for file in config.matrix_store.glob("*.db"))
@@ -212,9 +214,8 @@ async def test_forget_leaves_the_direct_chat_and_erases_the_devices_keys(
     assert "To begin" in (await alice.ask(again, "!help")).text
 
 
-async def test_keys_that_a_shared_room_needs_are_erased_once_the_person_has_left_it(
-    brisk, bot, config, alice, bob
-):
+@frequent_syncs
+async def test_keys_that_a_shared_room_needs_are_erased_once_the_person_has_left_it(bot, config, alice, bob):
     def known(player):
         return any(player.id.encode() in file.read_bytes() for file in config.matrix_store.glob("*.db"))
 

@@ -7,9 +7,10 @@ import time
 
 import pytest
 
-from bot.adapters.matrix import backlog, message_handler, retry, untrusted
+from bot.adapters.matrix import untrusted
 from bot.adapters.matrix.message_handler import MessageHandler
 from bot.adapters.matrix.rooms import Room, Rotation
+from bot.backoff import Backoff
 from tests.support.matrix.homeserver import joined_rooms, like_ruma, timeline_events
 from tests.support.matrix.players import until
 from tests.support.whole_bot import assert_clean_log
@@ -17,6 +18,7 @@ from tests.support.whole_bot import assert_clean_log
 pytestmark = pytest.mark.xdist_group("synapse")
 
 ODD_VALUES = [None, True, -1, 2**70, 1.5, "", "x", "\ud800", [], [None], [[]], {}, {"x": []}]
+SHORT_WAITS = {"sync_poll": 0.05, "history_wait": 0.05, "retry": Backoff(0.05, 0.05)}
 
 
 @pytest.fixture
@@ -106,10 +108,8 @@ async def eventful_sync(echo, alice, relay):
 
 
 @pytest.mark.parametrize(("seed", "rounds"), [(1, 100), pytest.param(2, 1500, marks=pytest.mark.full)])
-async def test_no_damage_to_a_sync_stops_the_command_beside_it(
-    echo, alice, bob, relay, monkeypatch, caplog, seed, rounds
-):
-    monkeypatch.setattr(message_handler, "KEY_WAIT", 0)
+@pytest.mark.timings(matrix={"key_wait": 0})
+async def test_no_damage_to_a_sync_stops_the_command_beside_it(echo, alice, bob, relay, caplog, seed, rounds):
     room = await bob.create_room()
     real, rng = await eventful_sync(echo, alice, relay), random.Random(seed)
     del joined_rooms(real)[room]
@@ -189,7 +189,7 @@ async def test_history_never_runs_when_the_bots_arrival_is_malformed(echo, alice
 
 
 @pytest.fixture
-async def stuck(brisk, echo, alice, relay, monkeypatch):
+async def stuck(echo, alice, relay):
     """A room with a command in a gap that the homeserver answers with 500, and one after it."""
 
     def hide(sync):
@@ -201,9 +201,6 @@ async def stuck(brisk, echo, alice, relay, monkeypatch):
                 "prev_batch": sync["next_batch"],
             }
 
-    monkeypatch.setattr(backlog, "PATIENCE", 0.05)
-    monkeypatch.setattr(backlog, "RETRIES", 10_000)
-    monkeypatch.setattr(retry, "LONGEST_PAUSE", 0.05)
     room = await alice.create_room()
     await echo.stop()
     first, second = await alice.say(room, "!move e4"), await alice.say(room, "!move e5")
@@ -214,6 +211,7 @@ async def stuck(brisk, echo, alice, relay, monkeypatch):
     return room
 
 
+@pytest.mark.timings(matrix={**SHORT_WAITS, "retries": 10_000})
 async def test_a_room_whose_gap_cannot_be_read_waits_while_the_others_go_on(
     stuck, echo, alice, relay, caplog
 ):
@@ -229,18 +227,12 @@ async def test_a_room_whose_gap_cannot_be_read_waits_while_the_others_go_on(
 
 
 @pytest.mark.full
-async def test_a_gap_that_stays_unreadable_is_given_up_but_not_in_an_outage(
-    stuck, echo, alice, relay, monkeypatch
-):
-    async def more_attempts():
-        requests = len(relay.paths)
-        await until(lambda: sum(path.endswith("/messages") for path in relay.paths[requests:]) > 2)
-
+@pytest.mark.timings(matrix={**SHORT_WAITS, "retries": 10})
+async def test_a_gap_that_stays_unreadable_is_given_up_but_not_in_an_outage(stuck, echo, alice, relay):
     relay.fail("/sync", 502, times=10_000)
     await until(lambda: echo.host.calls["went_down"])
-    await more_attempts()
-    monkeypatch.setattr(backlog, "RETRIES", 0)
-    await more_attempts()
+    requests = len(relay.paths)
+    await until(lambda: sum(path.endswith("/messages") for path in relay.paths[requests:]) > 20)
     relay.mend("/sync")
     await alice.next_message(stuck, containing="Send again any command")
     await alice.next_message(stuck, containing="move e5")

@@ -3,6 +3,7 @@
 import pytest
 
 from club.durations import DAY
+from tests.support.matrix.homeserver import frequent_syncs
 from tests.support.matrix.table import MatrixTable, game_id, is_picture
 from tests.support.scripts import ARMIES, pairs_in
 
@@ -15,7 +16,7 @@ async def begin(organiser, room):
     return await organiser.next_message(room, containing="Pairings, White first")
 
 
-@pytest.mark.usefixtures("brisk")
+@frequent_syncs
 async def test_a_small_championship(bot, alice, bob, new_player):
     people = {"alice": alice, "bob": bob, "cy": await new_player("cy")}
     room = await alice.create_room(bob, people["cy"])

@@ -5,6 +5,7 @@ import time
 import pytest
 
 from club.clock import LIVE_GRACE
+from tests.support.matrix.homeserver import frequent_syncs
 from tests.support.matrix.players import until
 from tests.support.matrix.table import MatrixTable, game_id, is_picture, next_board
 
@@ -76,7 +77,7 @@ async def test_what_must_be_read_is_a_text_event(bot, alice, bob):
         assert words in texts
 
 
-@pytest.mark.usefixtures("brisk")
+@frequent_syncs
 async def test_a_slow_clock_on_the_senders_server_makes_no_move_free(bot, alice, bob, relay):
     def slow_clock(answer):
         for room in answer.get("rooms", {}).get("join", {}).values():
@@ -89,7 +90,7 @@ async def test_a_slow_clock_on_the_senders_server_makes_no_move_free(bot, alice,
     assert "White has 6 minutes" in (await table.play(alice, "!move e4")).text
 
 
-@pytest.mark.usefixtures("brisk")
+@frequent_syncs
 async def test_only_a_player_on_another_homeserver_has_the_grace(bot, alice, bob):
     table = await MatrixTable.start(bot, await alice.create_room(bob), alice, bob, options="time=10+0")
     adapter = bot.app.adapters["matrix"]
