@@ -1,184 +1,116 @@
-"""What a host does to the account by hand: logging in through the browser, and resetting its identity."""
+"""The bot's account, and its three ways to log in: MATRIX_TOKEN, the browser (OAuth) and MATRIX_PASSWORD."""
 
-from __future__ import annotations
+from collections.abc import Awaitable
 
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
-from urllib.parse import urlencode
-
-from bot.adapters.matrix import credentials, cross_signing, oauth, web
-from bot.adapters.matrix.checks import explained
 from bot.adapters.matrix.client import MatrixClient, MatrixError, path
-from bot.adapters.matrix.credentials import (
-    WHOAMI,
-    is_accepted,
-    is_account,
-    stored_identity,
-    try_grant,
-    try_token,
-)
-from bot.adapters.matrix.discovery import locate
 from bot.adapters.matrix.key_store import Identity, KeyStore, OAuthGrant
-from bot.adapters.matrix.oauth import AuthServer
-from bot.adapters.matrix.retry import retry
+from bot.adapters.matrix.oauth import TokenRefresher
+from bot.adapters.matrix.rooms import localpart
 from bot.adapters.matrix.untrusted import Json
 from bot.chat.interfaces import PlatformError
-from bot.config import MatrixConfig
-from bot.timings.matrix import MatrixTimings
+from bot.config import Config, MatrixConfig
 
-Say = Callable[[str], None]
-
-APPROVAL_STAGES = ("m.oauth", "org.matrix.cross_signing_reset")
-RETRIES = 4
-
-
-async def log_in(
-    settings: MatrixConfig, key_store: KeyStore, timings: MatrixTimings, client_uri: str, say: Say
-) -> None:
-    """Store a login for a new device. The bot takes it up at its next start."""
-    identity, earlier = stored_identity(settings, key_store), key_store.load_grant()
-    key_store.require_writable()
-    async with _connected(settings, identity, timings) as client:
-        service = await AuthServer.of(client.homeserver, timings)
-        client_id = await service.register(client_uri)
-        code = await service.ask_for_code(client_id)
-        say(
-            f"Open this page in any browser, and log in there as {settings.user}, not as yourself:\n\n"
-            f"  {code.verification_uri_complete or code.verification_uri}\n\n"
-            f"The code is {code.user_code}. Waiting for you to approve it."
-        )
-        tokens = await service.wait_for_approval(client_id, code)
-        client.access_token = tokens.access_token
-        user = (await retry(timings, client.call, "GET", WHOAMI, retries=RETRIES))["user_id"]
-        grant = OAuthGrant(user, client_id, tokens.access_token, tokens.refresh_token or "")
-        if not is_account(settings, user):
-            await _end(service, grant)
-            raise PlatformError(
-                f"The browser was logged in as {user}, but MATRIX_USER is {settings.user}, so nothing was "
-                "stored. Run `oddboard matrix login` again, and open the page in a private window."
-            )
-        identity.user = user
-        key_store.save(identity)
-        key_store.save_grant(grant)
-        if earlier.user == user:
-            await _end(service, earlier)
-    say(f"Logged in as {user}. The login is kept in {key_store.folder}. Next, run `oddboard check`.")
-    if settings.token:
-        say("MATRIX_TOKEN comes first for as long as it works. Remove it to use this login.")
+WHOAMI = path("account", "whoami")
+NO_LOGIN = (
+    "The bot has no way to log in to Matrix. Set MATRIX_PASSWORD, or run `oddboard matrix login` "
+    "if the account has no password."
+)
+DEAD_TOKEN = (
+    "The homeserver no longer accepts MATRIX_TOKEN. Set a new one, set MATRIX_PASSWORD, "
+    "or remove it and run `oddboard matrix login`."
+)
+DEAD_GRANT = (
+    "The homeserver has ended the login that was made in the browser, or it comes from an old backup. "
+    "Stop the bot and run `oddboard matrix login` again."
+)
+NO_DEVICE = "MATRIX_TOKEN belongs to no device, so it cannot encrypt. Use one from a login."
+FOREIGN_DEVICE = (
+    "MATRIX_TOKEN belongs to a device whose encryption keys the bot does not have: it was copied from "
+    "another client, or the bot's keys were lost. Use a token from a new login, or set MATRIX_PASSWORD."
+)
+LOST_DEVICE = (
+    "The encryption keys of the login that was made in the browser are lost. "
+    "Stop the bot and run `oddboard matrix login` again."
+)
 
 
-async def reset_identity(
-    settings: MatrixConfig, key_store: KeyStore, timings: MatrixTimings, say: Say
-) -> None:
-    """Replace the account's cross-signing keys. The bot signs its device at its next start."""
-    identity, grant = stored_identity(settings, key_store), credentials.stored_grant(settings, key_store)
-    async with (
-        _connected(settings, identity, timings) as client,
-        _logged_in(client, settings, key_store, grant),
-    ):
-        identity.user = user = client.user_id
-        cross_signing.keep_offered_seed_if_taken(await client.own_keys(), identity, key_store)
-        keys = cross_signing.new_keys(user, identity, key_store)
-        if challenge := await _upload(client, keys):
-            await _authorise(client, settings, keys, challenge, say)
-        cross_signing.keep_seed(identity.offered_seed, identity, key_store)
-    say(f"{user} has new cross-signing keys. Start the bot, and it signs its device with them.")
-    if settings.recovery_key:
-        say("Remove MATRIX_RECOVERY_KEY, which opens only the old keys.")
+class MatrixAccount:
+    """The account's settings and key store, and the client that the methods here log in."""
 
+    def __init__(self, settings: MatrixConfig, config: Config) -> None:
+        self.settings = settings
+        self.key_store = KeyStore(config.matrix_store)
+        self.client = MatrixClient(settings.homeserver, config.timings.matrix)
 
-@asynccontextmanager
-async def _connected(
-    settings: MatrixConfig, identity: Identity, timings: MatrixTimings
-) -> AsyncIterator[MatrixClient]:
-    client = MatrixClient(settings.homeserver, timings)
-    try:
-        await locate(client, settings, identity)
-        yield client
-    except MatrixError as error:
-        raise PlatformError(explained(error, client.homeserver)) from None
-    finally:
-        await client.close()
+    def is_user(self, user_id: str) -> bool:
+        """Whether MATRIX_USER, which may lack its @ or its server, names this user."""
+        given = self.settings.user.lower().removeprefix("@")
+        return given in (user_id[1:].lower(), localpart(user_id).lower())
 
+    def stored_identity(self) -> Identity:
+        identity = self.key_store.load()
+        return identity if self.is_user(identity.user) else Identity()
 
-@asynccontextmanager
-async def _logged_in(
-    client: MatrixClient, settings: MatrixConfig, key_store: KeyStore, grant: OAuthGrant | None
-) -> AsyncIterator[None]:
-    """With a token if one works, or else as a device that lasts only for the block."""
-    by_token = settings.token and await is_accepted(try_token(client, settings, settings.token))
-    if by_token or (grant and await is_accepted(try_grant(client, grant, key_store))):
-        yield
-        return
-    if not settings.password:
-        raise PlatformError(credentials.DEAD_GRANT if grant else credentials.DEAD_TOKEN)
-    await credentials.ask_for_token(client, settings)
-    try:
-        yield
-    finally:
-        with suppress(MatrixError):
-            await client.call("POST", path("logout"), {})
-
-
-async def _end(service: AuthServer, grant: OAuthGrant) -> None:
-    """If this fails, the device stays in the account's list, where its owner can remove it."""
-    with suppress(MatrixError, PlatformError):
-        await service.revoke(grant.client_id, grant.refresh_token or grant.access_token)
-
-
-async def _upload(client: MatrixClient, body: Json) -> Json | None:
-    """Upload cross-signing keys. Returns the homeserver's challenge if it wants proof first."""
-
-    async def attempt() -> Json | None:
-        try:
-            await client.call("POST", cross_signing.UPLOAD, body)
-        except MatrixError as error:
-            if error.status != 401 or "flows" not in error.answer:
-                raise
-            return error.answer
+    def stored_grant(self) -> OAuthGrant | None:
+        """The login made in the browser, if any. Raises if there is no way at all to log in."""
+        grant = self.key_store.load_grant()
+        if self.is_user(grant.user):
+            return grant
+        if not (self.settings.password or self.settings.token):
+            raise PlatformError(NO_LOGIN)
         return None
 
-    return await retry(client.timings, attempt, retries=RETRIES)
+    async def use_password(self, device: str = "") -> None:
+        """Log in by password, as a new device unless one is given."""
+        client, settings = self.client, self.settings
+        user = settings.user.removeprefix("@")
+        body = password_auth(f"@{user}" if ":" in user else user, settings.password or "")
+        body |= {"initial_device_display_name": "Oddboard"} | ({"device_id": device} if device else {})
+        client.access_token, client.renew = "", None
+        try:
+            answer = await client.call("POST", path("login"), body)
+        except MatrixError as error:
+            if error.retryable and not error.logged_out:
+                raise
+            raise PlatformError(
+                f"Matrix refused the login of {settings.user}: {error}. Check MATRIX_USER and "
+                "MATRIX_PASSWORD. If the homeserver takes no passwords, remove MATRIX_PASSWORD and run "
+                "`oddboard matrix login`."
+            ) from None
+        client.user_id, client.device_id = answer["user_id"], answer["device_id"]
+        client.access_token = answer["access_token"]
+
+    async def use_token(self, token: str) -> None:
+        """Log in as the token's user and device."""
+        if not (token.isascii() and token.isprintable()):
+            raise PlatformError("MATRIX_TOKEN holds characters that no token has. Copy it again.")
+        self.client.access_token, self.client.renew = token, None
+        answer = await self.client.call("GET", WHOAMI)
+        if not self.is_user(user := answer["user_id"]):
+            raise PlatformError(f"MATRIX_TOKEN belongs to {user}, not to MATRIX_USER. Change one.")
+        if "device_id" not in answer:
+            raise PlatformError(NO_DEVICE)
+        self.client.user_id, self.client.device_id = user, answer["device_id"]
+
+    async def use_grant(self, grant: OAuthGrant) -> None:
+        """Log in as the grant's user and device, and refresh the token whenever it expires."""
+        client = self.client
+        client.access_token, client.renew = grant.access_token, TokenRefresher(client, self.key_store)
+        answer = await client.call("GET", WHOAMI)
+        client.user_id, client.device_id = answer["user_id"], answer["device_id"]
 
 
-async def _authorise(
-    client: MatrixClient, settings: MatrixConfig, keys: Json, challenge: Json, say: Say
-) -> None:
-    stages = {flow["stages"][0] for flow in challenge["flows"] if len(flow.get("stages", ())) == 1}
-    session = {"session": challenge["session"]} if "session" in challenge else {}
-    if settings.password and "m.login.password" in stages:
-        proof = cross_signing.password_proof(client.user_id, settings.password)
-        if await _upload(client, {**keys, "auth": proof | session}):
-            raise PlatformError("The homeserver refused MATRIX_PASSWORD, so nothing was changed. Correct it.")
-        return
-    if not (link := _approval_link(client, stages, challenge)):
-        remedy = (
-            "the account's password. Set MATRIX_PASSWORD, and run this again"
-            if "m.login.password" in stages
-            else "a proof that the bot cannot give. Reset it in a client, and set MATRIX_RECOVERY_KEY"
-        )
-        raise PlatformError(f"Nothing was changed, since the homeserver wants {remedy}.")
-    say(
-        f"The homeserver wants this approved. Open this page, logged in as {client.user_id}:\n\n"
-        f"  {link}\n\nWaiting for you to approve it."
-    )
-    timeout, poll = client.timings.approval_timeout, client.timings.approval_poll
-    for _ in range(int(timeout // poll)):
-        await oauth.pause(poll)
-        if not await _upload(client, {**keys, "auth": session}):
-            return
-    raise PlatformError(
-        f"The reset was not approved within {timeout // 60:.0f} minutes, so nothing was changed. "
-        "Run `oddboard matrix reset-identity` again."
-    )
+def password_auth(user: str, password: str) -> Json:
+    identifier = {"type": "m.id.user", "user": user}
+    return {"type": "m.login.password", "identifier": identifier, "password": password}
 
 
-def _approval_link(client: MatrixClient, stages: set[str], challenge: Json) -> str | None:
-    for stage in APPROVAL_STAGES:
-        link = challenge.get("params", {}).get(stage, {}).get("url")
-        if stage in stages and web.is_secure(link):
-            return link
-    if "m.login.sso" in stages and "session" in challenge:
-        query = urlencode({"session": challenge["session"]})
-        return f"{client.homeserver}{path('auth', 'm.login.sso', 'fallback', 'web')}?{query}"
-    return None
+async def is_accepted(attempt: Awaitable[None]) -> bool:
+    """Whether `use_token` or `use_grant` logged in. Any failure other than a refused token is raised."""
+    try:
+        await attempt
+    except MatrixError as error:
+        if not error.logged_out:
+            raise
+        return False
+    return True

@@ -1,9 +1,8 @@
 """The adapter as the rest of the bot sees it."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
+from bot.adapters.matrix.account import MatrixAccount
 from bot.adapters.matrix.checks import findings
 from bot.adapters.matrix.loop_thread import LoopThread, host_proxy
 from bot.adapters.matrix.rooms import PLATFORM, server_of
@@ -27,7 +26,8 @@ class MatrixAdapter:
         self._serving: tuple[LoopThread, SyncLoop] | None = None
 
     async def run(self) -> None:
-        sync_loop = SyncLoop(self._config, self._settings, host_proxy(self._host))
+        account = MatrixAccount(self._settings, self._config)
+        sync_loop = SyncLoop(account, self._config.allow, host_proxy(self._host))
         async with LoopThread("matrix") as thread:
             self._serving = thread, sync_loop
             try:
@@ -52,7 +52,7 @@ class MatrixAdapter:
         await thread.run(sync_loop.forget(account))
 
     async def check(self) -> Sequence[Finding]:
-        return await findings(self._config, self._settings)
+        return await findings(MatrixAccount(self._settings, self._config), self._config.allow)
 
     def _require_serving(self) -> tuple[LoopThread, SyncLoop]:
         if self._serving is None:

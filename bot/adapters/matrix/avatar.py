@@ -1,7 +1,5 @@
 """A picture for an account that has none."""
 
-from __future__ import annotations
-
 import asyncio
 import io
 import logging

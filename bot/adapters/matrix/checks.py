@@ -1,40 +1,42 @@
 """What `oddboard check` tests on Matrix. It leaves a running bot's device and keys alone."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import AsyncIterator, Awaitable
 from pathlib import Path
 
-from bot.adapters.matrix import credentials
+from bot.adapters.matrix.account import (
+    DEAD_GRANT,
+    DEAD_TOKEN,
+    FOREIGN_DEVICE,
+    LOST_DEVICE,
+    MatrixAccount,
+    is_accepted,
+)
 from bot.adapters.matrix.client import MatrixClient, MatrixError, path
-from bot.adapters.matrix.credentials import DEAD_GRANT, DEAD_TOKEN, FOREIGN_DEVICE, LOST_DEVICE
 from bot.adapters.matrix.cross_signing import CannotSign, is_cross_signed, plan_signing, recovered_seed
 from bot.adapters.matrix.discovery import locate
-from bot.adapters.matrix.key_store import Identity, KeyStore
+from bot.adapters.matrix.key_store import UNWRITABLE, Identity
 from bot.adapters.matrix.rooms import Room
 from bot.adapters.matrix.secret_storage import RecoveryError
 from bot.chat.interfaces import Finding, PlatformError
-from bot.config import Config, MatrixConfig
 
 
-async def findings(config: Config, settings: MatrixConfig) -> list[Finding]:
-    found = [_folder(config.matrix_store)]
-    if config.allow and all(entry.isdecimal() for entry in config.allow):
+async def findings(account: MatrixAccount, allow: frozenset[str]) -> list[Finding]:
+    found = [_folder(account.key_store.folder)]
+    if allow and all(entry.isdecimal() for entry in allow):
         advice = (
             "ODDBOARD_ALLOW names no Matrix user or homeserver, so nobody there can use the bot. Add one."
         )
         found.append(Finding(False, advice))
-    client = MatrixClient(settings.homeserver, config.timings.matrix)
     try:
-        async for finding in _online(client, settings, KeyStore(config.matrix_store)):
+        async for finding in _online(account):
             found.append(finding)
     except PlatformError as error:
         found.append(Finding(False, str(error)))
     except MatrixError as error:
-        found.append(Finding(False, explained(error, client.homeserver)))
+        found.append(Finding(False, explained(error, account.client.homeserver)))
     finally:
-        await client.close()
+        await account.client.close()
     return found
 
 
@@ -55,38 +57,32 @@ def _folder(folder: Path) -> Finding:
     nearest = next(each for each in (folder, *folder.absolute().parents) if each.exists())
     if nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK):
         return Finding(True, f"The Matrix keys can be kept in {folder}.")
-    return Finding(
-        False, f"Cannot write the Matrix keys to {folder}. Make it a folder that the bot's user owns."
-    )
+    return Finding(False, UNWRITABLE.format(folder))
 
 
-async def _online(
-    client: MatrixClient, settings: MatrixConfig, key_store: KeyStore
-) -> AsyncIterator[Finding]:
-    identity, grant = (
-        credentials.stored_identity(settings, key_store),
-        credentials.stored_grant(settings, key_store),
-    )
-    await locate(client, settings, identity)
+async def _online(account: MatrixAccount) -> AsyncIterator[Finding]:
+    client, settings = account.client, account.settings
+    identity, grant = account.stored_identity(), account.stored_grant()
+    await locate(account, identity)
     await client.call("GET", path("versions", api="client"))
     yield Finding(True, f"The homeserver at {client.homeserver} answers.")
     device = ""  # the one that the bot will use
     if settings.token:
-        attempt = credentials.try_token(client, settings, settings.token)
-        yield (found := await _token(client, attempt, key_store, "MATRIX_TOKEN", DEAD_TOKEN, FOREIGN_DEVICE))
+        attempt = account.use_token(settings.token)
+        yield (found := await _token(account, attempt, "MATRIX_TOKEN", DEAD_TOKEN, FOREIGN_DEVICE))
         device = client.device_id if found.ok else ""
     if grant and not device:
-        attempt = credentials.try_grant(client, grant, key_store)
+        attempt = account.use_grant(grant)
         name = "What `oddboard matrix login` stored"
-        yield (found := await _token(client, attempt, key_store, name, DEAD_GRANT, LOST_DEVICE))
+        yield (found := await _token(account, attempt, name, DEAD_GRANT, LOST_DEVICE))
         device = client.device_id if found.ok else ""
     if settings.password:
-        await credentials.ask_for_token(client, settings)
+        await account.use_password()
         yield Finding(True, f"MATRIX_PASSWORD logs in as {client.user_id}.")
     elif not device:
         return
     try:
-        async for finding in _signature(client, settings, identity, device or identity.device):
+        async for finding in _signature(account, identity, device or identity.device):
             yield finding
         yield await _rooms(client)
     finally:
@@ -95,30 +91,25 @@ async def _online(
 
 
 async def _token(
-    client: MatrixClient,
-    attempt: Awaitable[None],
-    key_store: KeyStore,
-    name: str,
-    if_dead: str,
-    if_foreign: str,
+    account: MatrixAccount, attempt: Awaitable[None], name: str, if_dead: str, if_foreign: str
 ) -> Finding:
-    if not await credentials.is_accepted(attempt):
+    client = account.client
+    if not await is_accepted(attempt):
         return Finding(False, if_dead)
     has_keys = client.device_id in (await client.own_keys())["device_keys"]
-    if has_keys and not key_store.holds(client.user_id, client.device_id):
+    if has_keys and not account.key_store.holds(client.user_id, client.device_id):
         return Finding(False, if_foreign)
     return Finding(True, f"{name} logs in as {client.user_id}.")
 
 
-async def _signature(
-    client: MatrixClient, settings: MatrixConfig, identity: Identity, device: str
-) -> AsyncIterator[Finding]:
+async def _signature(account: MatrixAccount, identity: Identity, device: str) -> AsyncIterator[Finding]:
+    client, settings = account.client, account.settings
     keys = await client.own_keys()
     if is_cross_signed(keys, client.user_id, device):
         yield Finding(True, f"The bot's Matrix device {device} is cross-signed.")
     else:
         try:
-            plan = await plan_signing(client, keys, identity, settings.recovery_key)
+            plan = await plan_signing(account, keys, identity)
         except CannotSign as error:
             yield Finding(False, str(error))
             return

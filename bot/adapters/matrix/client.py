@@ -1,7 +1,5 @@
 """nio's client, changed so that every failure is raised at once, as one kind of error."""
 
-from __future__ import annotations
-
 import io
 import json
 import logging

@@ -1,7 +1,5 @@
 """Cross-signing, which nio lacks. Newer clients neither read nor write to a device that is not signed."""
 
-from __future__ import annotations
-
 import asyncio
 import base64
 import logging
@@ -12,6 +10,7 @@ import nio
 from Crypto.Signature import eddsa
 
 from bot.adapters.matrix import secret_storage
+from bot.adapters.matrix.account import MatrixAccount
 from bot.adapters.matrix.client import MatrixClient, MatrixError, path
 from bot.adapters.matrix.key_store import Identity, KeyStore
 from bot.adapters.matrix.secret_storage import RecoveryError
@@ -72,14 +71,6 @@ class SigningKey:
         return {**bare, "signatures": {self._user: {self.id: _unpadded(signature)}}}
 
 
-def password_proof(user: str, password: str) -> Json:
-    return {
-        "type": "m.login.password",
-        "identifier": {"type": "m.id.user", "user": user},
-        "password": password,
-    }
-
-
 def is_cross_signed(keys: Json, user: str, device: str) -> bool:
     """Whether `MatrixClient.own_keys` shows the device signed by the account's present key."""
     signatures = keys["device_keys"].get(device, {}).get("signatures", {}).get(user, {})
@@ -98,21 +89,19 @@ async def recovered_seed(client: MatrixClient, keys: Json, recovery_key: str) ->
     return seed
 
 
-async def plan_signing(
-    client: MatrixClient, keys: Json, identity: Identity, recovery_key: str | None
-) -> SigningPlan:
+async def plan_signing(account: MatrixAccount, keys: Json, identity: Identity) -> SigningPlan:
     """Which case holds for the account. This only reads."""
     for seed in (identity.signing_seed, identity.offered_seed):
         if _is_current(seed, keys):
             return SigningPlan(seed, "the account's signing key, which it holds")
     if not (keys["master_keys"] or keys["self_signing_keys"]):
-        if await secret_storage.is_set_up(client):
+        if await secret_storage.is_set_up(account.client):
             raise CannotSign(HALF_SET_UP)
         return SigningPlan(None, "new keys, since the account has none")
-    if not recovery_key:
+    if not (recovery_key := account.settings.recovery_key):
         raise CannotSign(NOT_OURS)
     try:
-        seed = await recovered_seed(client, keys, recovery_key)
+        seed = await recovered_seed(account.client, keys, recovery_key)
     except RecoveryError as error:
         raise CannotSign(error) from None
     return SigningPlan(seed, "the account's own key, which MATRIX_RECOVERY_KEY opens")
@@ -137,10 +126,9 @@ def keep_offered_seed_if_taken(keys: Json, identity: Identity, key_store: KeySto
         keep_seed(identity.offered_seed, identity, key_store)
 
 
-async def cross_sign(
-    client: MatrixClient, key_store: KeyStore, fingerprint: str, recovery_key: str | None
-) -> None:
+async def cross_sign(account: MatrixAccount, fingerprint: str) -> None:
     """Sign the bot's device. It never proves who it is to the homeserver, so it can replace no keys."""
+    client, key_store = account.client, account.key_store
     user, device, keys = client.user_id, client.device_id, await client.own_keys()
     if is_cross_signed(keys, user, device):
         return
@@ -148,7 +136,7 @@ async def cross_sign(
     if published.get("keys", {}).get(f"ed25519:{device}") != fingerprint:
         raise MatrixError("the homeserver does not show the device's own keys")
     identity = key_store.load()
-    seed, description = await plan_signing(client, keys, identity, recovery_key)
+    seed, description = await plan_signing(account, keys, identity)
     if seed is None:
         await client.call("POST", UPLOAD, new_keys(user, identity, key_store))
         seed = identity.offered_seed
@@ -160,10 +148,9 @@ async def cross_sign(
 
 
 class CrossSigner:
-    def __init__(self, client: MatrixClient, key_store: KeyStore, recovery_key: str | None) -> None:
-        self._client = client
-        self._key_store = key_store
-        self._recovery_key = recovery_key
+    def __init__(self, account: MatrixAccount) -> None:
+        self._account = account
+        self._timings = account.client.timings
         self._fingerprint = ""
         self._last_warning = ""
         self._decided = False
@@ -175,16 +162,17 @@ class CrossSigner:
         await self._attempt()
 
     async def watch(self, between_logins: asyncio.Lock) -> None:
-        timings = self._client.timings
         while True:
-            await asyncio.sleep(timings.signing_recheck if self._decided else timings.signing_retry)
+            await asyncio.sleep(
+                self._timings.signing_recheck if self._decided else self._timings.signing_retry
+            )
             async with between_logins:
                 await self._attempt()
 
     async def _attempt(self) -> None:
         try:
-            async with asyncio.timeout(self._client.timings.signing_timeout):
-                await cross_sign(self._client, self._key_store, self._fingerprint, self._recovery_key)
+            async with asyncio.timeout(self._timings.signing_timeout):
+                await cross_sign(self._account, self._fingerprint)
         except CannotSign as error:
             self._decided = True
             self._warn_once(str(error))

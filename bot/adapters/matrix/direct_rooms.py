@@ -1,7 +1,5 @@
 """Direct rooms, kept in the account's `m.direct` list as every client keeps them."""
 
-from __future__ import annotations
-
 import asyncio
 
 from bot.adapters.matrix.client import MatrixClient, MatrixError, path

@@ -1,15 +1,14 @@
 """Finding the homeserver from the bot's user id, as clients do."""
 
-from __future__ import annotations
-
 import re
 
 from bot.adapters.matrix import web
-from bot.adapters.matrix.client import MatrixClient, MatrixError, path
+from bot.adapters.matrix.account import MatrixAccount
+from bot.adapters.matrix.client import MatrixError, path
 from bot.adapters.matrix.key_store import Identity
+from bot.adapters.matrix.rooms import server_of
 from bot.adapters.matrix.untrusted import at
 from bot.chat.interfaces import PlatformError
-from bot.config import MatrixConfig
 
 REMEDY = "Check MATRIX_USER, or set MATRIX_HOMESERVER to the address in your client's settings"
 
@@ -18,12 +17,13 @@ def site_of(host: str) -> str:
     return f"https://{host}"
 
 
-async def locate(client: MatrixClient, settings: MatrixConfig, identity: Identity) -> None:
+async def locate(account: MatrixAccount, identity: Identity) -> None:
     """Give the client its address, if it has none. The last one serves while the domain's site fails."""
+    client = account.client
     if client.homeserver:
         return
     try:
-        identity.homeserver = await _discover(settings.user.partition(":")[2], client.timings.web_timeout)
+        identity.homeserver = await _discover(server_of(account.settings.user), client.timings.web_timeout)
     except (MatrixError, PlatformError):
         if not identity.homeserver:
             raise

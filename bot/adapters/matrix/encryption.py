@@ -1,7 +1,5 @@
 """End-to-end encryption: the exchanges of keys that nio's Olm machine leaves to its caller."""
 
-from __future__ import annotations
-
 import asyncio
 import contextlib
 import logging
@@ -140,11 +138,7 @@ class Encryption:
         olm.uploaded_key_count, self._needs_fallback = updates.one_time_keys, updates.needs_fallback
         olm.add_changed_users({*updates.changed} & (olm.tracked_users | olm.users_for_key_query))
         olm.tracked_users.difference_update(updates.left)  # no more will be heard of their changes
-        messages = [
-            decrypted
-            for message in updates.messages
-            if (decrypted := self._decrypt_to_device(section(message)))
-        ]
+        messages = list(filter(None, map(self._decrypt_to_device, map(section, updates.messages))))
         self._exchange_due.set()
         async with self._synced:
             self._synced.notify_all()

@@ -1,8 +1,7 @@
 """Erasing what the adapter holds of a user: their direct chats, and their devices' keys."""
 
-from __future__ import annotations
-
 import hashlib
+from dataclasses import dataclass
 
 from bot.adapters.matrix.direct_rooms import DirectRooms
 from bot.adapters.matrix.encryption import Encryption
@@ -16,40 +15,32 @@ def _keys_to_erase(user_id: str) -> str:
     return f"forgotten {hashlib.sha256(user_id.encode()).hexdigest()}"
 
 
+@dataclass
 class UserEraser:
-    def __init__(
-        self,
-        encryption: Encryption,
-        rooms: Rooms,
-        direct_rooms: DirectRooms,
-        invites: Invites,
-        sender: MatrixSender,
-        host: Host,
-    ) -> None:
-        self._encryption = encryption
-        self._rooms = rooms
-        self._direct_rooms = direct_rooms
-        self._invites = invites
-        self._sender = sender
-        self._host = host
+    encryption: Encryption
+    rooms: Rooms
+    direct_rooms: DirectRooms
+    invites: Invites
+    sender: MatrixSender
+    host: Host
 
     async def forget(self, user_id: str, reply_wait: float) -> None:
         """Leave a user's direct chats once the last replies have gone, and erase their devices' keys."""
-        await self._sender.flush(user_id, reply_wait)
-        for room in self._direct_rooms.rooms_of(user_id):
-            await self._sender.flush(room.id, reply_wait)
-            await self._invites.leave(room)
-        await self._direct_rooms.remove(user_id)
+        await self.sender.flush(user_id, reply_wait)
+        for room in self.direct_rooms.rooms_of(user_id):
+            await self.sender.flush(room.id, reply_wait)
+            await self.invites.leave(room)
+        await self.direct_rooms.remove(user_id)
         await self._erase_keys(user_id)
 
     async def user_left(self, user_id: str) -> None:
         """The bot shares no encrypted room with this user any more."""
-        if await self._host.recall(PLATFORM, _keys_to_erase(user_id)):
+        if await self.host.recall(PLATFORM, _keys_to_erase(user_id)):
             await self._erase_keys(user_id)
 
     async def _erase_keys(self, user_id: str) -> None:
         """While a shared encrypted room needs them, only note that they are to go when the user does."""
-        needed = self._rooms.encrypts_for(user_id)
+        needed = self.rooms.encrypts_for(user_id)
         if not needed:
-            self._encryption.forget(user_id)
-        await self._host.remember(PLATFORM, _keys_to_erase(user_id), "yes" if needed else None)
+            self.encryption.forget(user_id)
+        await self.host.remember(PLATFORM, _keys_to_erase(user_id), "yes" if needed else None)

@@ -1,7 +1,5 @@
 """One message as events in one room: uploaded, encrypted, and sent once."""
 
-from __future__ import annotations
-
 import hashlib
 import io
 from functools import partial
@@ -59,10 +57,9 @@ class EventSender:
     async def react(self, room: Room, event_id: str, emoji: str) -> None:
         """A reaction's emoji and target are never encrypted, and it holds nothing else."""
         endpoint = path("rooms", room.id, "send", REACTION, _transaction_id(room, f"{event_id} sign"))
-        content = format.reaction_content(event_id, emoji)
-        await self._rate_limit.send(
-            SendPriority.ANNOUNCEMENT, partial(self._client.call, "PUT", endpoint, content)
-        )
+        content = {"m.relates_to": {"rel_type": "m.annotation", "event_id": event_id, "key": emoji}}
+        send = partial(self._client.call, "PUT", endpoint, content)
+        await self._rate_limit.send(SendPriority.ANNOUNCEMENT, send)
 
     def delivery_error(self, error: MatrixError, room: Room | None) -> DeliveryError:
         """A 403 has many causes, so only the room's own state shows that it is the power level."""
@@ -99,10 +96,8 @@ async def send_event(
     """Send an event, encrypted if the room is, and return its id. With the same key it is sent once."""
     if room.encrypted:
         kind, content = ENCRYPTED, await encryption.encrypt(room.id, list(room.members), kind, content)
-    answer = await client.call(
-        "PUT", path("rooms", room.id, "send", kind, _transaction_id(room, key)), content
-    )
-    return str(answer["event_id"])
+    endpoint = path("rooms", room.id, "send", kind, _transaction_id(room, key))
+    return str((await client.call("PUT", endpoint, content))["event_id"])
 
 
 def _transaction_id(room: Room, key: str) -> str:

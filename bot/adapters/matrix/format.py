@@ -1,7 +1,5 @@
 """From a message to the content of Matrix events. Every part is escaped, and only `notify` is mentioned."""
 
-from __future__ import annotations
-
 import html
 import json
 import re
@@ -122,10 +120,6 @@ def _file_content(file: File, location: Json, caption: FormattedText | None) -> 
     }
 
 
-def reaction_content(event_id: str, emoji: str) -> Json:
-    return {"m.relates_to": {"rel_type": "m.annotation", "event_id": event_id, "key": emoji}}
-
-
 def relation(thread: str | None, reply_to: str | None) -> Json:
     """The part of an event's content that puts it in a thread, makes it a reply, or both."""
     if thread:
@@ -152,9 +146,8 @@ def _choices(choices: Sequence[Choice]) -> tuple[Part, ...]:
 
 def _how_to_answer(message: Message) -> str:
     """Reactions take the place of a Yes and a No button."""
-    return ("", "Or react with 👍, or reply yes.", "Or react with 👍 or 👎, or reply yes or no.")[
-        len(message.answers)
-    ]
+    hints = "", "Or react with 👍, or reply yes.", "Or react with 👍 or 👎, or reply yes or no."
+    return hints[len(message.answers)]
 
 
 def _choice(choice: Choice) -> tuple[Part, ...]:

@@ -1,7 +1,5 @@
 """Going into and out of rooms: invitations, following an upgrade, and leaving."""
 
-from __future__ import annotations
-
 import json
 import logging
 from functools import partial

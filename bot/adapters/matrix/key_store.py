@@ -1,7 +1,5 @@
 """The folder that holds the bot's Matrix identity: its login, its signing keys and its device's keys."""
 
-from __future__ import annotations
-
 import hashlib
 import os
 import sys
@@ -17,6 +15,8 @@ from nio.store import MatrixStore, models
 from bot.chat.interfaces import PlatformError
 
 Stored = TypeVar("Stored", "Identity", "OAuthGrant")
+
+UNWRITABLE = "Cannot write the Matrix keys to {}. Make it a folder that the bot's user owns."
 
 
 class Identity(msgspec.Struct, omit_defaults=True):
@@ -148,7 +148,5 @@ class KeyStore:
             if sys.platform != "win32" and (owner := self.folder.stat().st_uid) != file.stat().st_uid:
                 os.chown(file, owner, -1)
         except (PermissionError, FileExistsError, NotADirectoryError):
-            raise PlatformError(
-                f"Cannot write the Matrix keys to {self.folder}. Make it a folder that the bot's user owns."
-            ) from None
+            raise PlatformError(UNWRITABLE.format(self.folder)) from None
         return file

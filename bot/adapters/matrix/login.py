@@ -1,33 +1,34 @@
 """Logging in, as the same device whenever that device still exists."""
 
-from __future__ import annotations
-
 import asyncio
 import logging
 from contextlib import closing
 
-from bot.adapters.matrix import avatar, credentials
-from bot.adapters.matrix.client import MatrixClient, MatrixError
-from bot.adapters.matrix.credentials import ask_for_token, is_accepted, try_grant, try_token
+from bot.adapters.matrix import avatar
+from bot.adapters.matrix.account import (
+    DEAD_GRANT,
+    DEAD_TOKEN,
+    FOREIGN_DEVICE,
+    LOST_DEVICE,
+    MatrixAccount,
+    is_accepted,
+)
+from bot.adapters.matrix.client import MatrixError
 from bot.adapters.matrix.cross_signing import CrossSigner
 from bot.adapters.matrix.discovery import locate
 from bot.adapters.matrix.encryption import Encryption
-from bot.adapters.matrix.key_store import Identity, KeyStore, OAuthGrant
+from bot.adapters.matrix.key_store import Identity, OAuthGrant
 from bot.chat.interfaces import PlatformError
-from bot.config import MatrixConfig
 
 log = logging.getLogger(__name__)
 
 
 class Login:
-    def __init__(
-        self, client: MatrixClient, encryption: Encryption, settings: MatrixConfig, key_store: KeyStore
-    ) -> None:
-        self._client = client
+    def __init__(self, account: MatrixAccount, encryption: Encryption) -> None:
+        self._account = account
+        self._client, self._settings, self._key_store = account.client, account.settings, account.key_store
         self._encryption = encryption
-        self._settings = settings
-        self._key_store = key_store
-        self._signer = CrossSigner(client, key_store, settings.recovery_key)
+        self._signer = CrossSigner(account)
         self._lock = asyncio.Lock()
         """A login and an attempt to sign both write the identity."""
         self._first = True
@@ -37,9 +38,8 @@ class Login:
     async def establish(self) -> None:
         """Leave the client logged in, with its device's keys published and, if that can be done, signed."""
         async with self._lock:
-            identity = credentials.stored_identity(self._settings, self._key_store)
-            grant = credentials.stored_grant(self._settings, self._key_store)
-            await locate(self._client, self._settings, identity)
+            identity, grant = self._account.stored_identity(), self._account.stored_grant()
+            await locate(self._account, identity)
             if not self._settings.homeserver:
                 identity.homeserver = self._client.homeserver
             if not await self._resume(identity, grant):
@@ -53,19 +53,18 @@ class Login:
 
     async def _resume(self, identity: Identity, grant: OAuthGrant | None) -> bool:
         """Go on with a token that still works."""
-        client, settings = self._client, self._settings
-        refusal = credentials.DEAD_TOKEN
-        if settings.token and await is_accepted(try_token(client, settings, settings.token)):
+        settings, refusal = self._settings, DEAD_TOKEN
+        if settings.token and await is_accepted(self._account.use_token(settings.token)):
             if await self._adopt(identity):
                 return True
-            refusal = credentials.FOREIGN_DEVICE
+            refusal = FOREIGN_DEVICE
         if grant:
-            refusal = credentials.DEAD_GRANT
-            if await is_accepted(try_grant(client, grant, self._key_store)):
-                self._gone |= {identity.device} - {client.device_id}
+            refusal = DEAD_GRANT
+            if await is_accepted(self._account.use_grant(grant)):
+                self._gone |= {identity.device} - {self._client.device_id}
                 if await self._adopt(identity):
                     return True
-                refusal = credentials.LOST_DEVICE
+                refusal = LOST_DEVICE
         if identity.token and await self._by_last_token(identity):
             return True
         if settings.password is None:
@@ -74,7 +73,7 @@ class Login:
 
     async def _by_last_token(self, identity: Identity) -> bool:
         try:
-            await try_token(self._client, self._settings, identity.token)
+            await self._account.use_token(identity.token)
         except MatrixError as error:
             if not error.logged_out:
                 raise
@@ -85,7 +84,7 @@ class Login:
 
     async def _by_password(self, identity: Identity) -> None:
         usable = identity.device not in self._gone and self._key_store.holds(identity.user, identity.device)
-        await ask_for_token(self._client, self._settings, identity.device if usable else "")
+        await self._account.use_password(identity.device if usable else "")
         # Saved at once, so that a failure in the next step does not make one more device at each try.
         identity.user, identity.token = self._client.user_id, self._client.access_token
         self._key_store.save(identity)

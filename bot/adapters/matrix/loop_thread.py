@@ -1,7 +1,5 @@
 """A second event loop on its own thread, and the way back from it to the host."""
 
-from __future__ import annotations
-
 import asyncio
 import inspect
 import threading

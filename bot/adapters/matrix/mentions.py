@@ -1,7 +1,5 @@
 """Finding the people in a line, however a client or a player wrote them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection
 from html.parser import HTMLParser

@@ -1,7 +1,5 @@
 """Acting on one message: decrypt it, see whether it is for the bot, ask the host, and queue the replies."""
 
-from __future__ import annotations
-
 import asyncio
 import logging
 import time
@@ -15,13 +13,13 @@ from bot.adapters.matrix.direct_rooms import DirectRooms
 from bot.adapters.matrix.encryption import Encryption
 from bot.adapters.matrix.parse import CommandRecognizer, CommandText, TextMessage, parse_text, relations
 from bot.adapters.matrix.retry import retry
-from bot.adapters.matrix.rooms import MESSAGE, PLATFORM, REACTION, Room, is_allowed
+from bot.adapters.matrix.rooms import MESSAGE, REACTION, Room, is_allowed
 from bot.adapters.matrix.sender import MatrixSender
 from bot.adapters.matrix.task_queues import TaskQueues
 from bot.adapters.matrix.timeline import Event
 from bot.adapters.matrix.untrusted import Json
 from bot.chat.interfaces import Host, Request, yes_or_no
-from bot.chat.messages import Code, Link, Message, Place, parts
+from bot.chat.messages import Code, Link, Message, parts
 
 log = logging.getLogger(__name__)
 
@@ -104,9 +102,8 @@ class MessageHandler:
             return
         if asking := await self._own_event(room, target):
             message = TextMessage(str(emoji), relations(asking.get("content")).thread, target)
-            request = self._request(
-                room, source, message, CommandText(message.text, bare=True, certain=False), seen_at
-            )
+            line = CommandText(message.text, bare=True, certain=False)
+            request = self._request(room, source, message, line, seen_at)
             await self._run(room, replace(request, overheard=True), quoted=False)
 
     async def _run(self, room: Room, request: Request, *, quoted: bool = True) -> None:
@@ -132,18 +129,15 @@ class MessageHandler:
         """The event's JSON. The bot waits for a missing key once, and says once that it never came."""
         if not isinstance(event, nio.MegolmEvent):
             return dict(event.source)
-        room_sender, allowed = (room.id, event.sender), is_allowed(event.sender, self._allow)
-        awaited = allowed and self._missing_keys.get(room_sender) != event.session_id
-        source = await self._encryption.decrypt(
-            event, arrived + self._client.timings.key_wait if awaited else 0
-        )
+        origin, allowed = (room.id, event.sender), is_allowed(event.sender, self._allow)
+        awaited = allowed and self._missing_keys.get(origin) != event.session_id
+        deadline = arrived + self._client.timings.key_wait if awaited else 0
+        source = await self._encryption.decrypt(event, deadline)
         if source is None and allowed:
             log.warning("Could not decrypt a message from %s in %s.", event.sender, room.id)
-            self._missing_keys[room_sender] = event.session_id
-            if self._reported.get(room_sender) != event.session_id and await self._report_unreadable(
-                room, event
-            ):
-                self._reported[room_sender] = event.session_id
+            self._missing_keys[origin] = event.session_id
+            if self._reported.get(origin) != event.session_id and await self._report_unreadable(room, event):
+                self._reported[origin] = event.session_id
         return source
 
     async def _report_unreadable(self, room: Room, event: Event) -> bool:
@@ -158,7 +152,7 @@ class MessageHandler:
             )
             queue = room.id
         elif await self._host.plays_in(room.user(sender), room.id):
-            where = Link(Place(PLATFORM, room.id, room.id, link.thread), "a room where you play")
+            where = Link(room.place(link.thread), "a room where you play")
             notice = Message(parts("I could not decrypt a message of yours in ", where, ". ", SEND_AGAIN))
             self._sender.send_direct(sender, notice, event.event_id)
             queue = sender
@@ -172,9 +166,8 @@ class MessageHandler:
         """The event, if the bot sent it."""
         if event_id is None:
             return None
-        found = await retry(
-            self._client.timings, self._client.lookup, path("rooms", room.id, "event", event_id)
-        )
+        endpoint = path("rooms", room.id, "event", event_id)
+        found = await retry(self._client.timings, self._client.lookup, endpoint)
         return found if found.get("sender") == self._client.user_id else None
 
     def _request(
@@ -188,9 +181,7 @@ class MessageHandler:
         return Request(
             event_id=source["event_id"],
             sender=room.user(sender),
-            place=Place(
-                PLATFORM, room.id, room.id, message.thread, self._direct_rooms.is_direct(room, sender)
-            ),
+            place=room.place(message.thread, direct=self._direct_rooms.is_direct(room, sender)),
             call=text,
             sent_at=sent_at,
             people=people,

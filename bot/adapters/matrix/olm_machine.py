@@ -1,7 +1,5 @@
 """nio's Olm machine, with the checks that it lacks. Nothing here waits or makes a request."""
 
-from __future__ import annotations
-
 import base64
 import json
 import logging

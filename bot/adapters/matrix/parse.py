@@ -17,7 +17,7 @@ from bot.chat.messages import User
 from rules.text import looks_like_a_move
 
 PREFIXES = ("!", "/", "！")
-TYPO_SIMILARITY = 0.75
+TYPO_CUTOFF = 0.75
 """How like a command a word must be to count as a slip of the finger. `mvoe` is just like enough."""
 QUOTATION = re.compile(r"\A> (?:\* )?<@[^\n]*\n(?:>[^\n]*\n)*")
 
@@ -118,9 +118,7 @@ class CommandRecognizer:
         word = _first_word(line)
         if not word[:1].isalnum():
             return None
-        typo = not text[1].isspace() and bool(
-            difflib.get_close_matches(word, self._words, 1, TYPO_SIMILARITY)
-        )
+        typo = not text[1].isspace() and bool(difflib.get_close_matches(word, self._words, 1, TYPO_CUTOFF))
         short = word == "m" and looks_like_a_move(line)
         return CommandText(line, bare=False, certain=word in self._words or typo or short)
 

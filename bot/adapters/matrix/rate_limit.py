@@ -1,7 +1,5 @@
 """Keeping order, waiting out failures, and taking turns under the homeserver's rate limit."""
 
-from __future__ import annotations
-
 import asyncio
 import itertools
 import logging
@@ -63,9 +61,8 @@ class RateLimitQueue:
             self._moved = asyncio.Event()
 
     def _next(self) -> tuple[SendPriority, int]:
-        favoured = (
-            SendPriority.REPLY if self._replies_in_a_row < REPLIES_IN_A_ROW else SendPriority.ANNOUNCEMENT
-        )
+        replies_first = self._replies_in_a_row < REPLIES_IN_A_ROW
+        favoured = SendPriority.REPLY if replies_first else SendPriority.ANNOUNCEMENT
         return min(self._queue, key=lambda ticket: (ticket[0] is not favoured, ticket[1]))
 
     async def _wait_for_turn(self, ticket: tuple[SendPriority, int]) -> None:

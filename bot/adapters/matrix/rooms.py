@@ -1,14 +1,12 @@
 """What the bot knows of its rooms. nio's own record misses creators, demotions and leaving."""
 
-from __future__ import annotations
-
 import asyncio
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bot.adapters.matrix.untrusted import Json, at, count, name, names, section
-from bot.chat.messages import User
+from bot.chat.messages import Place, User
 
 PLATFORM = "matrix"
 MODERATOR = 50
@@ -111,6 +109,9 @@ class Room:
 
     def user(self, user_id: str) -> User:
         return User(PLATFORM, user_id, self.members.get(user_id) or localpart(user_id))
+
+    def place(self, thread: str | None = None, *, direct: bool = False) -> Place:
+        return Place(PLATFORM, self.id, self.id, thread, direct)
 
     def is_admin(self, user_id: str) -> bool:
         return user_id in self.creators or self._power(user_id) >= MODERATOR

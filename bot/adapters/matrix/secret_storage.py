@@ -1,7 +1,5 @@
 """Reading the self-signing key from secret storage, where clients keep it under the recovery key."""
 
-from __future__ import annotations
-
 import asyncio
 import base64
 import hashlib

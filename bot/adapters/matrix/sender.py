@@ -1,7 +1,5 @@
 """Where everything goes that the bot says: announcements from the outbox, and replies, which queue here."""
 
-from __future__ import annotations
-
 import asyncio
 import logging
 from functools import partial
@@ -153,9 +151,7 @@ class MatrixSender:
             failure = self._events.delivery_error(error, room)
             if failure.passing or self._direct_rooms.is_direct(room, user_id):
                 raise
-            self.send_direct(
-                user_id, redirected(message, Place(PLATFORM, room.id, room.id), failure.explained), key
-            )
+            self.send_direct(user_id, redirected(message, room.place(), failure.explained), key)
 
     async def _reply(
         self,

@@ -1,7 +1,5 @@
 """The sync loop. It only hands events out, so that nothing slow in one room holds up another."""
 
-from __future__ import annotations
-
 import asyncio
 import heapq
 import json
@@ -12,12 +10,12 @@ from functools import partial
 from urllib.parse import urlencode
 
 from bot.adapters.matrix import timeline
-from bot.adapters.matrix.client import MatrixClient, MatrixError, path
+from bot.adapters.matrix.account import MatrixAccount
+from bot.adapters.matrix.client import MatrixError, path
 from bot.adapters.matrix.direct_rooms import DirectRooms
 from bot.adapters.matrix.encryption import Encryption
 from bot.adapters.matrix.erasure import UserEraser
 from bot.adapters.matrix.invites import Invites
-from bot.adapters.matrix.key_store import KeyStore
 from bot.adapters.matrix.login import Login
 from bot.adapters.matrix.message_handler import MessageHandler
 from bot.adapters.matrix.rooms import PLATFORM, TOMBSTONE, Room, Rooms, server_of
@@ -28,7 +26,6 @@ from bot.adapters.matrix.timeline import Event, TimelineQueue, TimelineUpdate
 from bot.adapters.matrix.verification import VerificationDecliner
 from bot.chat.interfaces import DeliveryError, Host, PlatformError
 from bot.chat.messages import Message
-from bot.config import Config, MatrixConfig
 
 log = logging.getLogger(__name__)
 
@@ -42,22 +39,21 @@ MISSED = Message(
 
 
 class SyncLoop:
-    def __init__(self, config: Config, settings: MatrixConfig, host: Host) -> None:
-        self._timings = config.timings.matrix
+    def __init__(self, account: MatrixAccount, allow: frozenset[str], host: Host) -> None:
+        self._timings = account.client.timings
         self._host = host
-        self._client = client = MatrixClient(settings.homeserver, self._timings)
+        self._client = client = account.client
         self._encryption = encryption = Encryption(client)
         self._rooms = rooms = Rooms()
         self._direct_rooms = direct_rooms = DirectRooms(client, rooms)
         self.sender = MatrixSender(client, encryption, rooms, direct_rooms, host)
-        self._login = Login(client, encryption, settings, KeyStore(config.matrix_store))
-        self._invites = Invites(client, rooms, direct_rooms, host, config.allow)
-        self._handler = MessageHandler(client, encryption, direct_rooms, self.sender, host, config.allow)
+        self._login = Login(account, encryption)
+        self._invites = Invites(client, rooms, direct_rooms, host, allow)
+        self._handler = MessageHandler(client, encryption, direct_rooms, self.sender, host, allow)
         self._eraser = UserEraser(encryption, rooms, direct_rooms, self._invites, self.sender, host)
         self._verifications = VerificationDecliner(client, encryption)
         self._timelines = TimelineQueue(client)
         self._work = TaskQueues()
-        self._key_exchange = TaskQueues()
         self._position: str | None = None
         self._logged_in = False
         self._has_state = False
@@ -78,7 +74,7 @@ class SyncLoop:
         return f"position {self._client.user_id}"
 
     async def listen(self) -> None:
-        self._key_exchange.add(self._encryption.exchange_keys, "keys")
+        self._client.background.start(self._encryption.exchange_keys())
         failures = 0
         while True:
             try:
@@ -104,7 +100,6 @@ class SyncLoop:
         await self._handler.commands.close()
         await self.sender.replies.close(self._timings.work_at_stop)
         await self._invites.tasks.close()
-        await self._key_exchange.close()
         await self._client.close()
         self._encryption.close()
 
@@ -147,9 +142,8 @@ class SyncLoop:
         tasks = await self._dispatch()
         tasks += [self._work.add(partial(self._eraser.user_left, user), user) for user in response.keys.left]
         deferred = self._timelines.deferred
-        self._unsaved |= (
-            bool(tasks or response.keys.messages or response.invited or deferred) or not self._connected
-        )
+        changed = tasks or response.keys.messages or response.invited or deferred
+        self._unsaved |= bool(changed) or not self._connected
         self._position = response.position
         self._seen_at, self._has_state, self._connected = seen_at, True, True
         # A restart must meet again what a room that is put off still holds.

@@ -1,7 +1,5 @@
 """The answer to a sync, read piece by piece. nio's parser refuses a whole answer for one odd piece."""
 
-from __future__ import annotations
-
 import logging
 import time
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Keeping order, waiting out failures, and taking turns under the homeserver's rate limit."""
 
-from __future__ import annotations
-
 import asyncio
 import logging
 from collections import Counter

@@ -1,7 +1,5 @@
 """Which events of a sync are news to act on, and in what order."""
 
-from __future__ import annotations
-
 import asyncio
 import json
 import logging

@@ -1,7 +1,5 @@
 """Reading JSON that other people wrote. What is missing, or of the wrong type, reads as empty."""
 
-from __future__ import annotations
-
 import json
 import re
 from typing import Any

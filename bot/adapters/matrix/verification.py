@@ -1,7 +1,5 @@
 """Declining to verify. Nobody is there to compare emoji, and a client left unanswered waits ten minutes."""
 
-from __future__ import annotations
-
 import logging
 from functools import partial
 from uuid import uuid4

@@ -1,7 +1,5 @@
 """Requests to the sites around a homeserver: its domain's and its login service's. None carries the token."""
 
-from __future__ import annotations
-
 from typing import Any, TypeGuard
 from urllib.parse import urlsplit
 

@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from bot.adapters.matrix.cross_signing import password_proof
+from bot.adapters.matrix.account import password_auth
 from bot.chat.interfaces import DeliveryError
 from tests.support.matrix.echo import announce, refusal
 from tests.support.matrix.players import MatrixPlayer, until
@@ -15,7 +15,7 @@ pytestmark = [pytest.mark.xdist_group("synapse"), pytest.mark.full]
 
 @asynccontextmanager
 async def another_device(homeserver, alice):
-    proof = password_proof(alice.id, "the password of alice")
+    proof = password_auth(alice.id, "the password of alice")
     device = MatrixPlayer(
         homeserver, await homeserver.call("POST", "/_matrix/client/v3/login", proof), alice.bot_id
     )

@@ -6,12 +6,13 @@ import json
 import logging
 import stat
 from contextlib import AsyncExitStack
+from dataclasses import replace
 
 import pytest
 
 from bot.adapters.matrix import discovery, oauth
-from bot.adapters.matrix.client import MatrixClient, MatrixError, path
-from bot.adapters.matrix.credentials import try_grant
+from bot.adapters.matrix.account import MatrixAccount
+from bot.adapters.matrix.client import MatrixError, path
 from bot.adapters.matrix.key_store import KeyStore
 from bot.chat.interfaces import PlatformError
 from bot.chat.messages import File, Message
@@ -59,19 +60,17 @@ def pauses(monkeypatch):
 
 
 @pytest.fixture
-async def new_client(idle_echo, service, timings):
+async def new_client(idle_echo, service):
     """Clients that share the stored login and nothing else, as processes do."""
     assert await command(idle_echo, "login") == 0
     async with AsyncExitStack() as stack:
 
         async def create():
-            client, key_store = (
-                MatrixClient(service.url, timings.matrix),
-                KeyStore(idle_echo.config.matrix_store),
-            )
-            stack.push_async_callback(client.close)
-            await try_grant(client, key_store.load_grant(), key_store)
-            return client
+            config = idle_echo.config
+            account = MatrixAccount(replace(config.matrix, homeserver=service.url), config)
+            stack.push_async_callback(account.client.close)
+            await account.use_grant(account.stored_grant())
+            return account.client
 
         yield create
 
