@@ -44,7 +44,7 @@ def _agrees(user: str) -> bool:
 
 @contextmanager
 def _account(options: Namespace) -> Iterator[MatrixAccount]:
-    """The bot must be stopped, since it writes the same files."""
+    """The configured account. The bot must be stopped, since it writes the same files."""
     chosen = {"ODDBOARD_DB": str(options.db)} if options.db else {}
     settings = config.load(config.environment() | chosen)
     if settings.matrix is None:

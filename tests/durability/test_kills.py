@@ -120,7 +120,7 @@ class FaultRun:
                 table.learn(len(stored))
 
     async def go_on(self):
-        """Every game takes two more moves."""
+        """Check that every game can take two more moves."""
         await self.bot.start()
         goals = {table: table.known + 2 for table in self.tables}
         await self.play_until(lambda: all(table.acknowledged == goals[table] for table in goals), goals.get)

@@ -1,4 +1,4 @@
-"""What a host does to the account by hand: logging in through the browser, and resetting its identity."""
+"""The work of `oddboard matrix login` and `oddboard matrix reset-identity`."""
 
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
@@ -29,7 +29,7 @@ RETRIES = 4
 
 
 async def log_in(account: MatrixAccount, client_uri: str, say: Say) -> None:
-    """Store a login for a new device. The bot takes it up at its next start."""
+    """Log in through the browser as a new device, and store the tokens for the bot's next start."""
     client, settings, key_store = account.client, account.settings, account.key_store
     identity, earlier = account.stored_identity(), key_store.load_grant()
     key_store.require_writable()
@@ -91,7 +91,7 @@ async def _connected(account: MatrixAccount, identity: Identity) -> AsyncIterato
 
 @asynccontextmanager
 async def _logged_in(account: MatrixAccount, grant: OAuthGrant | None) -> AsyncIterator[None]:
-    """With a token if one works, or else as a device that lasts only for the block."""
+    """Log in with a token if one works. Otherwise use the password, and log out after the block."""
     token = account.settings.token
     by_token = token and await is_accepted(account.use_token(token))
     if by_token or (grant and await is_accepted(account.use_grant(grant))):
@@ -108,13 +108,13 @@ async def _logged_in(account: MatrixAccount, grant: OAuthGrant | None) -> AsyncI
 
 
 async def _end(service: AuthServer, grant: OAuthGrant) -> None:
-    """If this fails, the device stays in the account's list, where its owner can remove it."""
+    """Revoke a login. If that fails, its device stays in the account's list until someone removes it."""
     with suppress(MatrixError, PlatformError):
         await service.revoke(grant.client_id, grant.refresh_token or grant.access_token)
 
 
 async def _upload(client: MatrixClient, body: Json) -> Json | None:
-    """Upload cross-signing keys. Returns the homeserver's challenge if it wants proof first."""
+    """Upload cross-signing keys. Returns the challenge if the homeserver wants interactive auth first."""
 
     async def attempt() -> Json | None:
         try:

@@ -1,4 +1,4 @@
-"""The adapter as the rest of the bot sees it."""
+"""The Matrix implementation of `Adapter`."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""A picture for an account that has none."""
+"""Giving the bot's account an avatar if it has none."""
 
 import asyncio
 import io
@@ -11,7 +11,7 @@ log = logging.getLogger(__name__)
 
 
 async def set_if_missing(client: MatrixClient) -> None:
-    """It never raises: the bot serves as well without a picture."""
+    """Never raises, since the bot works just as well without an avatar."""
     field = path("profile", client.user_id, "avatar_url")
     try:
         async with asyncio.timeout(client.timings.avatar_timeout):
@@ -26,7 +26,7 @@ async def set_if_missing(client: MatrixClient) -> None:
 
 
 async def _may_set(client: MatrixClient) -> bool:
-    """Asked first, so that a homeserver that forbids it is not sent the picture at every start."""
+    """Checked before uploading, so that a homeserver that forbids avatars is not sent one at each start."""
     able = (await client.lookup(path("capabilities"))).get("capabilities", {})
     fields = able.get("m.profile_fields") or able.get("m.set_avatar_url", {})
     listed = (

@@ -41,7 +41,7 @@ async def findings(account: MatrixAccount, allow: frozenset[str]) -> list[Findin
 
 
 def explained(error: MatrixError, homeserver: str) -> str:
-    """A failed request, for a host who is waiting at the command line."""
+    """Describe a failed request, with advice, for the command line."""
     if not homeserver:
         return f"Matrix: {error}."
     if error.locked:

@@ -15,7 +15,7 @@ from bot.tasks import Tasks
 from bot.timings.matrix import MatrixTimings
 
 RENEWALS = 3
-"""For one request. Another process may renew the token again before the request is repeated."""
+"""Token renewals for one request. Another process may replace the token again before it is used."""
 NOT_UNDERSTOOD = "the homeserver's answer was not understood"
 LOCKED = "the homeserver's admin has locked the bot's account (M_USER_LOCKED), and only they can unlock it"
 
@@ -25,7 +25,7 @@ for _library in ("nio", "peewee"):
 
 
 class MatrixError(Exception):
-    """A request failed. The status is 0 if no usable answer came. The text is safe to log."""
+    """A request failed. `status` is 0 if no usable response came. The message is safe to log."""
 
     def __init__(
         self, reason: str, status: int = 0, answer: Json | None = None, retry_after: float = 0
@@ -56,7 +56,7 @@ class MatrixError(Exception):
 
     @property
     def retryable(self) -> bool:
-        """Whether the same request may succeed later. A proxy's error page has no Matrix error code."""
+        """Whether the same request may succeed later. An error without a code is taken to be a proxy's."""
         return self.rate_limited or self.locked or self.logged_out or self.status >= 500 or not self.errcode
 
 
@@ -78,13 +78,13 @@ def path(*segments: str, api: str = "client/v3") -> str:
 
 
 class MatrixClient(nio.AsyncClient):  # type: ignore[misc]
-    """Left alone, nio returns most errors as values and retries the others for ever inside the call."""
+    """Raises MatrixError where nio would return an error or retry for ever."""
 
     def __init__(self, homeserver: str, timings: MatrixTimings) -> None:
         super().__init__(homeserver, config=nio.AsyncClientConfig(request_timeout=timings.request_timeout))
         self.timings = timings
         self.renew: Callable[[str], Awaitable[str]] | None = None
-        """For a login whose tokens expire: given a token that was refused, it returns the next."""
+        """Set for a login whose tokens expire. It takes a refused token and returns a new one."""
         self.background = Tasks()
         """Work that ends when the client is closed."""
 
@@ -101,7 +101,7 @@ class MatrixClient(nio.AsyncClient):  # type: ignore[misc]
         trace_context: Any = None,
         timeout: float | None = None,
     ) -> aiohttp.ClientResponse:
-        """A request that meets an expired token is repeated with a new one, unseen by the caller."""
+        """Send a request. If its token has expired, renew the token and send the request again."""
         timeout = self.timings.long_request_timeout if timeout == 0 else timeout
         headers, renew = dict(headers or {}), self.renew
         if renew is None or "Authorization" not in headers:
@@ -147,7 +147,7 @@ class MatrixClient(nio.AsyncClient):  # type: ignore[misc]
     async def call(
         self, method: str, path: str, body: Json | None = None, *, timeout: float | None = None
     ) -> Json:
-        """A request that nio lacks, or whose answer it cuts short."""
+        """Make a JSON request directly, where nio lacks the endpoint or drops part of its response."""
         headers = {"Content-Type": "application/json"}
         if self.access_token:
             headers["Authorization"] = f"Bearer {self.access_token}"
@@ -158,7 +158,7 @@ class MatrixClient(nio.AsyncClient):  # type: ignore[misc]
         return answer
 
     async def lookup(self, path: str) -> Json:
-        """Get something that may not exist, or be hidden from us: it is then empty."""
+        """GET a resource. Returns `{}` for any lasting error, such as not found or forbidden."""
         try:
             return await self.call("GET", path)
         except MatrixError as error:
@@ -167,7 +167,7 @@ class MatrixClient(nio.AsyncClient):  # type: ignore[misc]
             return {}
 
     async def get_if_set(self, path: str) -> Json:
-        """Unlike `lookup`, this is empty only if the homeserver says that there is no such thing."""
+        """GET a resource. Unlike `lookup`, this returns `{}` only for M_NOT_FOUND."""
         try:
             return await self.call("GET", path)
         except MatrixError as error:

@@ -46,7 +46,7 @@ class CannotSign(Exception):
 
 
 class SigningPlan(NamedTuple):
-    """How the device can be signed."""
+    """Which self-signing key the device will be signed with."""
 
     seed: bytes | None
     """None if the account has no keys, so that the bot may make them."""
@@ -72,7 +72,7 @@ class SigningKey:
 
 
 def is_cross_signed(keys: Json, user: str, device: str) -> bool:
-    """Whether `MatrixClient.own_keys` shows the device signed by the account's present key."""
+    """Whether `keys`, from `MatrixClient.own_keys`, show the device signed by the account's current key."""
     signatures = keys["device_keys"].get(device, {}).get("signatures", {}).get(user, {})
     return any(key in signatures for key in keys["self_signing_keys"].get("keys", {}))
 
@@ -90,7 +90,7 @@ async def recovered_seed(client: MatrixClient, keys: Json, recovery_key: str) ->
 
 
 async def plan_signing(account: MatrixAccount, keys: Json, identity: Identity) -> SigningPlan:
-    """Which case holds for the account. This only reads."""
+    """Choose the key to sign with, or raise CannotSign. This changes nothing."""
     for seed in (identity.signing_seed, identity.offered_seed):
         if _is_current(seed, keys):
             return SigningPlan(seed, "the account's signing key, which it holds")
@@ -108,7 +108,7 @@ async def plan_signing(account: MatrixAccount, keys: Json, identity: Identity) -
 
 
 def new_keys(user: str, identity: Identity, key_store: KeyStore) -> Json:
-    """The body of an upload. Its seeds are new each time: Synapse fails on a key that it has had before."""
+    """Make cross-signing keys to upload. They are new each time: Synapse fails on a key that it once had."""
     identity.offered_seed = secrets.token_bytes(SEED_BYTES)
     key_store.save(identity)
     master = SigningKey(user, "master", secrets.token_bytes(SEED_BYTES))
@@ -127,7 +127,7 @@ def keep_offered_seed_if_taken(keys: Json, identity: Identity, key_store: KeySto
 
 
 async def cross_sign(account: MatrixAccount, fingerprint: str) -> None:
-    """Sign the bot's device. It never proves who it is to the homeserver, so it can replace no keys."""
+    """Sign the bot's device. This does no interactive auth, so it cannot replace existing keys."""
     client, key_store = account.client, account.key_store
     user, device, keys = client.user_id, client.device_id, await client.own_keys()
     if is_cross_signed(keys, user, device):
@@ -148,16 +148,18 @@ async def cross_sign(account: MatrixAccount, fingerprint: str) -> None:
 
 
 class CrossSigner:
+    """Keeps the device cross-signed while the bot runs. A failure is logged, and never stops the bot."""
+
     def __init__(self, account: MatrixAccount) -> None:
         self._account = account
         self._timings = account.client.timings
         self._fingerprint = ""
         self._last_warning = ""
         self._decided = False
-        """Whether an attempt for this device has had an answer, be it that the bot has no key."""
+        """Whether this device has been signed, or the bot has found that it has no key to sign with."""
 
     async def sign(self, fingerprint: str) -> None:
-        """After a login."""
+        """Try once to sign the device that has just logged in."""
         self._fingerprint, self._decided = fingerprint, False
         await self._attempt()
 

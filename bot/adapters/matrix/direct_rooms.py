@@ -28,7 +28,7 @@ class DirectRooms:
         return path("user", self._client.user_id, "account_data", "m.direct")
 
     async def load(self) -> None:
-        """What this run has added is newer than the answer, and is kept."""
+        """Fetch the list. Entries added since the bot started are newer, so they are kept."""
         listed = await self._client.lookup(self._path)
         self._listed = {user: names(listed, user) for user in listed} | self._listed
 
@@ -46,7 +46,7 @@ class DirectRooms:
                 self._listed.pop(user_id, None)
 
     def rooms_of(self, user_id: str) -> list[Room]:
-        """The user's direct rooms, those that they have left too, unless someone else has come in."""
+        """The user's direct rooms, including those they have left, but none with a third person in it."""
         rooms = filter(None, map(self._rooms.get, self._listed.get(user_id, [])))
         return [room for room in rooms if room.members.keys() <= {user_id, self._client.user_id}]
 
@@ -56,7 +56,7 @@ class DirectRooms:
         return room.id in self._listed.get(user_id, ()) and room.members.keys() == pair
 
     def partner(self, room: Room) -> str | None:
-        """The person whose direct room this is."""
+        """The other member, if this is a direct room."""
         others = room.members.keys() - {self._client.user_id} if len(room.members) == 2 else ()
         return next((user_id for user_id in others if self.is_direct(room, user_id)), None)
 
@@ -72,7 +72,7 @@ class DirectRooms:
         return last is not None and user_id not in last.members and self.find(user_id) is None
 
     async def open(self, user_id: str) -> Room:
-        """The user's direct room, made once however many messages ask for it at the same time."""
+        """Find or create the user's direct room. Concurrent calls create only one."""
         if room := self.find(user_id):
             return room
         if user_id not in self._opening:

@@ -18,7 +18,7 @@ def site_of(host: str) -> str:
 
 
 async def locate(account: MatrixAccount, identity: Identity) -> None:
-    """Give the client its address, if it has none. The last one serves while the domain's site fails."""
+    """Set the client's homeserver if it has none. If discovery fails, use the address found last time."""
     client = account.client
     if client.homeserver:
         return

@@ -32,7 +32,7 @@ log = logging.getLogger(__name__)
 
 
 class _SharedKey(NamedTuple):
-    """When the bot's present key for a room was made, and for which devices."""
+    """When the bot's current key for a room was made, and which devices it was sent to."""
 
     at: float
     recipients: frozenset[tuple[str, str]]
@@ -47,7 +47,7 @@ class Encryption:
         self._next_fallback_at = -math.inf
         self._publishing = asyncio.Lock()
         self._renewed: set[tuple[str, str]] = set()
-        """The devices with which this run has opened a channel of its own."""
+        """The devices with which the bot has opened a new Olm session since it started."""
         self._erasures: Counter[str] = Counter()
         self._sharing: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._synced = asyncio.Condition()
@@ -55,14 +55,14 @@ class Encryption:
 
     @property
     def _olm(self) -> Any:
-        """During a login the client can already be another device than its keys are for."""
+        """The device's Olm machine. Raises during a login, while the client is already another device."""
         olm = self._client.olm
         if olm is None or olm.device_id != self._client.device_id:
             raise MatrixError("not logged in")
         return olm
 
     def _require_same_login(self, olm: Any) -> None:
-        """After every wait: what was begun with one login's keys cannot be finished under the next."""
+        """Call after each await: work begun with one device's keys must not continue under a new login."""
         if self._olm is not olm:
             raise MatrixError("the bot has logged in again")
 
@@ -133,11 +133,11 @@ class Encryption:
             self._rotations[room.id] = room.rotation
 
     async def receive_sync(self, updates: KeyUpdates) -> list[Json]:
-        """Take in what a sync says of keys, and return its messages to this device, in clear."""
+        """Apply a sync's key updates, and return its to-device messages, decrypted."""
         olm = self._olm
         olm.uploaded_key_count, self._needs_fallback = updates.one_time_keys, updates.needs_fallback
         olm.add_changed_users({*updates.changed} & (olm.tracked_users | olm.users_for_key_query))
-        olm.tracked_users.difference_update(updates.left)  # no more will be heard of their changes
+        olm.tracked_users.difference_update(updates.left)  # syncs stop reporting their changes
         messages = list(filter(None, map(self._decrypt_to_device, map(section, updates.messages))))
         self._exchange_due.set()
         async with self._synced:
@@ -170,7 +170,7 @@ class Encryption:
                     log.warning("An exchange of Matrix keys failed and will be tried again: %s.", reason)
 
     async def decrypt(self, event: nio.MegolmEvent, deadline: float) -> Json | None:
-        """The event in clear. Without its key, wait for that until the loop's time is `deadline`."""
+        """The decrypted event, or None. A missing key is awaited until `deadline`, in the loop's time."""
         try:
             return await self._decrypt(event, deadline)
         except (DecryptionError, MatrixError) as error:
@@ -181,7 +181,7 @@ class Encryption:
             return None
 
     async def _decrypt(self, event: nio.MegolmEvent, deadline: float) -> Json:
-        """Clients give keys on request only to their own user's devices, so the bot does not ask."""
+        """The bot never requests a missing key, since clients answer only their own user's devices."""
         looked_up = False
         while True:
             try:
@@ -200,7 +200,7 @@ class Encryption:
                 return decrypted
 
     async def encrypt(self, room: str, members: Collection[str], kind: str, content: Json) -> Json:
-        """Encrypt for the members' devices of this moment, with a new key if those have changed."""
+        """Encrypt for the members' current devices, with a new room key if those have changed."""
         async with self._sharing[room]:
             olm = self._olm
             olm.add_changed_users(set(members) - olm.tracked_users)
@@ -230,7 +230,7 @@ class Encryption:
         return frozenset((user, device.id) for user in users for device in store.active_user_devices(user))
 
     async def _open_sessions(self, members: list[str]) -> None:
-        """Each run opens new Olm sessions: nobody could read one that a restored backup has wound back."""
+        """Open new Olm sessions once after each start. Those from a restored backup would be unreadable."""
         wanted = self._olm.get_missing_sessions(members)
         stale = self._devices(members) - self._renewed - {(self._client.user_id, self._client.device_id)}
         for user, device in stale:
@@ -240,7 +240,7 @@ class Encryption:
         self._renewed |= stale
 
     async def _share_key(self, room: str, members: list[str]) -> None:
-        """nio's own way counts a key as shared even when sending it failed."""
+        """Make a new room key and send it. nio's own method marks a key as shared even if sending failed."""
         olm = self._olm
         await self._open_sessions(members)
         self._require_same_login(olm)
@@ -249,7 +249,7 @@ class Encryption:
             await self._client.call("PUT", path("sendToDevice", ENCRYPTED, uuid4().hex), batch)
             self._require_same_login(olm)
         session = olm.outbound_group_sessions[room]
-        # The room's limits hold, not nio's, which could also run out between sharing a key and using it.
+        # Turn off nio's limits: the room's apply, and nio's could expire between sharing and using the key.
         session.shared, session.max_age, session.max_messages = True, timedelta.max, sys.maxsize
 
     async def _claim(self, devices: Mapping[str, Collection[str]]) -> None:
@@ -276,7 +276,7 @@ class Encryption:
             # Users of a dead homeserver get no answer, and would hold up every later message.
             olm.users_for_key_query -= asked
             olm.tracked_users |= asked
-            olm.users_for_key_query.update(asked & (olm.changes - changes).keys())  # the answer may be older
+            olm.users_for_key_query.update(asked & (olm.changes - changes).keys())  # changed meanwhile
 
     async def _unwedge_sessions(self) -> None:
         olm = self._olm

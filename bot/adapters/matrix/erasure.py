@@ -34,12 +34,12 @@ class UserEraser:
         await self._erase_keys(user_id)
 
     async def user_left(self, user_id: str) -> None:
-        """The bot shares no encrypted room with this user any more."""
+        """Finish a postponed erasure, now that the bot shares no encrypted room with the user."""
         if await self.host.recall(PLATFORM, _keys_to_erase(user_id)):
             await self._erase_keys(user_id)
 
     async def _erase_keys(self, user_id: str) -> None:
-        """While a shared encrypted room needs them, only note that they are to go when the user does."""
+        """Erase the user's device keys or, if a shared encrypted room needs them, note that for later."""
         needed = self.rooms.encrypts_for(user_id)
         if not needed:
             self.encryption.forget(user_id)

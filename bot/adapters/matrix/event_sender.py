@@ -1,4 +1,4 @@
-"""One message as events in one room: uploaded, encrypted, and sent once."""
+"""Sending one message to one room: uploading its files, encrypting, and avoiding duplicates."""
 
 import hashlib
 import io
@@ -21,7 +21,7 @@ _ACCOUNT_ERRORS = {
     "M_RESOURCE_LIMIT_EXCEEDED": "The homeserver is over one of its limits. Its admin can raise that.",
     "M_USER_SUSPENDED": "The bot's account is suspended. The homeserver's admin can lift that.",
 }
-"""These hold in every room, so no other way would help."""
+"""Errors that affect the whole account, so that sending elsewhere or as plain text would not help."""
 
 
 class EventSender:
@@ -30,7 +30,7 @@ class EventSender:
         self._encryption = encryption
         self._rate_limit = RateLimitQueue(client.timings.rate_limit_wait)
         self._uploads: LRUCache[tuple[str, str, bool], Json] = LRUCache(UPLOADS_KEPT)
-        """Where the files of recent messages are, so that another try uploads nothing."""
+        """The locations of recently uploaded files, so that a retry does not upload them again."""
 
     async def post(
         self,
@@ -48,21 +48,21 @@ class EventSender:
         sent: list[str] = []
         for content in format.contents(message, files, alert=alert or bool(format.mentions(message))):
             content |= format.relation(thread, None if sent else reply_to)
-            # The kind is in it because plain text may follow, under the same key, a picture that did go out.
+            # Text gets its own transaction id: a plain-text retry may reuse the key of a sent picture.
             part = f"{key} {len(sent)}{' text' * ('filename' not in content)}"
             send = partial(send_event, self._client, self._encryption, room, MESSAGE, content, part)
             sent.append(await self._rate_limit.send(priority, send))
         return sent
 
     async def react(self, room: Room, event_id: str, emoji: str) -> None:
-        """A reaction's emoji and target are never encrypted, and it holds nothing else."""
+        """Send a reaction. It is never encrypted, since its emoji and target would stay visible anyway."""
         endpoint = path("rooms", room.id, "send", REACTION, _transaction_id(room, f"{event_id} sign"))
         content = {"m.relates_to": {"rel_type": "m.annotation", "event_id": event_id, "key": emoji}}
         send = partial(self._client.call, "PUT", endpoint, content)
         await self._rate_limit.send(SendPriority.ANNOUNCEMENT, send)
 
     def delivery_error(self, error: MatrixError, room: Room | None) -> DeliveryError:
-        """A 403 has many causes, so only the room's own state shows that it is the power level."""
+        """Classify an error. A 403 has many causes, so the room's state decides if it is the power level."""
         if advice := _ACCOUNT_ERRORS.get(error.errcode):
             return DeliveryError(
                 str(error), retry_after=self._client.timings.account_error_retry, advice=advice
@@ -79,7 +79,7 @@ class EventSender:
         return DeliveryError(str(error), refused=True)
 
     async def _upload(self, room: Room, file: File, key: str) -> Json:
-        """The part of an event's content that says where the file is."""
+        """Upload a file once, and return the fields of an event's content that locate it."""
         cache_key = key, file.name, room.encrypted
         if cache_key not in self._uploads:
             response, keys = await self._client.upload(

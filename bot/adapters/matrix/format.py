@@ -1,4 +1,4 @@
-"""From a message to the content of Matrix events. Every part is escaped, and only `notify` is mentioned."""
+"""Formatting a message as Matrix events. All text is escaped, and only users in `notify` are mentioned."""
 
 import html
 import json
@@ -31,7 +31,7 @@ PREFIX = "!"
 PAGE_BYTES = 30_000
 """An event holds 65,536 bytes, and encryption adds a third."""
 SLICE = 1000
-"""So many characters fit on a page however they are escaped."""
+"""This many characters fit on a page however they are escaped."""
 MAX_MENTIONS = 200
 SPOILER = "page.codeberg.everypizza.msc4193.spoiler"
 
@@ -42,7 +42,7 @@ class FormattedText(NamedTuple):
 
 
 def pages(message: Message) -> list[FormattedText]:
-    """The message's words and choices: one text, unless that would not fit in an event."""
+    """The message's text and choices, split into as many pages as it takes for each to fit in an event."""
     mentioned = mentions(message)
     found: list[list[FormattedText]] = [[]]
     space = PAGE_BYTES
@@ -65,9 +65,9 @@ def mentions(message: Message) -> list[str]:
 
 
 def contents(message: Message, files: Sequence[tuple[File, Json]], *, alert: bool) -> list[Json]:
-    """A message's events, given where its files were uploaded.
+    """The contents of a message's events. `files` pairs each file with its uploaded location.
 
-    Some clients show no captions, so the words follow the files, unless the message is routine.
+    Some clients show no captions, so the text follows the files, unless the message is routine.
     """
     texts = [page for page in pages(message) if page.plain or not files]
     caption = texts.pop(0) if message.routine and files and texts else None
@@ -87,7 +87,7 @@ def contents(message: Message, files: Sequence[tuple[File, Json]], *, alert: boo
 
 
 def _without_pings(body: str, message: Message, mentioned: Sequence[str]) -> str:
-    """Older clients alert anyone named in the plain body, so an invisible character splits other names."""
+    """Split the names of unmentioned users with an invisible character: older clients alert on names."""
     users = [part.user for part in message.text if isinstance(part, Name)]
     players = (message.game.white, message.game.black) if message.game else ()
     names = {"@room", *players, *(user.name for user in users)} - {
@@ -100,12 +100,12 @@ def _without_pings(body: str, message: Message, mentioned: Sequence[str]) -> str
 
 
 def _text_content(text: FormattedText, *, alert: bool) -> Json:
-    """A notice never notifies anyone, not even whom it mentions, and no bot answers it."""
+    """Without `alert` it is a notice, which notifies nobody, even if mentioned, and which bots ignore."""
     return {"msgtype": "m.text" if alert else "m.notice", **_bodies(text)}
 
 
 def _file_content(file: File, location: Json, caption: FormattedText | None) -> Json:
-    """Matrix has no field for alt text, so that is the caption where there is no other."""
+    """Matrix has no field for alt text, so the alt text becomes the caption if there is no other."""
     caption = caption or FormattedText(file.alt, _escaped(file.alt))
     info: Json = {"mimetype": file.media_type, "size": len(file.data)}
     if file.size:
@@ -139,7 +139,7 @@ def _page(texts: Sequence[FormattedText]) -> FormattedText:
 
 
 def _choices(choices: Sequence[Choice]) -> tuple[Part, ...]:
-    """On one line, unless they need explaining."""
+    """The choices on one line, or on a line each if any has an explanation."""
     shown = [choice for choice in choices if choice.shown]
     return joined("\n" if any(choice.detail for choice in shown) else " · ", map(_choice, shown))
 
@@ -158,7 +158,7 @@ def _choice(choice: Choice) -> tuple[Part, ...]:
 
 
 def _pieces(part: Part) -> Iterator[Part]:
-    """A long part in pieces between which a page may end: its lines, or slices of an endless one."""
+    """Split a long part into lines, and a very long line into slices, so that a page can end there."""
     text = part if isinstance(part, str) else part.text if isinstance(part, Code | Bold | Block) else ""
     if len(text) <= SLICE:
         yield part

@@ -1,4 +1,4 @@
-"""Going into and out of rooms: invitations, following an upgrade, and leaving."""
+"""Joining and leaving rooms: answering invitations and following room upgrades."""
 
 import json
 import logging
@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 
 PENDING = "joining"
 JOIN_RETRIES = 120
-"""About an hour."""
+"""With the default pauses, about an hour."""
 
 
 class Invites:
@@ -65,7 +65,7 @@ class Invites:
         return True
 
     async def leave(self, room: Room) -> None:
-        """For good: the homeserver drops the room from the bot's account."""
+        """Leave a room and forget it, so that the homeserver drops it from the bot's account."""
         for verb in ("leave", "forget"):
             await self._post(path("rooms", room.id, verb))
         self._rooms.remove(room.id)
@@ -75,12 +75,12 @@ class Invites:
         await self._save()
 
     def _queue(self, room_id: str, inviter: str, direct: bool) -> None:
-        """In one step: a room's last errand clears its mark, so no mark may wait without an errand."""
+        """Add the entry and its task with no await between, since a room's last task removes the entry."""
         self._pending[room_id] = inviter, direct
         self.tasks.add(partial(self._join, room_id, inviter, direct), room_id)
 
     async def _join(self, room_id: str, inviter: str, direct: bool) -> None:
-        # Newer homeservers call the way in `via`, older ones `server_name`.
+        # The server to join through is `via` to newer homeservers, and `server_name` to older ones.
         route = urlencode(dict.fromkeys(("via", "server_name"), server_of(inviter)))
         try:
             if direct:

@@ -22,21 +22,21 @@ UNWRITABLE = "Cannot write the Matrix keys to {}. Make it a folder that the bot'
 class Identity(msgspec.Struct, omit_defaults=True):
     user: str = ""
     homeserver: str = ""
-    """Where the account's homeserver was last found, if MATRIX_HOMESERVER does not say."""
+    """The homeserver's address as last discovered. It is used only if MATRIX_HOMESERVER is not set."""
     device: str = ""
     token: str = ""
     """From the last login by password. MATRIX_TOKEN is never copied here."""
     signing_seed: bytes = b""
     """The private part of a self-signing key. No master key is ever stored."""
     offered_seed: bytes = b""
-    """That of a new one, saved before it is uploaded: the homeserver may take it and its answer be lost."""
+    """The seed of a new key, saved before the upload in case that succeeds but the response is lost."""
 
     def __repr__(self) -> str:
         return f"Identity({self.user}, {self.device})"
 
 
 class OAuthGrant(msgspec.Struct, frozen=True):
-    """A login made in the browser. It has a file of its own, since `check` may renew it beside the bot."""
+    """A browser login's tokens. They have their own file, as `check` may renew them while the bot runs."""
 
     user: str = ""
     client_id: str = ""
@@ -48,7 +48,7 @@ class OAuthGrant(msgspec.Struct, frozen=True):
 
 
 class DeviceKeys(MatrixStore):  # type: ignore[misc]
-    """nio's key store without its lists of trust: a bot talks to every device and can verify none."""
+    """nio's store without its trust lists: a bot talks to every device and can verify none."""
 
     def is_device_verified(self, device: nio.crypto.OlmDevice) -> bool:
         return False
@@ -60,7 +60,7 @@ class DeviceKeys(MatrixStore):  # type: ignore[misc]
         return True
 
     def erase(self, user_id: str, sender_keys: Collection[str]) -> None:
-        """A user's devices, and the sessions that belong to these keys. nio itself only marks a device."""
+        """Delete a user's devices and the sessions of `sender_keys`. nio only marks devices as deleted."""
         with self.database.bind_ctx(self.models), self.database.atomic():
             theirs = models.DeviceKeys.user_id == user_id
             models.Keys.delete().where(
@@ -121,7 +121,7 @@ class KeyStore:
             ) from None
 
     def _write(self, target: Path, value: Identity | OAuthGrant) -> None:
-        """Whole or not at all, and on the disk when this returns."""
+        """Write atomically, and flush to the disk before returning."""
         draft = self._private(target.with_suffix(".new"))
         with draft.open("wb") as file:
             file.write(msgspec.json.encode(value))

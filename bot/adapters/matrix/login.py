@@ -30,13 +30,13 @@ class Login:
         self._encryption = encryption
         self._signer = CrossSigner(account)
         self._lock = asyncio.Lock()
-        """A login and an attempt to sign both write the identity."""
+        """Keeps logins and signing attempts apart, since both write the identity file."""
         self._first = True
         self._gone: set[str] = set()
-        """Devices that were signed out. Other clients would not take them back."""
+        """Devices that were signed out. Their ids are not reused, since other clients would reject them."""
 
     async def establish(self) -> None:
-        """Leave the client logged in, with its device's keys published and, if that can be done, signed."""
+        """Log in, publish the device's keys, and cross-sign the device if possible."""
         async with self._lock:
             identity, grant = self._account.stored_identity(), self._account.stored_grant()
             await locate(self._account, identity)
@@ -52,7 +52,7 @@ class Login:
             await avatar.set_if_missing(self._client)
 
     async def _resume(self, identity: Identity, grant: OAuthGrant | None) -> bool:
-        """Go on with a token that still works."""
+        """Log in with an existing token. Returns False if the password must be used instead."""
         settings, refusal = self._settings, DEAD_TOKEN
         if settings.token and await is_accepted(self._account.use_token(settings.token)):
             if await self._adopt(identity):
@@ -94,7 +94,7 @@ class Login:
         log.info("Logged in to Matrix as %s, device %s.", identity.user, identity.device)
 
     async def _adopt(self, identity: Identity) -> bool:
-        """Take up the client's device, unless others know it by keys that are not here."""
+        """Load the keys of the client's device. Returns False if it has published keys that the bot lacks."""
         user, device = self._client.user_id, self._client.device_id
         published = (await self._client.own_keys())["device_keys"].get(device)
         self._encryption.use(self._key_store.open(user, device), published=published is not None)

@@ -1,4 +1,4 @@
-"""A second event loop on its own thread, and the way back from it to the host."""
+"""A second event loop on its own thread, and a proxy for calling the host from it."""
 
 import asyncio
 import inspect
@@ -16,7 +16,7 @@ async def _run_on(loop: asyncio.AbstractEventLoop, work: Coroutine[Any, Any, T])
 
 
 class LoopThread:
-    """Runs coroutines where they cannot block the caller's loop. Leaving it cancels what is left."""
+    """Runs coroutines on its own thread. Leaving the `async with` block cancels those still running."""
 
     def __init__(self, name: str) -> None:
         self._loop = asyncio.new_event_loop()
@@ -52,5 +52,5 @@ class _HostProxy:
 
 
 def host_proxy(host: Host) -> Host:
-    """The host for use from a sideline: its coroutines still run on the loop that is running now."""
+    """Wrap the host for use from a `LoopThread`. Its coroutines still run on the current loop."""
     return cast(Host, _HostProxy(host))

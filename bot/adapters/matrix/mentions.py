@@ -1,4 +1,4 @@
-"""Finding the people in a line, however a client or a player wrote them."""
+"""Finding the users named in a command: by pill (a client's link to a user), by id or by name."""
 
 import re
 from collections.abc import Collection
@@ -54,7 +54,7 @@ class _Pills(HTMLParser):
 
 
 def with_pills_as_ids(body: str, markup: str) -> str:
-    """The plain body, which has the player's exact characters, with each pill as its user's id."""
+    """Replace each pill in the plain body with its user id. Only that body has the exact text typed."""
     body = MARKDOWN_PILL.sub(lambda link: "@" + unquote(link[1]), body)
     parser = _Pills()
     parser.feed(markup.replace("<![", "&lt;!["))  # the one thing on which the parser raises
@@ -71,7 +71,7 @@ def with_pills_as_ids(body: str, markup: str) -> str:
 def find_people(
     line: str, room: Room, me: str, *, plain_names: bool, keywords: Collection[str] = ()
 ) -> tuple[str, dict[str, User]]:
-    """The line with each person as one word, and the people by those words.
+    """Rewrite the line so that each person is one word, and return it with the users by those words.
 
     With `plain_names` a name needs no @, unless it is one of the command's `keywords`.
     """
@@ -96,11 +96,11 @@ def find_people(
 
 
 def _names(room: Room) -> dict[str, str]:
-    """Each name that fits exactly one member, in lower case and without its @."""
+    """User ids by each name that fits exactly one member. The names are in lower case, without @."""
     fits: dict[str, set[str]] = {}
     for user_id, shown in room.members.items():
         for name in (localpart(user_id), shown.removeprefix("@")):
-            # Anyone can take another's id as a display name, but it still means the other.
+            # A display name can copy another member's id. The id must still mean its real owner.
             if not USER_ID.fullmatch(f"@{name}"):
                 fits.setdefault(name.casefold(), set()).add(user_id)
     unique = {name: users.pop() for name, users in fits.items() if len(users) == 1}

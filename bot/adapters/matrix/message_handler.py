@@ -57,12 +57,12 @@ class MessageHandler:
         self._refused_users: set[str] = set()
         self._missing_keys: dict[tuple[str, str], str] = {}
         self._reported: dict[tuple[str, str], str] = {}
-        """By room and sender, the last key that never came, and the last that they were told of."""
+        """The session id of the last missing key that was reported, by room and sender."""
         self.upload_limit = DEFAULT_UPLOAD_LIMIT
         self.commands = TaskQueues()
 
     async def handle(self, room: Room, event: Event, arrived: float) -> Json | None:
-        """Returns the event in clear, if it could be read. `arrived` is the loop's time of its sync."""
+        """Handle an event and return it decrypted, if possible. `arrived` is the loop's time of its sync."""
         source = await self._decrypt(room, event, arrived)
         if source is None:
             return None
@@ -96,7 +96,7 @@ class MessageHandler:
         self._sender.send_replies(room, sender, source["event_id"], message.thread, replies)
 
     async def _handle_reaction(self, room: Room, source: Json, seen_at: float) -> None:
-        """A thumb on one of the bot's messages is a yes or a no to it."""
+        """Treat 👍 or 👎 on one of the bot's messages as a yes or no to it."""
         _, target, emoji = relations(source.get("content"))
         if yes_or_no(emoji or "") is None or not is_allowed(source["sender"], self._allow):
             return
@@ -107,7 +107,7 @@ class MessageHandler:
             await self._run(room, replace(request, overheard=True), quoted=False)
 
     async def _run(self, room: Room, request: Request, *, quoted: bool = True) -> None:
-        """Returns once the room's later messages may go ahead, which is before any costly work is done."""
+        """Start a command. Returns when it has finished, or has only slow read-only work left."""
         released = asyncio.Event()
         request = replace(
             request, release=partial(asyncio.get_running_loop().call_soon_threadsafe, released.set)
@@ -126,7 +126,7 @@ class MessageHandler:
         await released.wait()
 
     async def _decrypt(self, room: Room, event: Event, arrived: float) -> Json | None:
-        """The event's JSON. The bot waits for a missing key once, and says once that it never came."""
+        """The event's JSON, or None. Each missing key is waited for once and reported once."""
         if not isinstance(event, nio.MegolmEvent):
             return dict(event.source)
         origin, allowed = (room.id, event.sender), is_allowed(event.sender, self._allow)
@@ -141,7 +141,10 @@ class MessageHandler:
         return source
 
     async def _report_unreadable(self, room: Room, event: Event) -> bool:
-        """In the room only if it was surely for the bot; in private to a player. True if it is reported."""
+        """Tell the sender: in the room if it was for the bot, or else privately if they play there.
+
+        Returns whether they were told.
+        """
         sender, link = event.sender, relations(event.source.get("content"))
         if self._direct_rooms.is_direct(room, sender) or (
             not link.reaction and await self._own_event(room, link.reply_to)
@@ -158,12 +161,12 @@ class MessageHandler:
             queue = sender
         else:
             return False
-        # Until this returns, a restart meets the event again, so the sender is told even then.
+        # The sync position is saved only after this wait, so a restart cannot lose the notice.
         await self._sender.flush(queue, self._client.timings.decryption_notice_wait)
         return True
 
     async def _own_event(self, room: Room, event_id: str | None) -> Json | None:
-        """The event, if the bot sent it."""
+        """Fetch an event. Returns None unless the bot sent it."""
         if event_id is None:
             return None
         endpoint = path("rooms", room.id, "event", event_id)
@@ -176,7 +179,7 @@ class MessageHandler:
         sender = source["sender"]
         text, people = self._recognizer.people(line.text, room, self._client.user_id)
         age = max(0.0, time.time() - source["origin_server_ts"] / 1000)
-        # The stamp is the work of the sender's homeserver, whose clock may be slow.
+        # The timestamp comes from the sender's homeserver, whose clock may be slow.
         sent_at = max(self._host.now() - age, seen_at)
         return Request(
             event_id=source["event_id"],

@@ -31,7 +31,7 @@ NOT_OFFERED = (
 
 
 class OAuthError(Exception):
-    """The login service said no. The text is its reason."""
+    """The login service refused a request. The message is its reason."""
 
     def __init__(self, answer: Json) -> None:
         self.code = str(answer["error"])
@@ -77,7 +77,7 @@ class AuthServer:
             await client.close()
 
     async def register(self, client_uri: str) -> str:
-        """Introduce the bot as a client, as each login must, and return its id."""
+        """Register the bot as an OAuth client, which each login must do, and return the client id."""
         self._endpoint("device_authorization")
         metadata = {
             "client_name": "Oddboard",
@@ -96,7 +96,6 @@ class AuthServer:
             ) from None
 
     async def ask_for_code(self, client_id: str) -> DeviceCode:
-        """Begin the login of a new device."""
         device = "".join(secrets.choice(string.ascii_uppercase) for _ in range(DEVICE_ID_LENGTH))
         form = {"client_id": client_id, "scope": f"urn:matrix:client:api:* urn:matrix:client:device:{device}"}
         try:
@@ -159,14 +158,15 @@ class AuthServer:
 
 
 async def pause(seconds: float) -> None:
-    """Between two looks at whether the host has approved something in the browser."""
+    """Wait between two polls for an approval in the browser."""
     await asyncio.sleep(seconds)
 
 
 class TokenRefresher:
-    """A refresh token works once, and a second use may end the login.
+    """Renews the access token of a browser login.
 
-    So the file is the only record of it, and one task of one process at a time reads, spends and replaces it.
+    A refresh token works once, and a second use may end the login. So it is kept only in the file,
+    and is read, used and replaced under a lock that other processes share.
     """
 
     def __init__(self, client: MatrixClient, key_store: KeyStore) -> None:
@@ -175,13 +175,13 @@ class TokenRefresher:
         self._lock = asyncio.Lock()
 
     async def __call__(self, refused: str) -> str:
-        """The access token that follows the refused one."""
+        """Return the token that replaces `refused`. Another task or process may already have fetched it."""
         try:
             async with self._lock, self._key_store.grant_lock(self._client.timings.login_lock_timeout):
                 grant = self._key_store.load_grant()
                 if grant.access_token == refused:
                     grant = await self._refreshed(grant)
-                    # If this fails, the old refresh token is still good, as no new token has been used.
+                    # If saving fails, the old refresh token still works, since the new tokens are unused.
                     self._key_store.save_grant(grant)
                 return grant.access_token
         except OSError as error:

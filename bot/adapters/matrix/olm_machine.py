@@ -23,8 +23,6 @@ RELATION = "m.relates_to"
 
 @dataclass
 class KeyUpdates:
-    """What a sync says about keys and devices."""
-
     messages: list[object]
     changed: list[str]
     left: list[str]
@@ -33,7 +31,7 @@ class KeyUpdates:
 
 
 class DecryptionError(Exception):
-    """The text says why, and is safe to log."""
+    """The message says why, and is safe to log."""
 
 
 class MissingRoomKey(DecryptionError):
@@ -48,7 +46,7 @@ class OlmMachine(Olm):  # type: ignore[misc]
     def __init__(self, store: DeviceKeys) -> None:
         super().__init__(store.user_id, store.device_id, store)
         self.changes: Counter[str] = Counter()
-        """How often each user's devices were said to have changed."""
+        """How many times a sync has reported a change in each user's devices."""
         self._published: Json = {}
         """This device's keys as the homeserver lists them, with their cross-signature."""
 
@@ -57,7 +55,7 @@ class OlmMachine(Olm):  # type: ignore[misc]
         self.changes.update(users)
 
     def keys_to_publish(self, *, fallback: bool) -> Json:
-        """The body of an upload. Its keys are stored first, and offered again until they are published."""
+        """The body for /keys/upload. New keys are saved first, and offered again until they are published."""
         account, body = self.account, {}
         if not account.shared:
             keys = {f"{kind}:{self.device_id}": key for kind, key in account.identity_keys.items()}
@@ -85,7 +83,7 @@ class OlmMachine(Olm):  # type: ignore[misc]
         return {**value, "signatures": {self.user_id: {f"ed25519:{self.device_id}": self.sign_json(value)}}}
 
     def update_devices(self, user_id: str, listed: Json) -> None:
-        """Take a user's present devices. A malformed one counts as absent."""
+        """Replace a user's devices with those listed. A malformed one counts as absent."""
         valid = {}
         for device_id, published in listed.items():
             if (device := self._device(user_id, published)) and device.id == device_id:
@@ -101,7 +99,7 @@ class OlmMachine(Olm):  # type: ignore[misc]
         self.handle_response(nio.KeysQueryResponse({user_id: valid}, {}))
 
     def add_device(self, device: OlmDevice) -> None:
-        """Keep a device to check its messages by. It is sent nothing until its homeserver lists it."""
+        """Store a device to check its messages against. It gets no keys until its homeserver lists it."""
         if device.id not in self.device_store[device.user_id]:
             device.deleted = True
             self.device_store.add(device)
@@ -150,7 +148,7 @@ class OlmMachine(Olm):  # type: ignore[misc]
         }
 
     def decrypt_to_device(self, message: Json) -> Json:
-        """An encrypted message to this device, in clear. A room's key in it is kept."""
+        """Decrypt a to-device message, and store the room key if it holds one."""
         content = section(message, "content")
         event = nio.OlmEvent(
             message, name(message, "sender"), name(content, "sender_key"), section(content, "ciphertext")
@@ -166,7 +164,7 @@ class OlmMachine(Olm):  # type: ignore[misc]
         return payload
 
     def _handle_olm_event(self, sender: str, sender_key: str, payload: Json) -> Json:
-        """nio calls this once it has checked the sender and the recipient. Forwarded keys are not taken."""
+        """nio calls this after checking the sender and the recipient. Forwarded keys are ignored."""
         keys = {"curve25519": sender_key, "ed25519": name(payload, "keys", "ed25519")}
         if "sender_device_keys" in payload:
             device = self._device(sender, payload["sender_device_keys"])
@@ -183,19 +181,19 @@ class OlmMachine(Olm):  # type: ignore[misc]
         return payload
 
     def add_room_key(self, session: InboundGroupSession) -> None:
-        """Keep a room's key, unless the same device has given one that reaches further back."""
+        """Store a room key, unless the same device has already sent one that decrypts earlier messages."""
         known = self.inbound_group_store.get(session.room_id, session.sender_key, session.id)
         if known is None or session.first_known_index < known.first_known_index:
             self.inbound_group_store.add(session)
             self.save_inbound_group_session(session)
 
     def save_inbound_group_session(self, session: InboundGroupSession) -> None:
-        """nio stores one row for each id, so a member who passed on another's key would displace it."""
+        """Store it by sender too. By id alone, a member who re-sent another's key would overwrite it."""
         row = f"{session.id} {session.sender_key} {session.room_id}"
         self.store.save_inbound_group_session(SimpleNamespace(**vars(session), id=row, pickle=session.pickle))
 
     def decrypt_room_event(self, room_id: str, source: Json) -> Json:
-        """A room's event in clear. It trusts neither `sender_key` nor `device_id`, which are deprecated."""
+        """Decrypt a room event. Its `sender_key` and `device_id` are deprecated, and are not trusted."""
         sender, content = source["sender"], source["content"]
         session = self._session(room_id, content["session_id"], sender)
         try:

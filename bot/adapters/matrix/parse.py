@@ -1,4 +1,4 @@
-"""From the content of a Matrix event to a line for the bot, if it is one."""
+"""Parsing a Matrix message, and deciding whether it is a command for the bot."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ from rules.text import looks_like_a_move
 
 PREFIXES = ("!", "/", "！")
 TYPO_CUTOFF = 0.75
-"""How like a command a word must be to count as a slip of the finger. `mvoe` is just like enough."""
+"""How similar to a command a word must be to count as a typo of it. `mvoe` just qualifies."""
 QUOTATION = re.compile(r"\A> (?:\* )?<@[^\n]*\n(?:>[^\n]*\n)*")
 
 
@@ -52,7 +52,7 @@ class Relations(NamedTuple):
     thread: str | None = None
     reply_to: str | None = None
     reaction: str | None = None
-    """Its emoji, if it is a reaction to `reply_to`."""
+    """The emoji, if the event is a reaction. `reply_to` is then its target."""
 
 
 class TextMessage(NamedTuple):
@@ -70,7 +70,7 @@ class CommandText(NamedTuple):
     text: str
     bare: bool
     certain: bool
-    """Meant for this bot wherever it was said. Otherwise only in a direct room or in reply to the bot."""
+    """Whether it is clearly for this bot. If not, it counts only in a direct room or in reply to the bot."""
 
 
 def relations(content: object) -> Relations:
@@ -81,13 +81,13 @@ def relations(content: object) -> Relations:
     if link.rel_type == "m.annotation":
         return Relations(None, link.event_id, link.key)
     thread = link.event_id if link.rel_type == "m.thread" else None
-    # In a thread, clients name its latest event for the sake of those that cannot show threads.
+    # In a thread, clients add a fallback reply to its latest event, for clients without threads.
     reply = None if thread and link.is_falling_back else link.in_reply_to
     return Relations(thread, reply.event_id if reply else None)
 
 
 def parse_text(content: Json) -> TextMessage | None:
-    """None for anything but a text message: notices are what other bots send."""
+    """Parse an `m.text` message. Anything else gives None, including notices, which other bots send."""
     try:
         message = msgspec.convert(content, _Content)
     except (msgspec.ValidationError, RecursionError):
@@ -133,7 +133,7 @@ class CommandRecognizer:
         return find_people(line, room, me, plain_names=takes_person, keywords=keywords)
 
     def _after_address(self, text: str, bot: User) -> str | None:
-        """What follows a mention of the bot. Its name needs a colon, comma, command or move after it."""
+        """The text after the bot's name. A name without @ needs a colon, comma, command or move after it."""
         names = sorted({bot.id[1:], localpart(bot.id), bot.name}, key=len, reverse=True)
         pattern = rf"(@?)(?:{'|'.join(map(re.escape, names))})(?:([:,]?)(?:\s+|$)|[:,](?=[!/]))"
         match = re.match(pattern, text, re.IGNORECASE)

@@ -1,4 +1,4 @@
-"""Keeping order, waiting out failures, and taking turns under the homeserver's rate limit."""
+"""Queueing the bot's messages under the homeserver's rate limit."""
 
 import asyncio
 import itertools
@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 REPLIES_IN_A_ROW = 4
-"""Then an announcement has a turn, so that a chatty room cannot stop every game."""
+"""After this many replies an announcement goes next, so that a busy room cannot hold up every game."""
 
 
 class SendPriority(Enum):
@@ -24,7 +24,7 @@ class SendPriority(Enum):
 
 
 class RateLimitQueue:
-    """Lets all messages through at once until one is refused for the rate limit, which is the account's.
+    """Sends messages at once until the homeserver refuses one for the account's rate limit.
 
     From then on they queue, replies first and then by age, until the queue is empty again.
     """

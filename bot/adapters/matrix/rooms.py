@@ -44,7 +44,7 @@ def _level(value: object, default: int) -> int:
 
 
 class Rotation(NamedTuple):
-    """How long, and for how many messages, one key may serve. These are the specification's defaults."""
+    """For how long, and for how many messages, a room key is used. The defaults are the specification's."""
 
     seconds: float = 7 * 24 * 3600
     messages: int = 100

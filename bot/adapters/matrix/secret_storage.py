@@ -92,7 +92,7 @@ async def _entry(client: MatrixClient, name: str) -> Json:
 
 
 def _decoded(text: str) -> bytes | None:
-    """The key that a recovery key spells. Spaces of any kind do not count."""
+    """Decode a recovery key, ignoring all kinds of spaces. Returns None if it is malformed."""
     digits = [BASE58.find(each) for each in text if each.isprintable() and each != " "]
     if len(digits) != KEY_CHARACTERS or -1 in digits:
         return None
@@ -112,5 +112,5 @@ def _from_phrase(phrase: str, params: Json | None) -> bytes:
 
 
 def _from_base64(text: str) -> bytes:
-    """Clients differ in whether they pad it."""
+    """Decode base64 with or without padding, since clients differ."""
     return base64.b64decode(text + "=" * (-len(text) % 4))

@@ -1,4 +1,4 @@
-"""Where everything goes that the bot says: announcements from the outbox, and replies, which queue here."""
+"""Sending all that the bot says: announcements from the outbox, and replies, which are queued here."""
 
 import asyncio
 import logging
@@ -20,7 +20,7 @@ from bot.chat.messages import Message, Place, Privacy, User, plain_text, redirec
 log = logging.getLogger(__name__)
 
 MAX_WAITING_REPLIES = 50
-"""For one room. Under Synapse's default rate limit the last of them is four minutes late."""
+"""The limit for each room. Under Synapse's default rate limit the last of them is four minutes late."""
 ROOMS_REMEMBERED = 1000
 SENT_PRIVATELY = Message(("That answer is for you alone, so I have invited you to a direct chat.",))
 NOT_SENT_PRIVATELY = Message(
@@ -81,7 +81,7 @@ class MatrixSender:
         *,
         quoted: bool = True,
     ) -> None:
-        """Queue the replies to one event. Clients cannot show a reply that quotes a reaction."""
+        """Queue the replies to one event. A reaction cannot be `quoted`, as clients could not show that."""
         direct, reply_to = self._direct_rooms.is_direct(room, user_id), event_id if quoted else None
         for number, message in enumerate(messages):
             key = f"{event_id} {number}"
@@ -98,7 +98,7 @@ class MatrixSender:
                 self.replies.add(work, queue)
 
     async def flush(self, room_or_user: str, seconds: float) -> None:
-        """Wait, at most so long, for the replies that are queued there to go out."""
+        """Wait up to `seconds` for the replies now queued for a room or a user to be sent."""
         await asyncio.wait([self.replies.add(partial(asyncio.sleep, 0), room_or_user)], timeout=seconds)
 
     def _has_space(self, queue: str) -> bool:
@@ -127,7 +127,7 @@ class MatrixSender:
     async def _reply_privately(
         self, user_id: str, message: Message, key: str, notify_room: partial[None]
     ) -> None:
-        """Reply by direct message. `point` says in the room where the reply went, if that needs saying."""
+        """Reply by direct message. Say so in the room if the user has yet to join, or cannot be reached."""
         try:
             room = await self._send_direct(user_id, message, key)
         except MatrixError:
@@ -144,7 +144,7 @@ class MatrixSender:
     async def _reply_to(
         self, user_id: str, room: Room, message: Message, key: str, thread: str | None, reply_to: str | None
     ) -> None:
-        """In the room or, if that takes nothing, by direct message."""
+        """Reply in the room or, if the room refuses the reply, by direct message."""
         try:
             await self._reply(room, message, key, thread, reply_to)
         except MatrixError as error:
@@ -163,7 +163,7 @@ class MatrixSender:
         *,
         alert: bool = False,
     ) -> None:
-        """Whole or, if that is refused, as plain text."""
+        """Send a reply. If it has files and fails, send it again as plain text."""
         post = partial(
             self._events.post,
             room,
@@ -184,7 +184,7 @@ class MatrixSender:
         await self._record_sent(room, message, sent)
 
     async def _record_sent(self, room: Room, message: Message, sent: list[str]) -> None:
-        """People may answer any of a message's events."""
+        """Tell the host of each event of a message, since people may reply to any of them."""
         self.last_event[room.id] = sent[-1]
         for event_id in sent:
             await self._host.posted(PLATFORM, event_id, message)

@@ -1,4 +1,4 @@
-"""The sync loop. It only hands events out, so that nothing slow in one room holds up another."""
+"""The sync loop. It hands events to background tasks, so that a slow room does not hold up another."""
 
 import asyncio
 import heapq
@@ -31,7 +31,7 @@ log = logging.getLogger(__name__)
 
 MAX_UNHANDLED_SYNCS = 500
 PROGRESS = "progress"
-"""The lane in which the host hears how far the bot has come."""
+"""The queue of tasks that save the sync position and tell the host that the bot has caught up."""
 MISSED = Message(
     ("I could not fetch some earlier messages here. Send again any command that I have not answered.",),
     ok=False,
@@ -62,11 +62,11 @@ class SyncLoop:
         self._seen_at = 0.0
         self._invited_at: dict[str, float] = {}
         self._unavailable: frozenset[str] | None = None
-        """None until the host has been told, since an earlier run may have left rooms marked."""
+        """The rooms last reported as unavailable. None forces a first report, to clear an earlier run's."""
 
     @property
     def user_id(self) -> str:
-        """The bot's own, once it has logged in."""
+        """The bot's user id, or empty before it has logged in."""
         return str(self._client.user_id or "")
 
     @property
@@ -136,7 +136,7 @@ class SyncLoop:
         asked_at, started = self._host.now(), clock()
         response = await self._fetch(wait)
         if clock() - started >= wait and not response.joined:
-            asked_at = min(asked_at + wait, self._host.now())  # the homeserver watched for all that time
+            asked_at = min(asked_at + wait, self._host.now())  # nothing happened during the whole poll
         seen_at = max(asked_at, self._newest_local(response))
         await self._apply(response)
         tasks = await self._dispatch()
@@ -146,7 +146,7 @@ class SyncLoop:
         self._unsaved |= bool(changed) or not self._connected
         self._position = response.position
         self._seen_at, self._has_state, self._connected = seen_at, True, True
-        # A restart must meet again what a room that is put off still holds.
+        # The position is not saved while a room is deferred, so that a restart fetches its events again.
         saving, self._unsaved = self._unsaved and not deferred, bool(deferred)
         save = partial(self._save_progress, tasks, self._position if saving else None, asked_at, deferred)
         saved = self._work.add(save, PROGRESS)
@@ -154,7 +154,7 @@ class SyncLoop:
             await asyncio.wait([saved])
 
     def _newest_local(self, response: SyncResponse) -> float:
-        """The homeserver watched at least until the last event that it dated itself."""
+        """The host's time of the newest event from the bot's own homeserver. The sync is at least as new."""
         stamps: list[int] = [
             event.server_timestamp
             for joined in response.joined.values()
@@ -211,7 +211,7 @@ class SyncLoop:
             await self._invites.invited(room_id, invitation)
 
     async def _dispatch(self) -> list[asyncio.Task[None]]:
-        """Start the work that is ready: in order within each room, and for each sender."""
+        """Start a task for each event that is ready. They run in order within a room, and for each sender."""
         streams: dict[str, list[tuple[Room, Event]]] = {}
         for update, events in await self._timelines.take():
             if room := self._rooms.get(update.room_id):
@@ -245,7 +245,7 @@ class SyncLoop:
     async def _save_progress(
         self, tasks: list[asyncio.Task[None]], position: str | None, at: float, deferred: frozenset[str]
     ) -> None:
-        """Only once a sync's events are handled may a restart begin after them."""
+        """Wait until a sync's events are handled, then save its position, so that a restart loses none."""
         if tasks:
             await asyncio.wait(tasks)
         if position:

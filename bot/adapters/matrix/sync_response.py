@@ -1,4 +1,4 @@
-"""The answer to a sync, read piece by piece. nio's parser refuses a whole answer for one odd piece."""
+"""Parsing a sync response part by part. nio's parser rejects a whole response for one malformed part."""
 
 import logging
 import time
@@ -17,10 +17,8 @@ log = logging.getLogger(__name__)
 
 @dataclass
 class JoinedRoom:
-    """What a sync says of one room that the bot is in."""
-
     state: list[Json]
-    """All the state events in order, the timeline's too, unchecked."""
+    """All the state events in order, including the timeline's. They are not validated."""
     events: list[Any]
     limited: bool
     prev_batch: str
@@ -57,7 +55,7 @@ def read_sync(answer: Json, me: str) -> SyncResponse:
 
 
 def read_events(room_id: str, sources: list[object]) -> list[Any]:
-    """nio's events, each with a type, an id, a sender, a time and a content. The rest are left out."""
+    """Convert JSON to nio's events, skipping any that lacks a type, an id, a sender or a content."""
     events = [_event(room_id, source) for source in sources]
     for source, event in zip(sources, events, strict=True):
         if event is None:
@@ -93,7 +91,7 @@ def _rooms(answer: Json, kind: str) -> Json:
 
 
 def _own_membership(sources: list[object], me: str) -> object:
-    """The last one: in an invitation, the inviter's homeserver chose what comes before the real one."""
+    """The bot's last member event. In an invitation, the inviter's homeserver could forge earlier ones."""
     own = [each for each in sources if at(each, "type") == MEMBER and at(each, "state_key") == me]
     return own[-1] if own else None
 
@@ -118,7 +116,7 @@ def _invitation(room_id: str, room: object, me: str) -> Invitation | None:
 
 
 def _key_updates(answer: Json) -> KeyUpdates:
-    """A count of none may be left out. A homeserver without fallback keys leaves out their list."""
+    """A homeserver may omit a count of zero. One without fallback keys omits the list of unused ones."""
     unused = answer.get("device_unused_fallback_key_types")
     return KeyUpdates(
         messages=items(answer, "to_device", "events"),

@@ -1,4 +1,4 @@
-"""Keeping order, waiting out failures, and taking turns under the homeserver's rate limit."""
+"""Running background tasks in order."""
 
 import asyncio
 import logging
@@ -12,7 +12,7 @@ log = logging.getLogger(__name__)
 
 
 class TaskQueues:
-    """Background work that runs in order with other work in the same lane, and beside all the rest."""
+    """Named queues of tasks. A task starts when all earlier ones in each of its queues have ended."""
 
     def __init__(self) -> None:
         self._last: dict[str, asyncio.Task[None]] = {}

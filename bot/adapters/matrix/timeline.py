@@ -1,4 +1,4 @@
-"""Which events of a sync are news to act on, and in what order."""
+"""Finding the new events of each room in a sync, including those that the sync left out."""
 
 import asyncio
 import json
@@ -29,12 +29,12 @@ log = logging.getLogger(__name__)
 Event = Any
 """One of nio's events, with its JSON as `source`. An encrypted one is a `MegolmEvent`.
 
-`seen_at` is the host's time up to which the bot is sure that its homeserver did not have the event, or 0.
+Its added `seen_at` is the latest host's time at which the homeserver surely did not have it yet, or 0.
 """
 
 PAGE = 100
 PAGES_BACK = 5
-"""How far the bot looks for its invitation to a direct chat."""
+"""How many pages of history the bot searches for its invitation to a direct chat."""
 STATE_TYPES = [CREATE, ENCRYPTION, POWER_LEVELS, MEMBER, TOMBSTONE]
 EVENT_FILTER = {"types": [MESSAGE, REACTION, ENCRYPTED, *STATE_TYPES]}
 NOTHING = {"not_types": ["*"]}
@@ -65,14 +65,14 @@ def is_join(event: Event, user_id: str) -> bool:
 
 @dataclass
 class TimelineUpdate:
-    """All that one sync brings in one room, with what the sync left out, and nothing that is old."""
+    """One room's part of a sync. `read` fills any gap, and drops what was said before the bot joined."""
 
     room_id: str
     joined: JoinedRoom
     me: str
     since: str
     was_in: bool | None
-    """Whether the bot was in the room at `since`. After a start it does not know."""
+    """Whether the bot was in the room at `since`. None in the first sync after a start."""
     partner: str | None
     """The other person, if the room is a direct chat."""
     get: Callable[[str], Awaitable[Json]]
@@ -104,7 +104,7 @@ class TimelineUpdate:
         return max((index for index, event in enumerate(events) if is_join(event, self.me)), default=None)
 
     def _mark_changes_of_name(self, events: list[Event]) -> None:
-        """`prev_content` is optional, and without it a new name or avatar would look like an arrival."""
+        """Add the optional `prev_content`, without which a new name or avatar would look like a join."""
         for event in events if self.was_in else ():
             if _is_membership(event, self.me):
                 if event.source["content"].get("membership") != "join":
@@ -112,7 +112,7 @@ class TimelineUpdate:
                 event.source["unsigned"].setdefault("prev_content", {"membership": "join"})
 
     def _after_unseen_join(self) -> list[Event]:
-        """The timeline is news only if the state before it has the bot in the room."""
+        """For a new room whose timeline lacks the bot's join: use it only if the bot had joined before it."""
         membership = self.joined.membership
         if membership is not None and membership.source["content"].get("membership") == "join":
             return [membership, *self.joined.events]
@@ -148,7 +148,7 @@ class TimelineUpdate:
         return [event for event in later if event.sender == self.partner and "state_key" not in event.source]
 
     async def _page(self, span: dict[str, str]) -> tuple[list[Event], str]:
-        """Some events, and where the next begin, if there are more."""
+        """Fetch a page of events. Returns them with the next page's token, which is empty at the end."""
         query = urlencode({**span, "limit": PAGE, "filter": json.dumps(EVENT_FILTER)})
         try:
             answer = await self.get(f"{path('rooms', self.room_id, 'messages')}?{query}")
@@ -162,6 +162,8 @@ class TimelineUpdate:
 
 
 class TimelineQueue:
+    """Reads updates in the background. A room whose history is slow is deferred, and the others go on."""
+
     def __init__(self, client: MatrixClient) -> None:
         self._client = client
         self._queues: dict[str, deque[tuple[TimelineUpdate, asyncio.Task[list[Event]]]]] = {}
@@ -169,7 +171,7 @@ class TimelineQueue:
         self.deferred: frozenset[str] = frozenset()
 
     async def get(self, path: str) -> Json:
-        """Only failures between good syncs count against a room. An outage is waited out."""
+        """GET with retries. A failure counts only if a sync succeeded meanwhile, to wait out outages."""
         timings, attempts, counted = self._client.timings, 0, 0
         while True:
             syncs = self._syncs
@@ -188,7 +190,7 @@ class TimelineQueue:
         self._queues.setdefault(update.room_id, deque()).append((update, asyncio.create_task(update.read())))
 
     async def take(self) -> list[tuple[TimelineUpdate, list[Event]]]:
-        """What has been read, as far as nothing earlier in its room is missing. Call it after each sync."""
+        """Call after each sync. Returns the updates that are read and have no unread one before them."""
         self._syncs += 1
         if fresh := [queue[-1][1] for room_id, queue in self._queues.items() if room_id not in self.deferred]:
             await asyncio.wait(fresh, timeout=self._client.timings.history_wait)

@@ -12,7 +12,7 @@ _STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"|[][{}]')
 
 
 def parse(document: str) -> Any:
-    """Raises ValueError unless it is JSON. A value too deep or too long for Python becomes null."""
+    """Like `json.loads`, but a value too deeply nested or too long for Python becomes None."""
     try:
         return json.loads(document)
     except (RecursionError, ValueError):
@@ -63,7 +63,7 @@ def items(value: object, *keys: str) -> list[object]:
 
 
 def name(value: object, *keys: str) -> str:
-    """An id, a type or a token. It is safe to log, to store and to put in a request."""
+    """A printable string, such as an id or a token, which is safe to log, store and put in a request."""
     found = at(value, *keys)
     return found if isinstance(found, str) and found.isprintable() else ""
 
@@ -73,6 +73,6 @@ def names(value: object, *keys: str) -> list[str]:
 
 
 def count(value: object, *keys: str) -> int | None:
-    """A whole number that Matrix allows, and not a negative one."""
+    """A non-negative integer within Matrix's range, or None."""
     found = at(value, *keys)
     return found if type(found) is int and 0 <= found < 2**53 else None

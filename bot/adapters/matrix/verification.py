@@ -1,4 +1,4 @@
-"""Declining to verify. Nobody is there to compare emoji, and a client left unanswered waits ten minutes."""
+"""Declining device verification. Nobody can compare emoji, and an unanswered client waits ten minutes."""
 
 import logging
 from functools import partial
@@ -18,7 +18,7 @@ REQUEST, START, CANCEL = (f"m.key.verification.{step}" for step in ("request", "
 CODES = {REQUEST: "m.user", START: "m.unknown_method"}
 REASON = "This is a bot, which cannot compare emoji or scan a code. Encryption works without verifying it."
 MAX_WAITING = 5
-"""For one sender."""
+"""The most cancellations that may be queued for one sender."""
 
 
 class VerificationDecliner:
@@ -28,7 +28,7 @@ class VerificationDecliner:
         self.tasks = TaskQueues()
 
     def decline_to_device(self, message: Json) -> None:
-        """Cancel the verification that this message begins, if it begins one."""
+        """If this to-device message starts a verification, cancel it."""
         code, sender = CODES.get(name(message, "type")), name(message, "sender")
         device, transaction = (name(message, "content", key) for key in ("from_device", "transaction_id"))
         if code and device and transaction and self._admit(sender):
@@ -38,7 +38,7 @@ class VerificationDecliner:
             self.tasks.add(lambda: retry(self._client.timings, send), sender)
 
     def decline_in_room(self, room: Room, event: Json) -> None:
-        """Cancel the verification that this event, in clear, asks of the bot, if it asks for one."""
+        """If this decrypted event asks to verify the bot, cancel the verification."""
         asked = at(event, "content", "msgtype"), at(event, "content", "to")
         if asked == (REQUEST, self._client.user_id) and self._admit(event["sender"]):
             send = partial(self._cancel, room, event["event_id"])

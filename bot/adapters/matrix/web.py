@@ -1,4 +1,4 @@
-"""Requests to the sites around a homeserver: its domain's and its login service's. None carries the token."""
+"""Requests for homeserver discovery and to the login service. None carries the access token."""
 
 from typing import Any, TypeGuard
 from urllib.parse import urlsplit
@@ -25,7 +25,7 @@ def is_secure(url: object) -> TypeGuard[str]:
 
 
 async def request(method: str, url: str, seconds: float, **body: Any) -> tuple[int, Json]:
-    """The status, and the answer, which is empty unless it is a JSON object. Only a GET is redirected."""
+    """Return the status and the JSON object, or `{}` if there is none. Only a GET follows redirects."""
     host, timeout = urlsplit(url).hostname, aiohttp.ClientTimeout(seconds)
     try:
         async with aiohttp.request(

@@ -53,7 +53,7 @@ class ScriptedTable:
             self.known, self.waiting = plies, False
 
     def next_move(self):
-        """Who sends what now. The game is kept from ending."""
+        """The player to move and their move, chosen so that the game does not end."""
         while len(self.script) <= self.known:
             moves = (random_move(self._position, self._rng) for _ in range(100))
             move = (
@@ -75,7 +75,7 @@ class ScriptedTable:
 
 
 class Crowd:
-    """The tables of one platform."""
+    """The games on one platform."""
 
     def __init__(self):
         self.tables = []

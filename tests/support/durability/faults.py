@@ -103,7 +103,7 @@ async def matrix_down(run):
 
 @fault
 async def expired_matrix_token(run):
-    """A homeserver knows a repeat only from the same device, so what is on its way may be posted twice."""
+    """Transaction ids are per device, so a board being sent at the sign-out may be posted twice."""
     run.may_be_doubled |= await boards_in_outbox(run)
     await run.homeserver.sign_out(run.listener.bot_id)
     run.may_be_doubled |= await boards_in_outbox(run)

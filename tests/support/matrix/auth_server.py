@@ -26,7 +26,7 @@ class OAuthSession:
     access: str | None = None
     refresh: str | None = None
     previous_refresh: str | None = None
-    """Good until a newer token is used, in case the answer was lost."""
+    """Still accepted until a newer token is used, in case the response was lost."""
     spent: set = field(default_factory=set)
 
 
@@ -45,15 +45,15 @@ class FakeAuthServer:
         self.browser = account
         """The account that approves."""
         self.polls = ["authorization_pending"]
-        """What the next polls are told. The one after them is approved."""
+        """The errors with which the next polls are answered. The poll after them is approved."""
         self.sessions = []
         self.refreshes = 0
         self.answers_to_lose = 0
-        """So many refreshes act, and are then answered with 502."""
+        """This many refreshes take effect but are answered with 502."""
         self.locked = False
-        """As the Matrix Authentication Service locks: tokens are renewed, and none is accepted."""
+        """Imitates a lock in the Matrix Authentication Service: tokens are renewed, but none is accepted."""
         self.expire_at = None
-        """The access tokens expire when a request's path next holds this."""
+        """All access tokens expire at the next request whose path contains this."""
         self.reset_stage = None
         self.reset_approved = False
         self.metadata = {}

@@ -32,7 +32,7 @@ class EchoHost:
         self.requests = []
         self.script = {}
         self.holds = {}
-        """Events by text: such a request is not answered until its event is set."""
+        """An asyncio event by a request's text. That request is not answered until the event is set."""
         self.memory = {}
         self.posts = {}
         self.moves = []

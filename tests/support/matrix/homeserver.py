@@ -173,7 +173,7 @@ class Relay:
         return f"http://127.0.0.1:{self._port}"
 
     def fail(self, fragment, status, body=None, *, times=1, after_passing=False):
-        """Fail the next requests whose path holds `fragment`. With `after_passing` they still act."""
+        """Fail the next requests whose path holds `fragment`. With `after_passing` they take effect first."""
         self._faults += [(fragment, status, body, after_passing)] * times
 
     def rewrite(self, fragment, function):

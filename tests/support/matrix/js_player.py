@@ -14,7 +14,7 @@ LONGEST_LINE = 2**22
 
 
 class JsPlayer:
-    """It has what a `MatrixTable` needs of a `MatrixPlayer`."""
+    """Has the methods of `MatrixPlayer` that `MatrixTable` needs."""
 
     next_message = MatrixPlayer.next_message
     with_words = MatrixPlayer.with_words

@@ -84,7 +84,7 @@ class MatrixPlayer:
         self.joins = True
         self.heard = []
         self.reactions = []
-        """The bot's, each as its target and its emoji."""
+        """The bot's reactions, each as its target and its emoji."""
         self._unread = []
         self._homeserver = homeserver
         self._syncing = None

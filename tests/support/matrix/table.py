@@ -17,7 +17,7 @@ def game_id(heard):
 
 
 async def next_board(player, room, game):
-    """A routine board has the move as its caption. After any other come its words."""
+    """The game's next board. A routine one has its text as a caption; any other is followed by its text."""
     board = await player.next_message(room, containing=game, where=is_picture)
     return board if "<b>" in board.html else await player.with_words(board)
 

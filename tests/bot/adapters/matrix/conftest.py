@@ -37,7 +37,7 @@ async def relay(homeserver):
 
 @pytest.fixture
 async def account(homeserver):
-    """The bot's."""
+    """The bot's account."""
     return await homeserver.register("oddboard")
 
 

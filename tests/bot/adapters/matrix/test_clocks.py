@@ -24,7 +24,7 @@ async def test_a_punctual_move_that_arrives_late_counts(bot, alice, bob, relay):
     relay.flowing.clear()
     await alice.say(table.room, "!move e4")
     sent = time.time()
-    # The bot goes by the event's age: it is sent 0.25 s or more before the deadline, and comes after it.
+    # The move is sent at least 0.25 s before the deadline and arrives after it. Its timestamp counts.
     bot.now += 10.25
     bot.app.timers.wake("matrix")
     await until(lambda: time.time() > sent + 0.5)

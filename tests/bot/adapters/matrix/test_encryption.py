@@ -220,7 +220,7 @@ async def test_one_persons_malformed_keys_keep_nobody_else_from_reading(echo, al
 
 
 async def claim(player, device):
-    """Take one of the bot's keys."""
+    """Claim one of the bot's one-time keys, or its fallback key."""
     body = {"one_time_keys": {player.bot_id: {device: SIGNED_CURVE25519}}}
     [key] = (await player.call("POST", "keys", "claim", body=body))["one_time_keys"][player.bot_id][
         device
@@ -229,7 +229,7 @@ async def claim(player, device):
 
 
 async def use_up_keys(player, device):
-    """Returns the fallback key."""
+    """Claim all the bot's one-time keys, and return its fallback key."""
     while not (key := await claim(player, device)).get("fallback"):
         pass
     return key

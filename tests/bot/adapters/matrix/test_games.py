@@ -25,7 +25,7 @@ async def send_move(table, player, move, ply):
 
 
 async def play_script(bot, table, script, read_every):
-    """The bot is down when the middle move is sent. The last picture is always among those read."""
+    """Play a scripted game, with the bot stopped for the middle move. The last picture is always checked."""
     for color, answer in script.setup:
         await table.play(table.player(color), f"!setup {answer}")
     positions = script.positions()

@@ -73,7 +73,7 @@ async def test_a_restored_backup_reads_and_is_read_in_an_encrypted_room(config, 
         await play(alice, room, "e4")
         assert (await old.command("backup", backup))[0] == 0
         devices = await homeserver.devices(alice.bot_id)
-        # Each new room's key moves the bot's exchanges of keys with Alice on, past what the backup holds.
+        # Sharing a new room's key advances the bot's Olm session with Alice beyond the one in the backup.
         await alice.create_room(encrypted=True)
         await play(alice, room, "e5")
     shutil.rmtree(tmp_path / "old")

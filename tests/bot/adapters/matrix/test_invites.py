@@ -1,4 +1,4 @@
-"""Invitations, however their joins and their saves interleave."""
+"""No invitation is lost, in whatever order joins and saves finish."""
 
 import asyncio
 import json
@@ -15,7 +15,7 @@ from tests.support.whole_bot import assert_clean_log
 
 
 class SlowServerAndHost:
-    """A homeserver and a host in one. Each call takes a seeded number of the loop's turns."""
+    """Stands in for both the client and the host. Each call takes a seeded number of loop iterations."""
 
     user_id = "@bot:example.test"
     timings = MatrixTimings()

@@ -29,7 +29,7 @@ async def test_a_whole_encrypted_game(bot, alice, bob):
     await bob.order("join", room)
     for player in (alice, bob):
         await player.order("sees", room, bob.id, "join")
-        # This makes the client look the bot up. It never reads a message that comes before it has.
+        # Sending makes the client query the bot's devices. It cannot read messages from before that.
         await player.say(room, "Good luck")
     await bot.start()
     for player in (alice, bob):

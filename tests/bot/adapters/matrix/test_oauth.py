@@ -35,7 +35,7 @@ pytestmark = pytest.mark.xdist_group("synapse")
 
 @pytest.fixture
 async def service(homeserver, account, monkeypatch):
-    """It is also the site of the account's domain, so that nothing is looked for beyond loopback."""
+    """The login service. It also answers discovery, so that no request leaves loopback."""
     async with FakeAuthServer(homeserver, account) as service:
         monkeypatch.setattr(discovery, "site_of", {SERVER_NAME: service.url}.__getitem__)
         yield service
@@ -43,7 +43,7 @@ async def service(homeserver, account, monkeypatch):
 
 @pytest.fixture
 def config(service, account, tmp_path, timings):
-    """MATRIX_USER alone."""
+    """A configuration with only MATRIX_USER set."""
     return Config(db=tmp_path / "oddboard.db", matrix=MatrixConfig("", account["user_id"]), timings=timings)
 
 

@@ -1,4 +1,4 @@
-"""The order in which work runs and messages pass a rate limit."""
+"""The order in which messages pass a rate limit."""
 
 import asyncio
 from functools import partial

@@ -1,4 +1,4 @@
-"""What the sync hands out, whatever the homeserver leaves out or gets wrong."""
+"""Which events the sync loop delivers when the homeserver omits things or gets them wrong."""
 
 import copy
 import json
@@ -89,7 +89,7 @@ def damage(sync, rng):
 
 
 async def eventful_sync(echo, alice, relay):
-    """A real one, with full state, a key, encrypted and plain commands, an invitation and a kick."""
+    """Record a real sync with full state, a key, encrypted and plain commands, an invitation and a kick."""
     secret, gone = await alice.create_room(encrypted=True, direct=True), await alice.create_room()
     await echo.stop()
     await alice.say(secret, "!board")

@@ -1,4 +1,4 @@
-"""The order in which work runs and messages pass a rate limit."""
+"""The order in which queued tasks run."""
 
 import asyncio
 import random
@@ -8,7 +8,7 @@ from bot.adapters.matrix.client import MatrixError
 from bot.adapters.matrix.task_queues import TaskQueues
 
 
-async def test_work_keeps_its_order_in_every_lane_even_when_some_fails():
+async def test_work_keeps_its_order_in_every_queue_even_when_some_fails():
     rng, queues, done = random.Random(3), TaskQueues(), []
     jobs = [(number, rng.choice("abcd"), rng.choice("wxyz")) for number in range(200)]
 
