@@ -4,7 +4,6 @@ import logging
 
 import pytest
 
-from bot.adapters.discord import adapter, session
 from bot.backoff import Backoff
 from bot.config import Config, MatrixConfig
 from tests.support.matrix.echo import EchoBot
@@ -95,10 +94,3 @@ async def bot(config, caplog):
     async with WholeBot(config) as whole:
         yield whole
     assert_clean_log(caplog, config.matrix.password, SYNAPSE_TOKENS_BEGIN)
-
-
-@pytest.fixture
-def frequent_discord_reports(monkeypatch):
-    """The bot looks often whether it has caught up, so that a test can move its clock."""
-    monkeypatch.setattr(session, "PULSE", 0.05)
-    monkeypatch.setattr(adapter, "FIRST_WAIT", 0.05)

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import pytest
 
+from bot.backoff import Backoff
 from bot.hosting.health import report
 from club.durations import DAY
 from tests.support.discord.standin.server import Discord
@@ -36,7 +37,7 @@ async def test_a_punctual_move_that_arrives_late_counts(bot, alice, bob, relay):
     assert "White wins on time" in (await table.next_board()).text
 
 
-@pytest.mark.usefixtures("frequent_discord_reports")
+@pytest.mark.timings(discord={"report_every": 0.05, "reconnect": Backoff(0.05, 120)})
 async def test_one_platform_is_down_while_the_other_works(config, alice, bob, relay, caplog):
     caplog.set_level(logging.INFO)
     async with (
