@@ -8,10 +8,10 @@ from contextlib import contextmanager
 from functools import partial
 
 from bot import config
-from bot.adapters.matrix import account
-from bot.adapters.matrix.key_store import KeyStore
+from bot.adapters.matrix import account_commands
+from bot.adapters.matrix.account import MatrixAccount
 from bot.chat.interfaces import PlatformError
-from bot.config import ConfigError, MatrixConfig
+from bot.config import ConfigError
 from bot.hosting import logs
 from storage.database import InUse, sole_user
 
@@ -19,15 +19,15 @@ _say = partial(print, flush=True)
 
 
 def login(options: Namespace) -> None:
-    with _account(options) as (settings, keyring):
-        asyncio.run(account.log_in(settings, keyring, options.client_uri, _say))
+    with _account(options) as account:
+        asyncio.run(account_commands.log_in(account, options.client_uri, _say))
 
 
 def reset_identity(options: Namespace) -> None:
-    with _account(options) as (settings, keyring):
-        if not (options.yes or _agrees(settings.user)):
+    with _account(options) as account:
+        if not (options.yes or _agrees(account.settings.user)):
             raise ConfigError("Nothing was changed. To replace the keys, type yes or give --yes.")
-        asyncio.run(account.reset_identity(settings, keyring, _say))
+        asyncio.run(account_commands.reset_identity(account, _say))
 
 
 def _agrees(user: str) -> bool:
@@ -43,8 +43,8 @@ def _agrees(user: str) -> bool:
 
 
 @contextmanager
-def _account(options: Namespace) -> Iterator[tuple[MatrixConfig, KeyStore]]:
-    """The bot must be stopped, since it writes the same files."""
+def _account(options: Namespace) -> Iterator[MatrixAccount]:
+    """The configured account. The bot must be stopped, since it writes the same files."""
     chosen = {"ODDBOARD_DB": str(options.db)} if options.db else {}
     settings = config.load(config.environment() | chosen)
     if settings.matrix is None:
@@ -52,7 +52,7 @@ def _account(options: Namespace) -> Iterator[tuple[MatrixConfig, KeyStore]]:
     logs.start(settings.secrets, quiet=True)
     try:
         with sole_user(settings.db):
-            yield settings.matrix, KeyStore(settings.matrix_store)
+            yield MatrixAccount(settings.matrix, settings)
     except InUse:
         raise ConfigError("The bot is running. Stop it, run this again, and then start it.") from None
     except PlatformError as error:

@@ -1,24 +1,20 @@
-"""A picture for an account that has none."""
-
-from __future__ import annotations
+"""Giving the bot's account an avatar if it has none."""
 
 import asyncio
 import io
 import logging
 
-from bot.adapters.matrix.client import Client, MatrixError, path
+from bot.adapters.matrix.client import MatrixClient, MatrixError, path
 from render.avatar import avatar
 
 log = logging.getLogger(__name__)
 
-ATTEMPT_SECONDS = 10
 
-
-async def set_if_missing(client: Client) -> None:
-    """It never raises: the bot serves as well without a picture."""
+async def set_if_missing(client: MatrixClient) -> None:
+    """Never raises, since the bot works just as well without an avatar."""
     field = path("profile", client.user_id, "avatar_url")
     try:
-        async with asyncio.timeout(ATTEMPT_SECONDS):
+        async with asyncio.timeout(client.timings.avatar_timeout):
             if (await client.get_if_set(field)).get("avatar_url") or not await _may_set(client):
                 return
             data = await asyncio.to_thread(avatar)
@@ -29,8 +25,8 @@ async def set_if_missing(client: Client) -> None:
         log.info("Could not give the bot an avatar: %s. It tries again at its next start.", reason)
 
 
-async def _may_set(client: Client) -> bool:
-    """Asked first, so that a homeserver that forbids it is not sent the picture at every start."""
+async def _may_set(client: MatrixClient) -> bool:
+    """Checked before uploading, so that a homeserver that forbids avatars is not sent one at each start."""
     able = (await client.lookup(path("capabilities"))).get("capabilities", {})
     fields = able.get("m.profile_fields") or able.get("m.set_avatar_url", {})
     listed = (

@@ -1,7 +1,5 @@
 """nio's client, changed so that every failure is raised at once, as one kind of error."""
 
-from __future__ import annotations
-
 import io
 import json
 import logging
@@ -12,16 +10,13 @@ from urllib.parse import quote
 import aiohttp
 import nio
 
+from bot.adapters.matrix.untrusted import Json, json_object
 from bot.tasks import Tasks
+from bot.timings.matrix import MatrixTimings
 
-Json = dict[str, Any]
-
-REQUEST_SECONDS = 60
-LONG_REQUEST_SECONDS = 300
-"""For uploads and the first sync, which nio would leave without a time-out."""
-DEFAULT_RETRY_SECONDS = 5.0
 RENEWALS = 3
-"""For one request. Another process may renew the token again before the request is repeated."""
+"""Token renewals for one request. Another process may replace the token again before it is used."""
+NOT_UNDERSTOOD = "the homeserver's answer was not understood"
 LOCKED = "the homeserver's admin has locked the bot's account (M_USER_LOCKED), and only they can unlock it"
 
 # nio logs whole responses and decrypted events, and peewee the keys that it stores.
@@ -30,7 +25,7 @@ for _library in ("nio", "peewee"):
 
 
 class MatrixError(Exception):
-    """A request failed. The status is 0 if no usable answer came. The text is safe to log."""
+    """A request failed. `status` is 0 if no usable response came. The message is safe to log."""
 
     def __init__(
         self, reason: str, status: int = 0, answer: Json | None = None, retry_after: float = 0
@@ -47,7 +42,7 @@ class MatrixError(Exception):
         return code if isinstance(code, str) else ""
 
     @property
-    def limited(self) -> bool:
+    def rate_limited(self) -> bool:
         return self.status == 429
 
     @property
@@ -60,23 +55,19 @@ class MatrixError(Exception):
         return self.status == 401 and not self.locked
 
     @property
-    def passing(self) -> bool:
-        """Whether the same request may succeed later. A proxy's error page has no Matrix error code."""
-        return self.limited or self.locked or self.logged_out or self.status >= 500 or not self.errcode
+    def retryable(self) -> bool:
+        """Whether the same request may succeed later. An error without a code is taken to be a proxy's."""
+        return self.rate_limited or self.locked or self.logged_out or self.status >= 500 or not self.errcode
 
 
-def _refusal(response: aiohttp.ClientResponse, body: bytes) -> MatrixError:
-    try:
-        answer = dict(json.loads(body))
-    except (ValueError, TypeError):
-        answer = {}
+def _error_from(response: aiohttp.ClientResponse, answer: Json, default_retry_after: float) -> MatrixError:
     wait = 0.0
     if response.status == 429:
         header, milliseconds = response.headers.get("Retry-After", ""), answer.get("retry_after_ms")
         if isinstance(milliseconds, int):
             wait = milliseconds / 1000
         else:
-            wait = float(header) if header.isdecimal() else DEFAULT_RETRY_SECONDS
+            wait = float(header) if header.isdecimal() else default_retry_after
     reason = f"the homeserver answered {response.status} {answer.get('errcode', response.reason)}"
     error = MatrixError(reason, response.status, answer, wait)
     return MatrixError(LOCKED, response.status, answer) if error.locked else error
@@ -86,13 +77,14 @@ def path(*segments: str, api: str = "client/v3") -> str:
     return "/".join((f"/_matrix/{api}", *(quote(segment, safe="") for segment in segments)))
 
 
-class Client(nio.AsyncClient):  # type: ignore[misc]
-    """Left alone, nio returns most errors as values and retries the others for ever inside the call."""
+class MatrixClient(nio.AsyncClient):  # type: ignore[misc]
+    """Raises MatrixError where nio would return an error or retry for ever."""
 
-    def __init__(self, homeserver: str) -> None:
-        super().__init__(homeserver, config=nio.AsyncClientConfig(request_timeout=REQUEST_SECONDS))
+    def __init__(self, homeserver: str, timings: MatrixTimings) -> None:
+        super().__init__(homeserver, config=nio.AsyncClientConfig(request_timeout=timings.request_timeout))
+        self.timings = timings
         self.renew: Callable[[str], Awaitable[str]] | None = None
-        """For a login whose tokens expire: given a token that was refused, it returns the next."""
+        """Set for a login whose tokens expire. It takes a refused token and returns a new one."""
         self.background = Tasks()
         """Work that ends when the client is closed."""
 
@@ -109,8 +101,8 @@ class Client(nio.AsyncClient):  # type: ignore[misc]
         trace_context: Any = None,
         timeout: float | None = None,
     ) -> aiohttp.ClientResponse:
-        """A request that meets an expired token is repeated with a new one, unseen by the caller."""
-        timeout = LONG_REQUEST_SECONDS if timeout == 0 else timeout
+        """Send a request. If its token has expired, renew the token and send the request again."""
+        timeout = self.timings.long_request_timeout if timeout == 0 else timeout
         headers, renew = dict(headers or {}), self.renew
         if renew is None or "Authorization" not in headers:
             return await self._send_once(method, path, data, headers, trace_context, timeout)
@@ -140,40 +132,42 @@ class Client(nio.AsyncClient):  # type: ignore[misc]
         except (aiohttp.ClientError, OSError) as error:
             raise MatrixError(f"the homeserver cannot be reached ({type(error).__name__})") from None
         if response.status >= 400:
-            raise _refusal(response, body)
+            raise _error_from(response, json_object(body) or {}, self.timings.default_retry_after)
         return response
 
     async def receive_response(self, response: nio.Response) -> None:
         if isinstance(response, nio.ErrorResponse):
-            raise MatrixError("the homeserver's answer was not understood")
+            raise MatrixError(NOT_UNDERSTOOD)
         await super().receive_response(response)
 
     def _assert_logged_in(self) -> None:
         if not self.logged_in:
             raise MatrixError("not logged in")
 
-    async def call(self, method: str, path: str, body: Json | None = None) -> Json:
-        """A request that nio lacks, or whose answer it cuts short."""
+    async def call(
+        self, method: str, path: str, body: Json | None = None, *, timeout: float | None = None
+    ) -> Json:
+        """Make a JSON request directly, where nio lacks the endpoint or drops part of its response."""
         headers = {"Content-Type": "application/json"}
         if self.access_token:
             headers["Authorization"] = f"Bearer {self.access_token}"
-        response = await self.send(method, path, None if body is None else json.dumps(body), headers)
-        try:
-            return dict(json.loads(await response.read()))
-        except (ValueError, TypeError):
-            raise MatrixError("the homeserver's answer was not understood") from None
+        data = None if body is None else json.dumps(body)
+        response = await self.send(method, path, data, headers, timeout=timeout)
+        if (answer := json_object(await response.read())) is None:
+            raise MatrixError(NOT_UNDERSTOOD)
+        return answer
 
     async def lookup(self, path: str) -> Json:
-        """Get something that may not exist, or be hidden from us: it is then empty."""
+        """GET a resource. Returns `{}` for any lasting error, such as not found or forbidden."""
         try:
             return await self.call("GET", path)
         except MatrixError as error:
-            if error.passing:
+            if error.retryable:
                 raise
             return {}
 
     async def get_if_set(self, path: str) -> Json:
-        """Unlike `lookup`, this is empty only if the homeserver says that there is no such thing."""
+        """GET a resource. Unlike `lookup`, this returns `{}` only for M_NOT_FOUND."""
         try:
             return await self.call("GET", path)
         except MatrixError as error:

@@ -1,7 +1,5 @@
 """The folder that holds the bot's Matrix identity: its login, its signing keys and its device's keys."""
 
-from __future__ import annotations
-
 import hashlib
 import os
 import sys
@@ -16,29 +14,29 @@ from nio.store import MatrixStore, models
 
 from bot.chat.interfaces import PlatformError
 
-Stored = TypeVar("Stored", "Identity", "Grant")
+Stored = TypeVar("Stored", "Identity", "OAuthGrant")
 
-LOCK_SECONDS = 90
+UNWRITABLE = "Cannot write the Matrix keys to {}. Make it a folder that the bot's user owns."
 
 
 class Identity(msgspec.Struct, omit_defaults=True):
     user: str = ""
     homeserver: str = ""
-    """Where the account's homeserver was last found, if MATRIX_HOMESERVER does not say."""
+    """The homeserver's address as last discovered. It is used only if MATRIX_HOMESERVER is not set."""
     device: str = ""
     token: str = ""
     """From the last login by password. MATRIX_TOKEN is never copied here."""
     signing_seed: bytes = b""
     """The private part of a self-signing key. No master key is ever stored."""
     offered_seed: bytes = b""
-    """That of a new one, saved before it is uploaded: the homeserver may take it and its answer be lost."""
+    """The seed of a new key, saved before the upload in case that succeeds but the response is lost."""
 
     def __repr__(self) -> str:
         return f"Identity({self.user}, {self.device})"
 
 
-class Grant(msgspec.Struct, frozen=True):
-    """A login made in the browser. It has a file of its own, since `check` may renew it beside the bot."""
+class OAuthGrant(msgspec.Struct, frozen=True):
+    """A browser login's tokens. They have their own file, as `check` may renew them while the bot runs."""
 
     user: str = ""
     client_id: str = ""
@@ -46,11 +44,11 @@ class Grant(msgspec.Struct, frozen=True):
     refresh_token: str = ""
 
     def __repr__(self) -> str:
-        return f"Grant({self.user})"
+        return f"OAuthGrant({self.user})"
 
 
 class DeviceKeys(MatrixStore):  # type: ignore[misc]
-    """nio's key store without its lists of trust: a bot talks to every device and can verify none."""
+    """nio's store without its trust lists: a bot talks to every device and can verify none."""
 
     def is_device_verified(self, device: nio.crypto.OlmDevice) -> bool:
         return False
@@ -62,7 +60,7 @@ class DeviceKeys(MatrixStore):  # type: ignore[misc]
         return True
 
     def erase(self, user_id: str, sender_keys: Collection[str]) -> None:
-        """A user's devices, and the sessions that belong to these keys. nio itself only marks a device."""
+        """Delete a user's devices and the sessions of `sender_keys`. nio only marks devices as deleted."""
         with self.database.bind_ctx(self.models), self.database.atomic():
             theirs = models.DeviceKeys.user_id == user_id
             models.Keys.delete().where(
@@ -87,16 +85,16 @@ class KeyStore:
     def save(self, identity: Identity) -> None:
         self._write(self._file, identity)
 
-    def load_grant(self) -> Grant:
-        return self._read(self._grant_file, Grant)
+    def load_grant(self) -> OAuthGrant:
+        return self._read(self._grant_file, OAuthGrant)
 
-    def save_grant(self, grant: Grant) -> None:
+    def save_grant(self, grant: OAuthGrant) -> None:
         self._write(self._grant_file, grant)
 
-    def grant_lock(self) -> filelock.BaseAsyncFileLock:
+    def grant_lock(self, timeout: float) -> filelock.BaseAsyncFileLock:
         """Held by whichever process is renewing the grant."""
         file = self._private(self.folder / "login.lock")
-        return filelock.AsyncFileLock(file, timeout=LOCK_SECONDS, mode=0o600, run_in_executor=False)
+        return filelock.AsyncFileLock(file, timeout=timeout, mode=0o600, run_in_executor=False)
 
     def require_writable(self) -> None:
         self._private(self._grant_file.with_suffix(".new")).unlink()
@@ -122,8 +120,8 @@ class KeyStore:
                 f"a backup, or delete {self.folder} to start again as a new Matrix device."
             ) from None
 
-    def _write(self, target: Path, value: Identity | Grant) -> None:
-        """Whole or not at all, and on the disk when this returns."""
+    def _write(self, target: Path, value: Identity | OAuthGrant) -> None:
+        """Write atomically, and flush to the disk before returning."""
         draft = self._private(target.with_suffix(".new"))
         with draft.open("wb") as file:
             file.write(msgspec.json.encode(value))
@@ -150,7 +148,5 @@ class KeyStore:
             if sys.platform != "win32" and (owner := self.folder.stat().st_uid) != file.stat().st_uid:
                 os.chown(file, owner, -1)
         except (PermissionError, FileExistsError, NotADirectoryError):
-            raise PlatformError(
-                f"Cannot write the Matrix keys to {self.folder}. Make it a folder that the bot's user owns."
-            ) from None
+            raise PlatformError(UNWRITABLE.format(self.folder)) from None
         return file

@@ -1,6 +1,4 @@
-"""Finding the people in a line, however a client or a player wrote them."""
-
-from __future__ import annotations
+"""Finding the users named in a command: by pill (a client's link to a user), by id or by name."""
 
 import re
 from collections.abc import Collection
@@ -56,7 +54,7 @@ class _Pills(HTMLParser):
 
 
 def with_pills_as_ids(body: str, markup: str) -> str:
-    """The plain body, which has the player's exact characters, with each pill as its user's id."""
+    """Replace each pill in the plain body with its user id. Only that body has the exact text typed."""
     body = MARKDOWN_PILL.sub(lambda link: "@" + unquote(link[1]), body)
     parser = _Pills()
     parser.feed(markup.replace("<![", "&lt;!["))  # the one thing on which the parser raises
@@ -73,7 +71,7 @@ def with_pills_as_ids(body: str, markup: str) -> str:
 def find_people(
     line: str, room: Room, me: str, *, plain_names: bool, keywords: Collection[str] = ()
 ) -> tuple[str, dict[str, User]]:
-    """The line with each person as one word, and the people by those words.
+    """Rewrite the line so that each person is one word, and return it with the users by those words.
 
     With `plain_names` a name needs no @, unless it is one of the command's `keywords`.
     """
@@ -98,21 +96,21 @@ def find_people(
 
 
 def _names(room: Room) -> dict[str, str]:
-    """Each name that fits exactly one member, in lower case and without its @."""
+    """User ids by each name that fits exactly one member. The names are in lower case, without @."""
     fits: dict[str, set[str]] = {}
     for user_id, shown in room.members.items():
         for name in (localpart(user_id), shown.removeprefix("@")):
-            # Anyone can take another's id as a display name, but it still means the other.
+            # A display name can copy another member's id. The id must still mean its real owner.
             if not USER_ID.fullmatch(f"@{name}"):
                 fits.setdefault(name.casefold(), set()).add(user_id)
     unique = {name: users.pop() for name, users in fits.items() if len(users) == 1}
     return unique | {user_id[1:].casefold(): user_id for user_id in room.members}
 
 
-def _join_long_names(line: str, names: dict[str, str], sign: str) -> str:
+def _join_long_names(line: str, names: dict[str, str], prefix: str) -> str:
     folded = line.casefold()
     present = sorted((name for name in names if " " in name and name in folded), key=len, reverse=True)
     if not present:
         return line
-    pattern = rf"{WORD_START}{sign}({'|'.join(map(re.escape, present))}){WORD_END}"
+    pattern = rf"{WORD_START}{prefix}({'|'.join(map(re.escape, present))}){WORD_END}"
     return re.sub(pattern, lambda match: names.get(match[1].casefold(), match[0]), line, flags=re.IGNORECASE)

@@ -1,4 +1,4 @@
-"""From the content of a Matrix event to a line for the bot, if it is one."""
+"""Parsing a Matrix message, and deciding whether it is a command for the bot."""
 
 from __future__ import annotations
 
@@ -9,16 +9,16 @@ from typing import NamedTuple
 
 import msgspec
 
-from bot.adapters.matrix.client import Json
 from bot.adapters.matrix.mentions import find_people, with_pills_as_ids
 from bot.adapters.matrix.rooms import Room, localpart
+from bot.adapters.matrix.untrusted import Json
 from bot.chat.command_spec import Command, Kind
 from bot.chat.messages import User
 from rules.text import looks_like_a_move
 
 PREFIXES = ("!", "/", "！")
-LIKENESS = 0.75
-"""How like a command a word must be to count as a slip of the finger. `mvoe` is just like enough."""
+TYPO_CUTOFF = 0.75
+"""How similar to a command a word must be to count as a typo of it. `mvoe` just qualifies."""
 QUOTATION = re.compile(r"\A> (?:\* )?<@[^\n]*\n(?:>[^\n]*\n)*")
 
 
@@ -46,16 +46,16 @@ class _Related(msgspec.Struct):
     relation: _Relation | None = msgspec.field(name="m.relates_to", default=None)
 
 
-class Links(NamedTuple):
+class Relations(NamedTuple):
     """How an event relates to others. Even an encrypted event shows this."""
 
     thread: str | None = None
     reply_to: str | None = None
     reaction: str | None = None
-    """Its emoji, if it is a reaction to `reply_to`."""
+    """The emoji, if the event is a reaction. `reply_to` is then its target."""
 
 
-class Said(NamedTuple):
+class TextMessage(NamedTuple):
     """What a person wrote, without any quotation, and with pills as user ids."""
 
     text: str
@@ -64,30 +64,30 @@ class Said(NamedTuple):
     edit: bool = False
 
 
-class Line(NamedTuple):
+class CommandText(NamedTuple):
     """Text for the host, without its prefix."""
 
     text: str
     bare: bool
     certain: bool
-    """Meant for this bot wherever it was said. Otherwise only in a direct room or in reply to the bot."""
+    """Whether it is clearly for this bot. If not, it counts only in a direct room or in reply to the bot."""
 
 
-def links(content: object) -> Links:
+def relations(content: object) -> Relations:
     try:
         link = msgspec.convert(content, _Related).relation or _Relation()
     except (msgspec.ValidationError, RecursionError):
-        return Links()
+        return Relations()
     if link.rel_type == "m.annotation":
-        return Links(None, link.event_id, link.key)
+        return Relations(None, link.event_id, link.key)
     thread = link.event_id if link.rel_type == "m.thread" else None
-    # In a thread, clients name its latest event for the sake of those that cannot show threads.
+    # In a thread, clients add a fallback reply to its latest event, for clients without threads.
     reply = None if thread and link.is_falling_back else link.in_reply_to
-    return Links(thread, reply.event_id if reply else None)
+    return Relations(thread, reply.event_id if reply else None)
 
 
-def said(content: Json) -> Said | None:
-    """None for anything but a text message: notices are what other bots send."""
+def parse_text(content: Json) -> TextMessage | None:
+    """Parse an `m.text` message. Anything else gives None, including notices, which other bots send."""
     try:
         message = msgspec.convert(content, _Content)
     except (msgspec.ValidationError, RecursionError):
@@ -99,28 +99,28 @@ def said(content: Json) -> Said | None:
         return None
     body = QUOTATION.sub("", message.body) if link.in_reply_to else message.body
     text = with_pills_as_ids(body, message.formatted_body or "").strip()
-    thread, reply_to, _ = links(content)
-    return Said(text, thread, reply_to, edit)
+    thread, reply_to, _ = relations(content)
+    return TextMessage(text, thread, reply_to, edit)
 
 
-class Reader:
+class CommandRecognizer:
     def __init__(self, commands: Sequence[Command]) -> None:
         self._commands = commands
         self._words = {command.name.split()[0] for command in commands}
 
-    def line(self, text: str, bot: User) -> Line | None:
+    def line(self, text: str, bot: User) -> CommandText | None:
         addressed = self._after_address(text, bot)
         if addressed is not None:
-            return Line(_without_prefix(addressed) or "help", bare=False, certain=True)
+            return CommandText(_without_prefix(addressed) or "help", bare=False, certain=True)
         if not text.startswith(PREFIXES):
-            return Line(text, bare=True, certain=False) if text else None
+            return CommandText(text, bare=True, certain=False) if text else None
         line = _without_prefix(text)
         word = _first_word(line)
         if not word[:1].isalnum():
             return None
-        slip = not text[1].isspace() and bool(difflib.get_close_matches(word, self._words, 1, LIKENESS))
+        typo = not text[1].isspace() and bool(difflib.get_close_matches(word, self._words, 1, TYPO_CUTOFF))
         short = word == "m" and looks_like_a_move(line)
-        return Line(line, bare=False, certain=word in self._words or slip or short)
+        return CommandText(line, bare=False, certain=word in self._words or typo or short)
 
     def people(self, line: str, room: Room, me: str) -> tuple[str, dict[str, User]]:
         """Names without an @ count only in commands that take a person."""
@@ -133,7 +133,7 @@ class Reader:
         return find_people(line, room, me, plain_names=takes_person, keywords=keywords)
 
     def _after_address(self, text: str, bot: User) -> str | None:
-        """What follows a mention of the bot. Its name needs a colon, comma, command or move after it."""
+        """The text after the bot's name. A name without @ needs a colon, comma, command or move after it."""
         names = sorted({bot.id[1:], localpart(bot.id), bot.name}, key=len, reverse=True)
         pattern = rf"(@?)(?:{'|'.join(map(re.escape, names))})(?:([:,]?)(?:\s+|$)|[:,](?=[!/]))"
         match = re.match(pattern, text, re.IGNORECASE)

@@ -1,25 +1,23 @@
 """What the bot knows of its rooms. nio's own record misses creators, demotions and leaving."""
 
-from __future__ import annotations
-
 import asyncio
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from bot.adapters.matrix.client import Json
-from bot.adapters.matrix.untrusted import at, count, name, names, section
-from bot.chat.messages import User
+from bot.adapters.matrix.untrusted import Json, at, count, name, names, section
+from bot.chat.messages import Place, User
 
 PLATFORM = "matrix"
 MODERATOR = 50
-CREATE, LEVELS, TOMBSTONE, MEMBER = (
-    "m.room.create",
-    "m.room.power_levels",
-    "m.room.tombstone",
-    "m.room.member",
-)
+CREATE = "m.room.create"
+POWER_LEVELS = "m.room.power_levels"
+TOMBSTONE = "m.room.tombstone"
+MEMBER = "m.room.member"
 ENCRYPTION = "m.room.encryption"
+ENCRYPTED = "m.room.encrypted"
+MESSAGE = "m.room.message"
+REACTION = "m.reaction"
 VERSIONS_WITH_ORDINARY_CREATORS = {str(number) for number in range(1, 12)}
 
 
@@ -46,7 +44,7 @@ def _level(value: object, default: int) -> int:
 
 
 class Rotation(NamedTuple):
-    """How long, and for how many messages, one key may serve. These are the specification's defaults."""
+    """For how long, and for how many messages, a room key is used. The defaults are the specification's."""
 
     seconds: float = 7 * 24 * 3600
     messages: int = 100
@@ -66,7 +64,7 @@ class Room:
         kind, key, content = event.get("type"), event.get("state_key"), section(event, "content")
         if kind == MEMBER and name(key) and name(content, "membership"):
             self._apply_membership(name(key), content)
-        elif key == "" and kind in (CREATE, LEVELS, TOMBSTONE, ENCRYPTION):
+        elif key == "" and kind in (CREATE, POWER_LEVELS, TOMBSTONE, ENCRYPTION):
             self.state[kind] = content
             if kind == CREATE:
                 self.creators = {name(event, "sender")} - {""}
@@ -112,12 +110,15 @@ class Room:
     def user(self, user_id: str) -> User:
         return User(PLATFORM, user_id, self.members.get(user_id) or localpart(user_id))
 
+    def place(self, thread: str | None = None, *, direct: bool = False) -> Place:
+        return Place(PLATFORM, self.id, self.id, thread, direct)
+
     def is_admin(self, user_id: str) -> bool:
         return user_id in self.creators or self._power(user_id) >= MODERATOR
 
     def may_post(self, user_id: str) -> bool:
-        levels = self.state.get(LEVELS, {})
-        kind = "m.room.encrypted" if self.encrypted else "m.room.message"
+        levels = self.state.get(POWER_LEVELS, {})
+        kind = ENCRYPTED if self.encrypted else MESSAGE
         needed = _level(at(levels, "events", kind), _level(levels.get("events_default"), 0))
         return self._power(user_id) >= needed or (user_id in self.creators and self._creators_outrank_all)
 
@@ -126,7 +127,7 @@ class Room:
         return (name(self.state, CREATE, "room_version") or "1") not in VERSIONS_WITH_ORDINARY_CREATORS
 
     def _power(self, user_id: str) -> int:
-        levels = self.state.get(LEVELS, {})
+        levels = self.state.get(POWER_LEVELS, {})
         return _level(at(levels, "users", user_id), _level(levels.get("users_default"), 0))
 
 

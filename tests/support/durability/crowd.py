@@ -12,7 +12,7 @@ from tests.support.rules import random_move
 BOARD = re.compile(r"(\w+)-(\d+)\.png")
 
 
-class Table:
+class ScriptedTable:
     """One seeded game. `script` holds the moves that its players have chosen so far."""
 
     def __init__(self, variant, players, seed):
@@ -53,7 +53,7 @@ class Table:
             self.known, self.waiting = plies, False
 
     def next_move(self):
-        """Who sends what now. The game is kept from ending."""
+        """The player to move and their move, chosen so that the game does not end."""
         while len(self.script) <= self.known:
             moves = (random_move(self._position, self._rng) for _ in range(100))
             move = (
@@ -75,7 +75,7 @@ class Table:
 
 
 class Crowd:
-    """The tables of one platform."""
+    """The games on one platform."""
 
     def __init__(self):
         self.tables = []
@@ -83,7 +83,7 @@ class Crowd:
         """What the bot answered, by game and ply."""
 
     async def seat(self, white, black, seed):
-        table = Table(VARIANTS[seed % len(VARIANTS)], (white, black), seed)
+        table = ScriptedTable(VARIANTS[seed % len(VARIANTS)], (white, black), seed)
         table.id = await self._start(table)
         self.tables.append(table)
 

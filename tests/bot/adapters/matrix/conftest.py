@@ -4,12 +4,12 @@ import logging
 
 import pytest
 
-from bot.adapters.discord import adapter, session
-from bot.adapters.matrix import pacing, sync
+from bot.backoff import Backoff
 from bot.config import Config, MatrixConfig
 from tests.support.matrix.echo import EchoBot
 from tests.support.matrix.homeserver import Relay, running_synapse
-from tests.support.matrix.players import Player
+from tests.support.matrix.players import MatrixPlayer
+from tests.support.timings import timings_for
 from tests.support.whole_bot import WholeBot, assert_clean_log
 
 SYNAPSE_TOKENS_BEGIN = "syt_"
@@ -22,8 +22,12 @@ def homeserver(tmp_path_factory):
 
 
 @pytest.fixture
-async def relay(homeserver, monkeypatch):
-    monkeypatch.setattr(pacing, "FIRST_PAUSE", 0.05)
+def timings(request):
+    return timings_for(request, matrix={"retry": Backoff(0.05, 30)})
+
+
+@pytest.fixture
+async def relay(homeserver):
     relay = Relay(homeserver.url)
     await relay.start()
     yield relay
@@ -32,7 +36,7 @@ async def relay(homeserver, monkeypatch):
 
 @pytest.fixture
 async def account(homeserver):
-    """The bot's."""
+    """The bot's account."""
     return await homeserver.register("oddboard")
 
 
@@ -47,7 +51,9 @@ async def new_player(homeserver, account):
     players = []
 
     async def create(name):
-        players.append(player := Player(homeserver, await homeserver.register(name), account["user_id"]))
+        players.append(
+            player := MatrixPlayer(homeserver, await homeserver.register(name), account["user_id"])
+        )
         await player.start()
         return player
 
@@ -88,11 +94,3 @@ async def bot(config, caplog):
     async with WholeBot(config) as whole:
         yield whole
     assert_clean_log(caplog, config.matrix.password, SYNAPSE_TOKENS_BEGIN)
-
-
-@pytest.fixture
-def brisk(monkeypatch):
-    """The bot looks often whether it has caught up, so that a test can move its clock."""
-    monkeypatch.setattr(sync, "POLL_SECONDS", 0.05)
-    monkeypatch.setattr(session, "PULSE", 0.05)
-    monkeypatch.setattr(adapter, "FIRST_WAIT", 0.05)

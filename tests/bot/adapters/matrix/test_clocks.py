@@ -6,24 +6,26 @@ from dataclasses import replace
 
 import pytest
 
+from bot.backoff import Backoff
 from bot.hosting.health import report
 from club.durations import DAY
 from tests.support.discord.standin.server import Discord
 from tests.support.discord.table import Table as DiscordTable
+from tests.support.matrix.homeserver import frequent_syncs
 from tests.support.matrix.players import until
-from tests.support.matrix.table import Table
+from tests.support.matrix.table import MatrixTable
 from tests.support.whole_bot import WholeBot
 
-pytestmark = [pytest.mark.xdist_group("synapse"), pytest.mark.usefixtures("brisk")]
+pytestmark = [pytest.mark.xdist_group("synapse"), frequent_syncs]
 
 
 async def test_a_punctual_move_that_arrives_late_counts(bot, alice, bob, relay):
-    table = await Table.start(bot, await alice.create_room(bob), alice, bob)
+    table = await MatrixTable.start(bot, await alice.create_room(bob), alice, bob)
     await bot.wait(3 * DAY - 10)
     relay.flowing.clear()
     await alice.say(table.room, "!move e4")
     sent = time.time()
-    # The bot goes by the event's age: it is sent 0.25 s or more before the deadline, and comes after it.
+    # The move is sent at least 0.25 s before the deadline and arrives after it. Its timestamp counts.
     bot.now += 10.25
     bot.app.timers.wake("matrix")
     await until(lambda: time.time() > sent + 0.5)
@@ -35,13 +37,14 @@ async def test_a_punctual_move_that_arrives_late_counts(bot, alice, bob, relay):
     assert "White wins on time" in (await table.next_board()).text
 
 
+@pytest.mark.timings(discord={"report_every": 0.05, "reconnect": Backoff(0.05, 120)})
 async def test_one_platform_is_down_while_the_other_works(config, alice, bob, relay, caplog):
     caplog.set_level(logging.INFO)
     async with (
         Discord().listening() as discord,
         WholeBot(replace(config, discord_token=discord.token)) as bot,
     ):
-        on_matrix = await Table.start(bot, await alice.create_room(bob), alice, bob)
+        on_matrix = await MatrixTable.start(bot, await alice.create_room(bob), alice, bob)
         on_discord = await DiscordTable.start(bot, discord.person("carol"), discord.person("dave"))
         await bot.wait(DAY)
 

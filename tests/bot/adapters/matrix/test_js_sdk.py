@@ -4,7 +4,7 @@ import pytest
 
 import manage
 from tests.support.matrix.js_player import js_player
-from tests.support.matrix.table import Table, game_id, next_board
+from tests.support.matrix.table import MatrixTable, game_id, next_board
 from tests.support.scripts import SUPER
 
 pytestmark = pytest.mark.xdist_group("synapse")
@@ -29,7 +29,7 @@ async def test_a_whole_encrypted_game(bot, alice, bob):
     await bob.order("join", room)
     for player in (alice, bob):
         await player.order("sees", room, bob.id, "join")
-        # This makes the client look the bot up. It never reads a message that comes before it has.
+        # Sending makes the client query the bot's devices. It cannot read messages from before that.
         await player.say(room, "Good luck")
     await bot.start()
     for player in (alice, bob):
@@ -37,7 +37,7 @@ async def test_a_whole_encrypted_game(bot, alice, bob):
     await alice.say(room, f"!play {SUPER.variant} {bob.id} color=white setup=choose")
     challenge = await bob.next_message(room, containing="challenges")
     await bob.react(room, challenge.id, "👍")
-    table = Table(bot, room, alice, bob, await next_board(alice, room, game_id(challenge)))
+    table = MatrixTable(bot, room, alice, bob, await next_board(alice, room, game_id(challenge)))
     for color, answer in SUPER.setup:
         await table.play(table.player(color), f"!setup {answer}")
     positions = SUPER.positions()

@@ -1,7 +1,5 @@
 """nio's Olm machine, with the checks that it lacks. Nothing here waits or makes a request."""
 
-from __future__ import annotations
-
 import base64
 import json
 import logging
@@ -13,21 +11,18 @@ from typing import Any
 import nio
 from nio.crypto import InboundGroupSession, Olm, OlmDevice
 
-from bot.adapters.matrix.client import Json
 from bot.adapters.matrix.key_store import DeviceKeys
-from bot.adapters.matrix.untrusted import at, name, parse, section
+from bot.adapters.matrix.untrusted import Json, at, name, parse, section
 
 log = logging.getLogger(__name__)
 
 MEGOLM = "m.megolm.v1.aes-sha2"
-KEY_KIND = "signed_curve25519"
+SIGNED_CURVE25519 = "signed_curve25519"
 RELATION = "m.relates_to"
 
 
 @dataclass
-class KeyNews:
-    """What a sync says about keys and devices."""
-
+class KeyUpdates:
     messages: list[object]
     changed: list[str]
     left: list[str]
@@ -35,23 +30,23 @@ class KeyNews:
     needs_fallback: bool
 
 
-class Unreadable(Exception):
-    """The text says why, and is safe to log."""
+class DecryptionError(Exception):
+    """The message says why, and is safe to log."""
 
 
-class NoKey(Unreadable):
+class MissingRoomKey(DecryptionError):
     pass
 
 
-class NotTheirKey(Unreadable):
+class WrongSenderKey(DecryptionError):
     pass
 
 
-class Machine(Olm):  # type: ignore[misc]
+class OlmMachine(Olm):  # type: ignore[misc]
     def __init__(self, store: DeviceKeys) -> None:
         super().__init__(store.user_id, store.device_id, store)
         self.changes: Counter[str] = Counter()
-        """How often each user's devices were said to have changed."""
+        """How many times a sync has reported a change in each user's devices."""
         self._published: Json = {}
         """This device's keys as the homeserver lists them, with their cross-signature."""
 
@@ -60,7 +55,7 @@ class Machine(Olm):  # type: ignore[misc]
         self.changes.update(users)
 
     def keys_to_publish(self, *, fallback: bool) -> Json:
-        """The body of an upload. Its keys are stored first, and offered again until they are published."""
+        """The body for /keys/upload. New keys are saved first, and offered again until they are published."""
         account, body = self.account, {}
         if not account.shared:
             keys = {f"{kind}:{self.device_id}": key for kind, key in account.identity_keys.items()}
@@ -75,11 +70,11 @@ class Machine(Olm):  # type: ignore[misc]
             inner.generate_fallback_key()
         self.save_account()
         body["one_time_keys"] = {
-            f"{KEY_KIND}:{key_id}": self._signed({"key": key})
+            f"{SIGNED_CURVE25519}:{key_id}": self._signed({"key": key})
             for key_id, key in account.one_time_keys["curve25519"].items()
         }
         body["fallback_keys"] = {
-            f"{KEY_KIND}:{key_id}": self._signed({"key": key.to_base64(), "fallback": True})
+            f"{SIGNED_CURVE25519}:{key_id}": self._signed({"key": key.to_base64(), "fallback": True})
             for key_id, key in inner.fallback_key.items()
         }
         return body
@@ -87,24 +82,24 @@ class Machine(Olm):  # type: ignore[misc]
     def _signed(self, value: Json) -> Json:
         return {**value, "signatures": {self.user_id: {f"ed25519:{self.device_id}": self.sign_json(value)}}}
 
-    def take_devices(self, user_id: str, listed: Json) -> None:
-        """Take a user's present devices. A malformed one counts as absent."""
-        sound = {}
+    def update_devices(self, user_id: str, listed: Json) -> None:
+        """Replace a user's devices with those listed. A malformed one counts as absent."""
+        valid = {}
         for device_id, published in listed.items():
             if (device := self._device(user_id, published)) and device.id == device_id:
-                sound[device_id] = {key: part for key, part in published.items() if key != "unsigned"}
+                valid[device_id] = {key: part for key, part in published.items() if key != "unsigned"}
                 known = self.device_store[user_id].get(device_id)
                 if known and known.deleted and known.keys == device.keys:
                     known.deleted = False
                     self.store.save_device_keys({user_id: {device_id: known}})
             else:
                 log.warning("Skipped a device of %s whose keys are malformed.", user_id)
-        if user_id == self.user_id and (own := self._device(user_id, sound.get(self.device_id))):
-            self._published = sound[own.id] if own.keys == self.account.identity_keys else {}
-        self.handle_response(nio.KeysQueryResponse({user_id: sound}, {}))
+        if user_id == self.user_id and (own := self._device(user_id, valid.get(self.device_id))):
+            self._published = valid[own.id] if own.keys == self.account.identity_keys else {}
+        self.handle_response(nio.KeysQueryResponse({user_id: valid}, {}))
 
-    def note_device(self, device: OlmDevice) -> None:
-        """Keep a device to check its messages by. It is sent nothing until its homeserver lists it."""
+    def add_device(self, device: OlmDevice) -> None:
+        """Store a device to check its messages against. It gets no keys until its homeserver lists it."""
         if device.id not in self.device_store[device.user_id]:
             device.deleted = True
             self.device_store.add(device)
@@ -122,7 +117,7 @@ class Machine(Olm):  # type: ignore[misc]
             return None
         return OlmDevice(user_id, device_id, keys) if signed else None
 
-    def take_one_time_keys(self, claimed: Json) -> None:
+    def use_one_time_keys(self, claimed: Json) -> None:
         for user_id in claimed:
             for device_id, key in section(claimed, user_id).items():
                 try:
@@ -143,76 +138,76 @@ class Machine(Olm):  # type: ignore[misc]
             "recipient_keys": {"ed25519": recipient.ed25519},
             **({"sender_device_keys": self._published} if self._published else {}),
         }
-        form, sealed = session.encrypt(json.dumps(payload)).to_parts()
+        form, encrypted = session.encrypt(json.dumps(payload)).to_parts()
         self.save_session(recipient.curve25519, session)
-        message = {"type": form, "body": base64.b64encode(sealed).decode().rstrip("=")}
+        message = {"type": form, "body": base64.b64encode(encrypted).decode().rstrip("=")}
         return {
             "algorithm": self._olm_algorithm,
             "sender_key": own["curve25519"],
             "ciphertext": {recipient.curve25519: message},
         }
 
-    def open_message(self, message: Json) -> Json:
-        """An encrypted message to this device, in clear. A room's key in it is kept."""
+    def decrypt_to_device(self, message: Json) -> Json:
+        """Decrypt a to-device message, and store the room key if it holds one."""
         content = section(message, "content")
         event = nio.OlmEvent(
             message, name(message, "sender"), name(content, "sender_key"), section(content, "ciphertext")
         )
         try:
             payload: Json | None = self.decrypt_event(event)
-        except Unreadable:
+        except DecryptionError:
             raise
         except Exception as error:
-            raise Unreadable(type(error).__name__) from None
+            raise DecryptionError(type(error).__name__) from None
         if payload is None:
-            raise Unreadable("it does not decrypt")
+            raise DecryptionError("it does not decrypt")
         return payload
 
     def _handle_olm_event(self, sender: str, sender_key: str, payload: Json) -> Json:
-        """nio calls this once it has checked the sender and the recipient. Forwarded keys are not taken."""
+        """nio calls this after checking the sender and the recipient. Forwarded keys are ignored."""
         keys = {"curve25519": sender_key, "ed25519": name(payload, "keys", "ed25519")}
         if "sender_device_keys" in payload:
             device = self._device(sender, payload["sender_device_keys"])
             if device is None or device.keys != keys:
-                raise Unreadable("it describes another device than the one that sent it")
-            self.note_device(device)
+                raise DecryptionError("it describes another device than the one that sent it")
+            self.add_device(device)
         content = payload["content"]
         if payload["type"] == "m.room_key":
             if content["algorithm"] != MEGOLM:
-                raise Unreadable("its algorithm is unknown")
-            self.keep(
+                raise DecryptionError("its algorithm is unknown")
+            self.add_room_key(
                 InboundGroupSession(content["session_key"], keys["ed25519"], sender_key, content["room_id"])
             )
         return payload
 
-    def keep(self, session: InboundGroupSession) -> None:
-        """Keep a room's key, unless the same device has given one that reaches further back."""
+    def add_room_key(self, session: InboundGroupSession) -> None:
+        """Store a room key, unless the same device has already sent one that decrypts earlier messages."""
         known = self.inbound_group_store.get(session.room_id, session.sender_key, session.id)
         if known is None or session.first_known_index < known.first_known_index:
             self.inbound_group_store.add(session)
             self.save_inbound_group_session(session)
 
     def save_inbound_group_session(self, session: InboundGroupSession) -> None:
-        """nio stores one row for each id, so a member who passed on another's key would displace it."""
+        """Store it by sender too. By id alone, a member who re-sent another's key would overwrite it."""
         row = f"{session.id} {session.sender_key} {session.room_id}"
         self.store.save_inbound_group_session(SimpleNamespace(**vars(session), id=row, pickle=session.pickle))
 
-    def open_event(self, room_id: str, source: Json) -> Json:
-        """A room's event in clear. It trusts neither `sender_key` nor `device_id`, which are deprecated."""
+    def decrypt_room_event(self, room_id: str, source: Json) -> Json:
+        """Decrypt a room event. Its `sender_key` and `device_id` are deprecated, and are not trusted."""
         sender, content = source["sender"], source["content"]
         session = self._session(room_id, content["session_id"], sender)
         try:
             text, index = session.decrypt(content["ciphertext"])
             payload = parse(text)
         except Exception as error:
-            raise Unreadable(f"it does not decrypt ({type(error).__name__})") from None
+            raise DecryptionError(f"it does not decrypt ({type(error).__name__})") from None
         if at(payload, "room_id") != room_id:
-            raise Unreadable("it was written for another room")
+            raise DecryptionError("it was written for another room")
         if not (name(payload, "type") and isinstance(at(payload, "content"), dict)):
-            raise Unreadable("what it holds is malformed")
+            raise DecryptionError("what it holds is malformed")
         first = self.message_index_store.setdefault((sender, session.id, index), source["event_id"])
         if first != source["event_id"]:
-            raise Unreadable("it is a copy of an earlier message")
+            raise DecryptionError("it is a copy of an earlier message")
         relation = {RELATION: content[RELATION]} if RELATION in content else {}
         return {**source, "type": payload["type"], "content": relation | payload["content"]}
 
@@ -221,11 +216,11 @@ class Machine(Olm):  # type: ignore[misc]
             each[session_id] for each in self.inbound_group_store[room_id].values() if session_id in each
         ]
         if not given:
-            raise NoKey("its key has not come")
+            raise MissingRoomKey("its key has not come")
         devices = [device.keys for device in self.device_store[sender].values()]
         if sender == self.user_id:
             devices.append(self.account.identity_keys)
         for session in given:
             if {"curve25519": session.sender_key, "ed25519": session.ed25519} in devices:
                 return session
-        raise NotTheirKey("its key came from no device of the sender's")
+        raise WrongSenderKey("its key came from no device of the sender's")

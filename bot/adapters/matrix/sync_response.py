@@ -1,6 +1,4 @@
-"""The answer to a sync, read piece by piece. nio's parser refuses a whole answer for one odd piece."""
-
-from __future__ import annotations
+"""Parsing a sync response part by part. nio's parser rejects a whole response for one malformed part."""
 
 import logging
 import time
@@ -9,21 +7,18 @@ from typing import Any
 
 import nio
 
-from bot.adapters.matrix.client import Client, Json, MatrixError
-from bot.adapters.matrix.encryption import ENCRYPTED
-from bot.adapters.matrix.machine import KEY_KIND, MEGOLM, KeyNews
-from bot.adapters.matrix.rooms import MEMBER
-from bot.adapters.matrix.untrusted import at, count, items, name, names, parse, section
+from bot.adapters.matrix.client import NOT_UNDERSTOOD, MatrixError
+from bot.adapters.matrix.olm_machine import MEGOLM, SIGNED_CURVE25519, KeyUpdates
+from bot.adapters.matrix.rooms import ENCRYPTED, MEMBER
+from bot.adapters.matrix.untrusted import Json, at, count, items, name, names, section
 
 log = logging.getLogger(__name__)
 
 
 @dataclass
-class Joined:
-    """What a sync says of one room that the bot is in."""
-
+class JoinedRoom:
     state: list[Json]
-    """All the state events in order, the timeline's too, unchecked."""
+    """All the state events in order, including the timeline's. They are not validated."""
     events: list[Any]
     limited: bool
     prev_batch: str
@@ -38,42 +33,29 @@ class Invitation:
 
 
 @dataclass
-class Batch:
+class SyncResponse:
     position: str
-    joined: dict[str, Joined]
+    joined: dict[str, JoinedRoom]
     invited: dict[str, Invitation]
     left: list[str]
-    keys: KeyNews
+    keys: KeyUpdates
 
 
-async def get(client: Client, path: str, seconds: float | None = None) -> Json:
-    """Like `Client.call`, for answers that hold other people's events."""
-    headers = {"Authorization": f"Bearer {client.access_token}"}
-    response = await client.send("GET", path, None, headers, None, seconds)
-    try:
-        answer = parse((await response.read()).decode(errors="replace"))
-    except ValueError:
-        answer = None
-    if not isinstance(answer, dict):
-        raise MatrixError("the homeserver's answer was not understood")
-    return answer
-
-
-def read_batch(answer: Json, me: str) -> Batch:
+def read_sync(answer: Json, me: str) -> SyncResponse:
     if not (position := name(answer, "next_batch")):
-        raise MatrixError("the homeserver's answer was not understood")
+        raise MatrixError(NOT_UNDERSTOOD)
     joined, invited, left = (_rooms(answer, kind) for kind in ("join", "invite", "leave"))
-    return Batch(
+    return SyncResponse(
         position,
         {room_id: _joined(room_id, room, me) for room_id, room in joined.items()},
         {room_id: each for room_id, room in invited.items() if (each := _invitation(room_id, room, me))},
         list(left),
-        _key_news(answer),
+        _key_updates(answer),
     )
 
 
 def read_events(room_id: str, sources: list[object]) -> list[Any]:
-    """nio's events, each with a type, an id, a sender, a time and a content. The rest are left out."""
+    """Convert JSON to nio's events, skipping any that lacks a type, an id, a sender or a content."""
     events = [_event(room_id, source) for source in sources]
     for source, event in zip(sources, events, strict=True):
         if event is None:
@@ -109,14 +91,14 @@ def _rooms(answer: Json, kind: str) -> Json:
 
 
 def _own_membership(sources: list[object], me: str) -> object:
-    """The last one: in an invitation, the inviter's homeserver chose what comes before the real one."""
+    """The bot's last member event. In an invitation, the inviter's homeserver could forge earlier ones."""
     own = [each for each in sources if at(each, "type") == MEMBER and at(each, "state_key") == me]
     return own[-1] if own else None
 
 
-def _joined(room_id: str, room: object, me: str) -> Joined:
+def _joined(room_id: str, room: object, me: str) -> JoinedRoom:
     state, timeline = items(room, "state", "events"), items(room, "timeline", "events")
-    return Joined(
+    return JoinedRoom(
         [each for each in (*state, *timeline) if isinstance(each, dict) and "state_key" in each],
         read_events(room_id, timeline),
         at(room, "timeline", "limited") is True,
@@ -133,13 +115,13 @@ def _invitation(room_id: str, room: object, me: str) -> Invitation | None:
     return Invitation(sender, at(event, "content", "is_direct") is True)
 
 
-def _key_news(answer: Json) -> KeyNews:
-    """A count of none may be left out. A homeserver without fallback keys leaves out their list."""
+def _key_updates(answer: Json) -> KeyUpdates:
+    """A homeserver may omit a count of zero. One without fallback keys omits the list of unused ones."""
     unused = answer.get("device_unused_fallback_key_types")
-    return KeyNews(
+    return KeyUpdates(
         messages=items(answer, "to_device", "events"),
         changed=names(answer, "device_lists", "changed"),
         left=names(answer, "device_lists", "left"),
-        one_time_keys=count(answer, "device_one_time_keys_count", KEY_KIND) or 0,
-        needs_fallback=isinstance(unused, list) and KEY_KIND not in unused,
+        one_time_keys=count(answer, "device_one_time_keys_count", SIGNED_CURVE25519) or 0,
+        needs_fallback=isinstance(unused, list) and SIGNED_CURVE25519 not in unused,
     )

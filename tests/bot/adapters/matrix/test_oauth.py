@@ -6,12 +6,13 @@ import json
 import logging
 import stat
 from contextlib import AsyncExitStack
+from dataclasses import replace
 
 import pytest
 
-from bot.adapters.matrix import discovery, oauth, pacing
-from bot.adapters.matrix.client import Client, MatrixError, path
-from bot.adapters.matrix.credentials import try_grant
+from bot.adapters.matrix import discovery, oauth
+from bot.adapters.matrix.account import MatrixAccount
+from bot.adapters.matrix.client import MatrixError, path
 from bot.adapters.matrix.key_store import KeyStore
 from bot.chat.interfaces import PlatformError
 from bot.chat.messages import File, Message
@@ -25,26 +26,25 @@ from tests.support.matrix.accounts import (
     report,
     verified_master_key,
 )
+from tests.support.matrix.auth_server import TOKENS_BEGIN, FakeAuthServer
 from tests.support.matrix.echo import announce
 from tests.support.matrix.homeserver import SERVER_NAME
-from tests.support.matrix.login_service import TOKENS_BEGIN, LoginService
 
 pytestmark = pytest.mark.xdist_group("synapse")
 
 
 @pytest.fixture
 async def service(homeserver, account, monkeypatch):
-    """It is also the site of the account's domain, so that nothing is looked for beyond loopback."""
-    async with LoginService(homeserver, account) as service:
+    """The login service. It also answers discovery, so that no request leaves loopback."""
+    async with FakeAuthServer(homeserver, account) as service:
         monkeypatch.setattr(discovery, "site_of", {SERVER_NAME: service.url}.__getitem__)
-        monkeypatch.setattr(pacing, "FIRST_PAUSE", 0.05)
         yield service
 
 
 @pytest.fixture
-def config(service, account, tmp_path):
-    """MATRIX_USER alone."""
-    return Config(db=tmp_path / "oddboard.db", matrix=MatrixConfig("", account["user_id"]))
+def config(service, account, tmp_path, timings):
+    """A configuration with only MATRIX_USER set."""
+    return Config(db=tmp_path / "oddboard.db", matrix=MatrixConfig("", account["user_id"]), timings=timings)
 
 
 @pytest.fixture(autouse=True)
@@ -66,10 +66,11 @@ async def new_client(idle_echo, service):
     async with AsyncExitStack() as stack:
 
         async def create():
-            client, keyring = Client(service.url), KeyStore(idle_echo.config.matrix_store)
-            stack.push_async_callback(client.close)
-            await try_grant(client, keyring.load_grant(), keyring)
-            return client
+            config = idle_echo.config
+            account = MatrixAccount(replace(config.matrix, homeserver=service.url), config)
+            stack.push_async_callback(account.client.close)
+            await account.use_grant(account.stored_grant())
+            return account.client
 
         yield create
 
@@ -123,7 +124,7 @@ async def test_a_renewal_that_is_lost_unsaved_or_locked_out_can_be_repeated(
     async def fails_for_now(reason):
         with pytest.raises(MatrixError, match=reason) as raised:
             await whoami(client)
-        assert raised.value.passing and not raised.value.logged_out
+        assert raised.value.retryable and not raised.value.logged_out
 
     def full_disk(*_):
         raise OSError(errno.ENOSPC, "No space left on device")
@@ -195,20 +196,19 @@ async def test_a_login_that_fails_says_why_and_stores_nothing(idle_echo, service
         ("m.login.sso", "/_matrix/client/v3/auth/m.login.sso/fallback/web?session=reset"),
     ],
 )
+@pytest.mark.timings(matrix={"approval_timeout": 6, "approval_poll": 3})
 async def test_a_reset_waits_for_approval_in_the_browser(
     idle_echo, service, homeserver, account, stage, link, monkeypatch, capsys
 ):
-    async def approve_at_the_second_look(seconds):
+    async def approve_at_the_fourth_poll(seconds):
         service.reset_approved = next(approvals)
 
-    owner, approvals = Owner(homeserver, account), iter([False, False, True])
+    owner, approvals = Owner(homeserver, account), iter([False, False, False, True])
     old = await owner.reset_identity()
     assert await command(idle_echo, "login") == 0
     service.reset_stage = stage
-    monkeypatch.setattr(oauth, "pause", approve_at_the_second_look)
-    with monkeypatch.context() as patch:
-        patch.setattr("bot.adapters.matrix.account.APPROVAL_SECONDS", 3)
-        assert await command(idle_echo, "reset-identity", "--yes") == 1
+    monkeypatch.setattr(oauth, "pause", approve_at_the_fourth_poll)
+    assert await command(idle_echo, "reset-identity", "--yes") == 1
     assert "not approved" in capsys.readouterr().err
     assert await command(idle_echo, "reset-identity", "--yes") == 0
     assert service.url + link in capsys.readouterr().out
