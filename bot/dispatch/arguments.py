@@ -1,6 +1,6 @@
 """A command's options, declared once as a class whose attributes are their typed values.
 
-class GiveArgs(Arguments):
+class LendArgs(Arguments):
     amount = required(TextOption("How much", positional=True))  # args.amount is a str
     hours = NumberOption("How many hours")  # args.hours is an int, or None if it was left out
 """
