@@ -1,7 +1,5 @@
 """The host's settings, from the environment or a `.env` file."""
 
-from __future__ import annotations
-
 import io
 import logging
 import os

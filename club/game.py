@@ -1,7 +1,5 @@
 """A game from set-up to result, and the functions that give its next state."""
 
-from __future__ import annotations
-
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """The base class of a game. The defaults are those of orthodox chess, so a game lists only how it differs."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from functools import lru_cache

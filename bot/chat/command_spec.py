@@ -1,7 +1,5 @@
 """Descriptions of commands and their options. The parser, help, slash commands and docs all read them."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto

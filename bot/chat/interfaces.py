@@ -1,7 +1,5 @@
 """The interfaces between an adapter and the rest of the bot: `Adapter` one way, `Host` the other."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field

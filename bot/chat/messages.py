@@ -1,7 +1,5 @@
 """Messages as data. Each adapter writes them in its own markup, and escapes all text as it does so."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from enum import StrEnum
 from typing import Any

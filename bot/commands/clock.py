@@ -7,8 +7,7 @@ from bot.dispatch.arguments import Arguments, TextOption, required
 from bot.dispatch.context import Context
 from bot.dispatch.registry import Registry
 from bot.dispatch.replies import Replies
-from bot.games import attendance, holiday_allowance, lifecycle
-from bot.games import text as game_text
+from bot.games import attendance, holiday_allowance, lifecycle, text as game_text
 from bot.games.game_with_players import GameWithPlayers
 from bot.tasks import off_loop
 from club import offers

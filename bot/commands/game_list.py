@@ -7,8 +7,7 @@ from bot.dispatch.arguments import Arguments, FlagOption, NumberOption, PersonOp
 from bot.dispatch.context import Context
 from bot.dispatch.registry import Registry
 from bot.dispatch.replies import Replies
-from bot.games import challenges
-from bot.games import text as game_text
+from bot.games import challenges, text as game_text
 from bot.games.game_with_players import GameWithPlayers, all_with_players, name_of
 from club.people import Person
 from rules.text import counted

@@ -10,8 +10,7 @@ from bot.commands.common.show_board import draw_game
 from bot.dispatch.context import Context
 from bot.dispatch.registry import Registry
 from bot.dispatch.replies import Replies
-from bot.games import computer
-from bot.games import text as game_text
+from bot.games import computer, text as game_text
 from bot.tasks import off_loop
 from club.game import Status
 from rules import Refusal

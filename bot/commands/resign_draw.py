@@ -8,8 +8,7 @@ from bot.commands.common.select_game import GOING, GOING_TO_WATCH, Need, select_
 from bot.dispatch.context import Context
 from bot.dispatch.registry import Registry
 from bot.dispatch.replies import Replies
-from bot.games import computer
-from bot.games import text as game_text
+from bot.games import computer, text as game_text
 from bot.games.offers import make_offer, without_last_move
 from bot.tasks import off_loop
 from club import offers

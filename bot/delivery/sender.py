@@ -4,8 +4,6 @@ The order is the same on every platform: the whole message, its plain text, a di
 refused, the message is given up, so that the game's later messages can go.
 """
 
-from __future__ import annotations
-
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Mapping, Sequence

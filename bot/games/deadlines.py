@@ -3,8 +3,7 @@
 import math
 from dataclasses import replace
 
-from bot.games import attendance, lifecycle, turns
-from bot.games import text as game_text
+from bot.games import attendance, lifecycle, text as game_text, turns
 from bot.games.clocks import CLOCK_TIMER, Clocks, first_check_after
 from bot.games.game_with_players import name_of, with_players
 from bot.runtime.transaction import Store

@@ -7,8 +7,7 @@ from msgspec import structs
 
 from bot.chat.messages import Choice, Message, Text, lines, parts
 from bot.delivery.announcement import Announcement
-from bot.games import holiday_allowance, ratings
-from bot.games import text as game_text
+from bot.games import holiday_allowance, ratings, text as game_text
 from bot.games.clocks import PROGRESS_TIMER, Clocks, set_turn_timer
 from bot.games.game_with_players import GameWithPlayers, reachable, user_of, with_players
 from bot.runtime.transaction import AT_ONCE, Store, Transaction

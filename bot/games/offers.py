@@ -2,8 +2,7 @@
 
 from bot.chat.messages import Typed, parts
 from bot.chat.refusals import FormattedRefusal
-from bot.games import lifecycle, turns
-from bot.games import text as game_text
+from bot.games import lifecycle, text as game_text, turns
 from bot.games.clocks import Clocks
 from bot.games.game_with_players import GameWithPlayers, name_of
 from bot.runtime.transaction import Store

@@ -2,8 +2,7 @@
 
 from bot.chat.messages import Code, Text
 from bot.delivery.pictures import numbered
-from bot.games import attendance, holidays, lifecycle
-from bot.games import text as game_text
+from bot.games import attendance, holidays, lifecycle, text as game_text
 from bot.games.clocks import Clocks
 from bot.games.game_with_players import GameWithPlayers, name_of
 from bot.runtime.transaction import Store, Transaction

@@ -1,8 +1,7 @@
 """When a board has not reached the player to act, tells their opponent and sends the board again."""
 
 from bot.delivery.sender import UNREACHED_TIMER
-from bot.games import lifecycle
-from bot.games import text as game_text
+from bot.games import lifecycle, text as game_text
 from bot.games.clocks import Clocks
 from bot.games.game_with_players import with_players
 from bot.runtime.transaction import Store

@@ -4,8 +4,6 @@ A busy thread would hold the GIL and so slow every move. Each person has at most
 take turns. Results are cached by the job's inputs.
 """
 
-from __future__ import annotations
-
 import asyncio
 import hashlib
 import multiprocessing

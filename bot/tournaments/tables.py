@@ -1,7 +1,5 @@
 """An event's crosstable or bracket, as pictures and as text."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 
 from bot.chat.messages import File

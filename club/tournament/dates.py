@@ -1,7 +1,5 @@
 """An event's closing and starting dates: reading them, and moving them after an outage."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from datetime import UTC, datetime

@@ -1,8 +1,7 @@
 """Reading and writing lengths of time and dates."""
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from club.durations import DAY, HOUR, in_words, read_duration, read_moment
 

@@ -1,7 +1,5 @@
 """The adapter as the bot sees it. It signs in to Discord, and signs in again whenever a session fails."""
 
-from __future__ import annotations
-
 import asyncio
 import logging
 import time

@@ -1,7 +1,5 @@
 """Downloads a game record that is attached to a command."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Any
 

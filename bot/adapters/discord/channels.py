@@ -1,7 +1,5 @@
 """Where an interaction was made, and whether the bot can post there."""
 
-from __future__ import annotations
-
 import discord
 
 from bot.adapters.discord import permissions

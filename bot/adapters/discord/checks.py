@@ -1,7 +1,5 @@
 """Discord's part of `oddboard check`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 

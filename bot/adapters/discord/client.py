@@ -1,7 +1,5 @@
 """The discord.py client, set up for a bot that reads no messages and pings nobody by accident."""
 
-from __future__ import annotations
-
 import asyncio
 import logging
 import re

@@ -1,7 +1,5 @@
 """Registers the bot's slash commands with Discord, if they differ from those that it has."""
 
-from __future__ import annotations
-
 import asyncio
 import itertools
 import logging

@@ -1,7 +1,5 @@
 """Buttons and select menus. Each id holds the command line to run, so they still work after a restart."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping, Sequence
 from typing import Any

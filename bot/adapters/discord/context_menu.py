@@ -1,7 +1,5 @@
 """The context menu commands: Apps → Challenge on a user, and Apps → Draw this position on a message."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Any
 

@@ -1,7 +1,5 @@
 """The gateway connection: tracks heartbeats, and resumes the session after a drop."""
 
-from __future__ import annotations
-
 import asyncio
 import json
 import logging

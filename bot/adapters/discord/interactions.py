@@ -1,7 +1,5 @@
 """Passes each interaction to the bot, and sends its replies back."""
 
-from __future__ import annotations
-
 import asyncio
 import logging
 import time

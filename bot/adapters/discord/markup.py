@@ -1,7 +1,5 @@
 """A message's parts in Discord's Markdown, escaped so that text stays text, and split into messages."""
 
-from __future__ import annotations
-
 import re
 import textwrap
 from collections.abc import Collection, Iterable, Iterator

@@ -3,8 +3,6 @@
 A modal supplies one option of a command. Its custom id holds the rest, so it still works after a restart.
 """
 
-from __future__ import annotations
-
 import json
 from collections.abc import Mapping
 from typing import Any

@@ -1,7 +1,5 @@
 """Splits one of the bot's messages into the Discord messages that carry it."""
 
-from __future__ import annotations
-
 import io
 from dataclasses import dataclass, replace
 from typing import Any

@@ -1,7 +1,5 @@
 """The permissions that the bot needs in a server, and the invite link that asks for them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 import discord

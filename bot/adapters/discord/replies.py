@@ -4,8 +4,6 @@ The routes are: a response to the interaction; the channel, for a public reply i
 a direct message. If a route refuses a reply, the reply is tried there again as plain text.
 """
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace

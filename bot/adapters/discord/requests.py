@@ -1,7 +1,5 @@
 """Turns an interaction into a Request."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Any
 

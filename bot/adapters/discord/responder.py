@@ -4,8 +4,6 @@ The first response fixes whether the answer is ephemeral, and a slow command is 
 So every deferral is ephemeral, and a public reply then follows as a separate message.
 """
 
-from __future__ import annotations
-
 import discord
 
 from bot.adapters.discord.payloads import MessagePayload

@@ -1,7 +1,5 @@
 """Sends announcements and direct messages, and opens threads."""
 
-from __future__ import annotations
-
 import hashlib
 import logging
 from collections.abc import Sequence

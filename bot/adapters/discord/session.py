@@ -1,7 +1,5 @@
 """One signed-in client: wires the adapter's parts together, and passes gateway events to them."""
 
-from __future__ import annotations
-
 import asyncio
 import logging
 from contextlib import suppress

@@ -1,12 +1,9 @@
 """Slash commands: declares the bot's commands, reads their invocations, and writes them out for users."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from discord import AppCommandOptionType as OptionType
-from discord import AppCommandType, Permissions
+from discord import AppCommandOptionType as OptionType, AppCommandType, Permissions
 
 from bot.adapters.discord import limits
 from bot.chat.command_spec import Call, Command, Kind, Option

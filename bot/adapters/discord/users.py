@@ -1,7 +1,5 @@
 """The sender of an interaction, and the users whom it mentions."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """Turns input lines into requests, and answers each completely before it reads the next."""
 
-from __future__ import annotations
-
 import asyncio
 import re
 import secrets

@@ -1,7 +1,5 @@
 """Messages as text or as JSON lines, with their files saved."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Sequence

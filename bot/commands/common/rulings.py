@@ -3,8 +3,7 @@
 from bot.chat.command_spec import Call
 from bot.dispatch.context import Context
 from bot.dispatch.replies import Replies
-from bot.games import lifecycle, proposals
-from bot.games import text as game_text
+from bot.games import lifecycle, proposals, text as game_text
 from bot.games.game_with_players import GameWithPlayers, name_of
 from bot.tournaments import results
 from bot.tournaments.update import EventUpdate, updating

@@ -8,8 +8,7 @@ from bot.dispatch.registry import Registry
 from bot.dispatch.replies import Replies
 from bot.games.game_with_players import name_of
 from bot.tasks import off_loop
-from bot.tournaments import announcements
-from bot.tournaments import text as event_text
+from bot.tournaments import announcements, text as event_text
 from bot.tournaments.event_with_players import typed_name
 from bot.tournaments.update import games_named, ratings_of, updating
 from club.powers import Actor, Power

@@ -1,8 +1,7 @@
 """Text stays text, and long text is cut where it does no harm."""
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from bot.adapters.discord import limits
 from bot.adapters.discord.markup import pages
