@@ -22,9 +22,9 @@ from bot.commands import (
     settings,
     tournament,
 )
-from bot.dispatch.registry import Registry
+from bot.dispatch import Registry
 
-REGISTRY = Registry(
+REGISTRY = Registry().including(
     module.registry
     for module in (
         play,

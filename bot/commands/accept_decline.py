@@ -11,14 +11,11 @@ from bot.chat.interfaces import Suggestion
 from bot.chat.messages import Choice, Typed, lines
 from bot.chat.refusals import FormattedRefusal
 from bot.commands.common import after_restore, rulings
-from bot.commands.common.endings import accept_offer
+from bot.commands.common.game_actions import accept_challenge, accept_offer
 from bot.commands.common.options import GAME
 from bot.commands.common.questions import open_questions
 from bot.commands.common.select_game import GOING, MAX_LISTED, code_in, pointed_at, select_game, side_of
-from bot.dispatch.arguments import Arguments, EnumOption, TextOption
-from bot.dispatch.context import Context
-from bot.dispatch.registry import Registry
-from bot.dispatch.replies import Replies
+from bot.dispatch import Arguments, Context, EnumOption, Registry, Replies, TextOption
 from bot.games import challenges, offers, proposals
 from bot.games.game_with_players import name_of
 from club.challenge import Challenge
@@ -26,7 +23,7 @@ from club.game import Offer, Status
 from club.proposals import Proposal, ProposalAnswer
 from rules import Refusal, excerpt
 
-registry = Registry()
+registry = Registry("Starting")
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,9 +67,7 @@ class AnswerArgs(Arguments):
         return code_in(self.code or "")
 
 
-@registry.command(
-    "accept", "Accept a challenge, a draw, a takeback or a result", AnswerArgs, topic="Starting"
-)
+@registry.command("accept", "Accept a challenge, a draw, a takeback or a result")
 async def accept(ctx: Context, args: AnswerArgs, reply: Replies) -> None:
     if proposal := await _named_by_an_admin(ctx, args):
         return await rulings.accept_proposal(ctx, reply, proposal)
@@ -85,22 +80,12 @@ async def accept(ctx: Context, args: AnswerArgs, reply: Replies) -> None:
             raise FormattedRefusal(text, secret=pending.community != ctx.community.id)
         await rulings.accept_proposal(ctx, reply, pending.what)
     elif isinstance(pending.what, Challenge):
-        begun = await challenges.accept(
-            ctx.store,
-            ctx.clocks,
-            pending.what,
-            ctx.person,
-            ctx.request.sent_at,
-            limited=ctx.app.limiter.enabled,
-        )
-        await reply.acknowledge("The game has begun.", begun)
+        await accept_challenge(ctx, reply, pending.what)
     else:
         await accept_offer(ctx, reply, reply.about(await select_game(ctx, pending.code, GOING)), pending.what)
 
 
-@registry.command(
-    "decline", "Decline a challenge, a draw, a takeback or a result", AnswerArgs, topic="Starting"
-)
+@registry.command("decline", "Decline a challenge, a draw, a takeback or a result")
 async def decline(ctx: Context, args: AnswerArgs, reply: Replies) -> None:
     if proposal := await _named_by_an_admin(ctx, args):
         await proposals.close(ctx.store, proposal, ctx.person.id, ProposalAnswer.DECLINED)
@@ -119,7 +104,7 @@ async def decline(ctx: Context, args: AnswerArgs, reply: Replies) -> None:
     await _drop(ctx, reply, await _choose(ctx, args, addressed, "decline"), own=False)
 
 
-@registry.command("cancel", "Withdraw your own challenge or offer", AnswerArgs, topic="Starting")
+@registry.command("cancel", "Withdraw your own challenge or offer")
 async def cancel(ctx: Context, args: AnswerArgs, reply: Replies) -> None:
     await _drop(ctx, reply, await _choose(ctx, args, await _outgoing(ctx), "cancel"), own=True)
 
@@ -132,17 +117,14 @@ async def _drop(ctx: Context, reply: Replies, pending: _Pending, *, own: bool) -
         await offers.drop(ctx.store, seated, what, side_of(ctx, seated.game), own=own)
         return await reply.acknowledge(done)
     if isinstance(what, Proposal):
-        await proposals.close(
-            ctx.store, what, ctx.person.id, ProposalAnswer.WITHDRAWN if own else ProposalAnswer.DECLINED
-        )
+        answer = ProposalAnswer.WITHDRAWN if own else ProposalAnswer.DECLINED
+        await proposals.close(ctx.store, what, ctx.person.id, answer)
     else:
         people = await ctx.read.people.many((ctx.person.id, what.challenger), what.community)
-        challenger = people[what.challenger]
+        me, challenger = people[ctx.person.id], people[what.challenger]
         news = " withdraws the challenge." if own else (" declines ", name_of(challenger), "’s challenge.")
         async with ctx.transaction() as tx:
-            await challenges.close(
-                tx, what, name_of(people[ctx.person.id]), news, to=None if own else challenger
-            )
+            await challenges.close(tx, what, name_of(me), news, to=None if own else challenger)
     await reply.acknowledge(done, place=what.place)
 
 
@@ -165,19 +147,12 @@ async def _offers(ctx: Context, *, own: bool) -> list[_Pending]:
 
 
 async def _results(ctx: Context, *, own: bool) -> list[_Pending]:
-    me = ctx.person.id
-    return [
-        _Pending(
-            each.code,
-            each.pairing.opponent(me),
-            each.community,
-            each,
-            f"The result {await proposals.words(ctx.read, each)}",
-            each.pairing.game,
-        )
-        for each in await proposals.open_of(ctx.store, me)
-        if (each.proposer == me) == own
-    ]
+    me, found = ctx.person.id, []
+    for each in await proposals.open_of(ctx.store, me):
+        if (each.proposer == me) == own:
+            title, pairing = f"The result {await proposals.words(ctx.read, each)}", each.pairing
+            found.append(_Pending(each.code, pairing.opponent(me), each.community, each, title, pairing.game))
+    return found
 
 
 async def _named_by_an_admin(ctx: Context, args: AnswerArgs) -> Proposal | None:

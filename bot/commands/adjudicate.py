@@ -3,13 +3,10 @@
 from bot.commands.common import rulings
 from bot.commands.common.options import GAME
 from bot.commands.common.select_game import ANY_TO_WATCH, GOING_TO_WATCH, pointed_at, select_game
-from bot.dispatch.arguments import Arguments, TextOption, required
-from bot.dispatch.context import Context
-from bot.dispatch.registry import Registry
-from bot.dispatch.replies import Replies
+from bot.dispatch import Arguments, Context, Registry, Replies, TextOption, required
 from club.powers import Power
 
-registry = Registry()
+registry = Registry("Admins")
 
 
 class AdjudicateArgs(Arguments):
@@ -22,11 +19,9 @@ class AdjudicateArgs(Arguments):
 @registry.command(
     "adjudicate",
     "For admins: end any game of this community, or correct an adjudication",
-    AdjudicateArgs,
     example="adjudicate draw game=k3f9",
     more="It asks first. To correct a finished game, name it. In a game of your own the result needs your "
     "opponent's yes, or that of an admin who is not playing.",
-    topic="Admins",
     admins_only=True,
 )
 async def adjudicate(ctx: Context, args: AdjudicateArgs, reply: Replies) -> None:

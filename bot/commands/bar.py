@@ -2,23 +2,19 @@
 
 from bot.chat.messages import Typed
 from bot.commands.common.options import PlayerArgs, other_person
-from bot.dispatch.context import Context
-from bot.dispatch.registry import Registry
-from bot.dispatch.replies import Replies
+from bot.dispatch import Context, Registry, Replies
 from bot.games import challenges
 from bot.games.game_with_players import name_of
 from club.powers import Power
 
-registry = Registry()
+registry = Registry("Admins")
 
 
 @registry.command(
     "bar",
     "For admins: keep someone from new games and tournaments here",
-    PlayerArgs,
     example="bar @name",
     more="It also ends their powers as an organiser.",
-    topic="Admins",
     admins_only=True,
 )
 async def bar(ctx: Context, args: PlayerArgs, reply: Replies) -> None:
@@ -29,17 +25,11 @@ async def bar(ctx: Context, args: PlayerArgs, reply: Replies) -> None:
         for challenge in await tx.tables.challenges.of(other.id):
             if challenge.community == ctx.community.id:
                 await challenges.close(tx, challenge, "The challenge is closed.")
-    reply.say(
-        name_of(other),
-        " is barred from new games here, and from running tournaments. ",
-        Typed("adjudicate"),
-        " ends games under way.",
-    )
+    advice = Typed("adjudicate"), " ends games under way."
+    reply.say(name_of(other), " is barred from new games here, and from running tournaments. ", advice)
 
 
-@registry.command(
-    "unbar", "For admins: lift a bar", PlayerArgs, example="unbar @name", topic="Admins", admins_only=True
-)
+@registry.command("unbar", "For admins: lift a bar", example="unbar @name", admins_only=True)
 async def unbar(ctx: Context, args: PlayerArgs, reply: Replies) -> None:
     await ctx.require(Power.BAR)
     other = await other_person(ctx, args)

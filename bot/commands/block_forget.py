@@ -2,22 +2,17 @@
 
 from bot.chat.messages import Typed
 from bot.commands.common.options import PlayerArgs, other_person
-from bot.dispatch.arguments import Arguments
-from bot.dispatch.context import Context
-from bot.dispatch.registry import Registry
-from bot.dispatch.replies import Replies
+from bot.dispatch import Arguments, Context, Registry, Replies
 from bot.games import challenges
 from bot.games.forget import erase_person, leave_games
 from bot.games.game_with_players import name_of
 from bot.tournaments import withdrawals
 from rules.text import counted
 
-registry = Registry()
+registry = Registry("You")
 
 
-@registry.command(
-    "block", "Take no more challenges from someone", PlayerArgs, example="block @name", topic="You"
-)
+@registry.command("block", "Take no more challenges from someone", example="block @name")
 async def block(ctx: Context, args: PlayerArgs, reply: Replies) -> None:
     other = await other_person(ctx, args)
     async with ctx.transaction() as tx:
@@ -25,17 +20,11 @@ async def block(ctx: Context, args: PlayerArgs, reply: Replies) -> None:
         for challenge in await tx.tables.challenges.of(ctx.person.id):
             if other.id in (challenge.challenger, challenge.opponent):
                 await challenges.close(tx, challenge, "The challenge is closed.")
-    reply.say(
-        name_of(other),
-        " can no longer challenge you. Games under way go on. ",
-        Typed("unblock"),
-        " undoes it.",
-    )
+    advice = Typed("unblock"), " undoes it."
+    reply.say(name_of(other), " can no longer challenge you. Games under way go on. ", advice)
 
 
-@registry.command(
-    "unblock", "Take challenges from someone again", PlayerArgs, example="unblock @name", topic="You"
-)
+@registry.command("unblock", "Take challenges from someone again", example="unblock @name")
 async def unblock(ctx: Context, args: PlayerArgs, reply: Replies) -> None:
     other = await other_person(ctx, args)
     async with ctx.transaction() as tx:
@@ -46,9 +35,7 @@ async def unblock(ctx: Context, args: PlayerArgs, reply: Replies) -> None:
 @registry.command(
     "forget",
     "Erase your data",
-    Arguments,
     more="It asks first. Your games are resigned; past ones stay for your opponents, without your name.",
-    topic="You",
 )
 async def forget(ctx: Context, args: Arguments, reply: Replies) -> None:
     me = ctx.person

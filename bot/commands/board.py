@@ -15,10 +15,7 @@ from bot.commands.common.options import GAME
 from bot.commands.common.select_game import ANY_TO_WATCH, GOING_TO_WATCH, Need, select_game
 from bot.commands.common.show_board import after_line, draft_of, draw_game, next_steps, reach_of, show_board
 from bot.delivery.pictures import BoardPicture, ReplyPicture, numbered
-from bot.dispatch.arguments import Arguments, FlagOption, TextOption, required
-from bot.dispatch.context import Context
-from bot.dispatch.registry import Registry
-from bot.dispatch.replies import Replies
+from bot.dispatch import Arguments, Context, FlagOption, Registry, Replies, TextOption, required
 from bot.games import text as game_text
 from bot.games.game_with_players import GameWithPlayers
 from bot.tasks import off_loop
@@ -26,7 +23,7 @@ from club.game import Status
 from rules import Diagram, Move, ReachKind, Refusal, Square, Step, find_variant
 from rules.records import read_line
 
-registry = Registry()
+registry = Registry("Playing")
 _IN_PLAY = Need((Status.PLAYING,), watching=True)
 _REACH_WORDS = {
     ReachKind.MOVE: "Moves to",
@@ -47,7 +44,6 @@ class BoardArgs(Arguments):
 @registry.command(
     "board",
     "Show the position",
-    BoardArgs,
     privacy=Privacy.PUBLIC,
     more="If it is one of your games, it becomes your current game.",
 )
@@ -72,10 +68,7 @@ class MovesArgs(Arguments):
 
 
 @registry.command(
-    "moves",
-    "List the legal moves, or draw where one piece of either colour can go",
-    MovesArgs,
-    example="moves g1",
+    "moves", "List the legal moves, or draw where one piece of either colour can go", example="moves g1"
 )
 async def moves(ctx: Context, args: MovesArgs, reply: Replies) -> None:
     seated = reply.about(await select_game(ctx, args.game, GOING_TO_WATCH if args.square else _IN_PLAY))
@@ -91,14 +84,9 @@ async def moves(ctx: Context, args: MovesArgs, reply: Replies) -> None:
     )
     drafting = bool(draft and draft.coordinates)
     what = "next steps" if drafting else "first steps" if draft else "moves"
-    reply.say(
-        lines(
-            (game_text.heading(game), f" · {game.turn.label}’s {what}:"),
-            listing,
-            (Typed("moves SQUARE"), " draws one piece’s."),
-        ),
-        privacy=Privacy.SECRET if drafting else Privacy.QUIET,
-    )
+    heading = game_text.heading(game), f" · {game.turn.label}’s {what}:"
+    text = lines(heading, listing, (Typed("moves SQUARE"), " draws one piece’s."))
+    reply.say(text, privacy=Privacy.SECRET if drafting else Privacy.QUIET)
 
 
 class TryArgs(Arguments):
@@ -111,7 +99,6 @@ class TryArgs(Arguments):
 @registry.command(
     "try",
     "See, in private, the game after some moves; nothing is played",
-    TryArgs,
     privacy=Privacy.SECRET,
     example="try e4 e5 Nf3",
 )
@@ -141,13 +128,9 @@ async def _show_reach(
             f"There is no piece on {square.name}. Name the square that the piece stands on.", "board"
         )
     reach = await reach_of(ctx, diagram, square)
-    kinds = (
-        (label, [each.square.name for each in reach if each.kind is kind])
-        for kind, label in _REACH_WORDS.items()
-    )
-    ways = [f"{label} {', '.join(squares)}." for label, squares in kinds if squares] or [
-        "It has no square to go to."
-    ]
+    squares = {kind: ", ".join(each.square.name for each in reach if each.kind is kind) for kind in ReachKind}
+    ways = [f"{label} {squares[kind]}." for kind, label in _REACH_WORDS.items() if squares[kind]]
+    ways = ways or ["It has no square to go to."]
     kind = diagram.variant.kinds[diagram.pieces[square].letter]
     picture = await draw_game(
         ctx,
@@ -174,8 +157,5 @@ def _tried(picture: BoardPicture, text: str) -> tuple[ReplyPicture, Text]:
         raise Refusal("I found no move in that.", "try e4 e5")
     outcome = line[-1].after.outcome()
     written = " ".join([numbered(position, line[0]), *(move.san for move in line[1:])])
-    return after_line(picture, line, "What if"), (
-        Code(written),
-        ".",
-        f" That would end the game: {game_text.result_words(outcome)}." if outcome else None,
-    )
+    end = f" That would end the game: {game_text.result_words(outcome)}." if outcome else None
+    return after_line(picture, line, "What if"), (Code(written), ".", end)

@@ -1,12 +1,9 @@
 """`give`, `nudge` and `claim`."""
 
-from bot.commands.common.endings import conclude
+from bot.commands.common.game_actions import conclude
 from bot.commands.common.options import GAME, GameArgs
 from bot.commands.common.select_game import GOING, note_presence, pointed_at, select_game, side_of
-from bot.dispatch.arguments import Arguments, TextOption, required
-from bot.dispatch.context import Context
-from bot.dispatch.registry import Registry
-from bot.dispatch.replies import Replies
+from bot.dispatch import Arguments, Context, Registry, Replies, TextOption, required
 from bot.games import attendance, holiday_allowance, lifecycle, text as game_text
 from bot.games.game_with_players import GameWithPlayers
 from bot.tasks import off_loop
@@ -16,8 +13,7 @@ from club.durations import in_words, read_duration
 from club.game import ended
 from rules import Refusal, excerpt
 
-registry = Registry()
-_TOPIC = "Time"
+registry = Registry("Time")
 
 
 class GiveArgs(Arguments):
@@ -25,43 +21,28 @@ class GiveArgs(Arguments):
     game = GAME
 
 
-@registry.command("give", "Give your opponent more time", GiveArgs, example="give 1d", topic=_TOPIC)
+@registry.command("give", "Give your opponent more time", example="give 1d")
 async def give(ctx: Context, args: GiveArgs, reply: Replies) -> None:
     seated = reply.about(await select_game(ctx, args.game, GOING))
     game, color = seated.game, side_of(ctx, seated.game)
     seconds = read_duration(args.amount)
     if not seconds:
-        raise Refusal(
-            f"I cannot read “{excerpt(args.amount)}” as a time. Give it with its unit.",
-            "give 1d",
-            "give 5m",
-        )
+        reason = f"I cannot read “{excerpt(args.amount)}” as a time. Give it with its unit."
+        raise Refusal(reason, "give 1d", "give 5m")
     richer = offers.gave_time(game, color, seconds)
-    left = (
-        game_text.time_left(richer, ctx.now(), await ctx.clocks.pauses(game))
-        if color is not game.turn
-        else None
-    )
+    pauses = await ctx.clocks.pauses(game)
+    left = game_text.time_left(richer, ctx.now(), pauses) if color is not game.turn else None
     async with ctx.transaction() as tx:
         await tx.tables.games.save(richer)
-        text = (
-            seated.name(color),
-            " gives ",
-            seated.name(color.other),
-            f" {in_words(seconds)} more",
-            left and (": ", left),
-            ".",
-        )
-        await lifecycle.tell(tx, seated, text, to=seated.person(color.other))
+        gift = seated.name(color), " gives ", seated.name(color.other), f" {in_words(seconds)} more"
+        await lifecycle.tell(tx, seated, gift, left and (": ", left), ".", to=seated.person(color.other))
     await reply.acknowledge("Given.")
 
 
 @registry.command(
     "nudge",
     "Remind your opponent that it is their turn",
-    GameArgs,
     more="Once a day at most, and not while they are on holiday.",
-    topic=_TOPIC,
 )
 async def nudge(ctx: Context, args: GameArgs, reply: Replies) -> None:
     seated = reply.about(await select_game(ctx, args.game, GOING))
@@ -82,10 +63,8 @@ async def nudge(ctx: Context, args: GameArgs, reply: Replies) -> None:
 @registry.command(
     "claim",
     "End a game without a clock that your opponent has left",
-    GameArgs,
     more="Nudge them first. If 7 days then pass without a move, not counting their holidays, "
     "you win on time. In a tournament it also answers the bot's question whether you are there.",
-    topic=_TOPIC,
 )
 async def claim(ctx: Context, args: GameArgs, reply: Replies) -> None:
     if await _show_up(ctx, args, reply):

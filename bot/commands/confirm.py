@@ -8,15 +8,12 @@ from bot.commands.common import after_restore
 from bot.commands.common.options import GAME
 from bot.commands.common.questions import is_recent, open_questions
 from bot.commands.common.select_game import GOING, code_in, pointed_at
-from bot.dispatch.arguments import Arguments, TextOption
-from bot.dispatch.context import Context
-from bot.dispatch.registry import Registry
-from bot.dispatch.replies import Replies
+from bot.dispatch import Arguments, Context, Registry, Replies, TextOption
 from bot.games import attendance, proposals
 from rules import Refusal
 from storage.pending import PendingQuestion
 
-registry = Registry()
+registry = Registry("Playing")
 
 
 class ConfirmArgs(Arguments):
@@ -27,7 +24,6 @@ class ConfirmArgs(Arguments):
 @registry.command(
     "confirm",
     "Say yes to the bot's question",
-    ConfirmArgs,
     more="A question belongs to one game at one move, and lapses when that changes. "
     "Any other lapses after an hour, or with the next question.",
 )

@@ -3,16 +3,14 @@
 from bot.chat.messages import Bold, Choice, Code, Text, Typed, joined, lines
 from bot.commands.common.select_game import GOING, select_game
 from bot.commands.common.show_board import show_board
-from bot.dispatch.arguments import Arguments, FlagOption, NumberOption, PersonOption
-from bot.dispatch.context import Context
-from bot.dispatch.registry import Registry
-from bot.dispatch.replies import Replies
+from bot.dispatch import Arguments, Context, FlagOption, NumberOption, PersonOption, Registry, Replies
 from bot.games import challenges, text as game_text
 from bot.games.game_with_players import GameWithPlayers, all_with_players, name_of
+from club.game import Game
 from club.people import Person
 from rules.text import counted
 
-registry = Registry()
+registry = Registry("Playing")
 PAGE = 15
 
 
@@ -22,58 +20,45 @@ class GamesArgs(Arguments):
     page = NumberOption("Which part of a long list", bounds=(1, 10_000))
 
 
-@registry.command("games", "List games and open challenges, those that wait for you first", GamesArgs)
+@registry.command("games", "List games and open challenges, those that wait for you first")
 async def games(ctx: Context, args: GamesArgs, reply: Replies) -> None:
-    word = args.player
+    word, page = args.player, args.page or 1
     finished = args.finished or (word or "").lower() in ("finished", "past", "over")
     person = await ctx.person_named(word) if word and (ctx.user_named(word) or not finished) else ctx.person
+    found, footer = await (_finished if finished else _going)(ctx, person, (page - 1) * PAGE)
+    shown, kind = await all_with_players(ctx.read, found[:PAGE]), "finished games" if finished else "games"
+    heading = f"’s {kind}:" if shown else (f" has no {kind} here. ", Typed("play"), " starts one.")
+    rows = [await _game_line(ctx, each) for each in shown]
+    more = ("More: add ", Code(f"page={page + 1}")) if len(found) > PAGE else None
+    choices = tuple(Choice(each.title, f"board game={each.game.id}", typed="") for each in shown)
+    reply.say(lines((name_of(person), heading), *rows, more, footer), choices=choices)
+
+
+async def _finished(ctx: Context, person: Person, skip: int) -> tuple[list[Game], Text]:
+    """The games to list, and the lines that go under them."""
     own = person.id == ctx.person.id
+    community = None if own and ctx.request.place.direct else ctx.community.id
+    found = await ctx.read.games.finished(person.id, community, PAGE + 1, skip)
+    found = [game for game in found if own or ctx.sees(game.community, game.place)]
+    exports = " exports one, and so does ", Typed("gif"), "."
+    return found, (Typed(f"pgn game={found[0].id}"), exports) if found else None
+
+
+async def _going(ctx: Context, person: Person, skip: int) -> tuple[list[Game], Text]:
+    own, going = person.id == ctx.person.id, await ctx.clocks.by_urgency(person.id)
     everywhere = own and ctx.request.place.direct
-    page = args.page or 1
-    if finished:
-        found = await ctx.read.games.finished(
-            person.id, None if everywhere else ctx.community.id, PAGE + 1, (page - 1) * PAGE
-        )
-        found = [game for game in found if own or ctx.sees(game.community, game.place)]
-        footer: Text = (
-            (Typed(f"pgn game={found[0].id}"), " exports one, and so does ", Typed("gif"), ".")
-            if found
-            else None
-        )
-    else:
-        going = await ctx.clocks.by_urgency(person.id)
-        here = [game for game in going if everywhere or ctx.sees(game.community, game.place)]
-        found = here[(page - 1) * PAGE :]
-        elsewhere = len(going) - len(here) if own else 0
-        footer = lines(
-            f"And {counted(elsewhere, 'game')} elsewhere, which I list by direct message."
-            if elsewhere
-            else None,
-            await _challenges(ctx, person, everywhere),
-            (Typed("next"), " shows the most urgent; ", Typed("games finished=yes"), " lists past ones.")
-            if found
-            else None,
-        )
-    seated_games = await all_with_players(ctx.read, found[:PAGE])
-    kind = "finished games" if finished else "games"
-    reply.say(
-        lines(
-            (name_of(person), f"’s {kind}:")
-            if seated_games
-            else (name_of(person), f" has no {kind} here. ", Typed("play"), " starts one."),
-            *[await _game_line(ctx, each) for each in seated_games],
-            ("More: add ", Code(f"page={page + 1}")) if len(found) > PAGE else None,
-            footer,
-        ),
-        choices=tuple(Choice(each.title, f"board game={each.game.id}", typed="") for each in seated_games),
-    )
+    here = [game for game in going if everywhere or ctx.sees(game.community, game.place)]
+    elsewhere = len(going) - len(here) if own else 0
+    others = f"And {counted(elsewhere, 'game')} elsewhere, which I list by direct message." * bool(elsewhere)
+    advice = Typed("next"), " shows the most urgent; ", Typed("games finished=yes"), " lists past ones."
+    found = here[skip:]
+    return found, lines(others, await _challenges(ctx, person, everywhere), advice if found else None)
 
 
-@registry.command("next", "Show your most urgent board, and make it your current game", Arguments)
+@registry.command("next", "Show your most urgent board, and make it your current game")
 async def next_game(ctx: Context, args: Arguments, reply: Replies) -> None:
-    waiting = [
-        game for game in await ctx.clocks.by_urgency(ctx.person.id) if game.waiting_for == ctx.person.id
-    ]
+    me = ctx.person.id
+    waiting = [game for game in await ctx.clocks.by_urgency(me) if game.waiting_for == me]
     if not waiting:
         return reply.say(
             "No game is waiting for you. ", Typed("games"), " lists them, and ", Typed("play"), " starts one."
@@ -99,9 +84,8 @@ async def _challenges(ctx: Context, person: Person, everywhere: bool) -> Text:
     found = await ctx.read.challenges.of(person.id)
     if person.id == ctx.person.id:
         found += await ctx.read.challenges.open_in(ctx.community.id)
-    shown = list(
-        {each.code: each for each in found if everywhere or ctx.sees(each.community, each.place)}.values()
-    )[:PAGE]
+    visible = {each.code: each for each in found if everywhere or ctx.sees(each.community, each.place)}
+    shown = list(visible.values())[:PAGE]
     people = await ctx.read.people.many(
         (who for each in shown for who in (each.challenger, each.opponent) if who), ctx.community.id
     )

@@ -13,31 +13,23 @@ from bot.chat.parser import find_command, usage
 from bot.commands.common.options import split_variant, variant_choices, variant_option
 from bot.commands.common.show_board import draw
 from bot.delivery.pictures import style_for
-from bot.dispatch.arguments import Arguments, TextOption
-from bot.dispatch.context import Context
-from bot.dispatch.registry import Registry
-from bot.dispatch.replies import Replies
+from bot.dispatch import Arguments, Context, Registry, Replies, TextOption
 from bot.tasks import off_loop
 from render import LegendRow, Scene
 from rules import VARIANTS, Variant, find_variant
 from rules.guide import PieceGuide, find_group, find_piece, guide
 from rules.text import listing
 
-registry = Registry()
-_TOPIC = "Learning"
+registry = Registry("Learning")
+_FIRST_GAMES = Typed("play super @name"), Typed("play super computer")
 _MORE = ("rulings", "advice")
 
 
 def introduction() -> Message:
-    names = listing([each.name for each in VARIANTS])
+    names, someone, computer = listing([each.name for each in VARIANTS]), *_FIRST_GAMES
     text = lines(
         ("Hello, I am ", Bold("Oddboard"), f". I host games of {names}, and teach them as you go."),
-        (
-            Typed("play super @name"),
-            " challenges someone; ",
-            Typed("play super computer"),
-            " starts at once.",
-        ),
+        (someone, " challenges someone; ", computer, " starts at once."),
         (Typed("rules super"), " explains a game, and ", Typed("help"), " lists all that I do."),
     )
     return Message(text, choices=(Choice("The games", "play", typed=""), Choice("Help", "help", typed="")))
@@ -60,21 +52,15 @@ class HelpArgs(Arguments):
     command = TextOption("The command to explain", positional=True, spaces=True, complete=_complete_command)
 
 
-@registry.command(
-    "help", "List the commands, or explain one", HelpArgs, example="help play", topic=_TOPIC, anywhere=True
-)
+@registry.command("help", "List the commands, or explain one", example="help play", anywhere=True)
 async def help_(ctx: Context, args: HelpArgs, reply: Replies) -> None:
     commands = ctx.commands
     name = (args.command or "").lower().lstrip("/!")
     if not name:
         reply.say(_overview(commands.values()))
     elif group := [each for each in commands.values() if each.name.startswith(f"{name} ")]:
-        reply.say(
-            lines(
-                *((Typed(each.name), f": {each.help}.") for each in group),
-                (Typed(f"help {group[0].name}"), " says more."),
-            )
-        )
+        rows = ((Typed(each.name), f": {each.help}.") for each in group)
+        reply.say(lines(*rows, (Typed(f"help {group[0].name}"), " says more.")))
     elif name not in commands and (variant := split_variant(name)[0]):
         await _show_game(ctx, reply, variant)
     else:
@@ -99,10 +85,8 @@ class RulesArgs(Arguments):
 @registry.command(
     "rules",
     "Learn a game, or one of its pieces",
-    RulesArgs,
     privacy=Privacy.PUBLIC,
     example="rules super cyclops",
-    topic=_TOPIC,
     anywhere=True,
 )
 async def rules(ctx: Context, args: RulesArgs, reply: Replies) -> None:
@@ -125,10 +109,8 @@ async def rules(ctx: Context, args: RulesArgs, reply: Replies) -> None:
     elif topic.lower() in _MORE:
         page = guide(variant)
         points = page.rulings if topic.lower() == "rulings" else page.advice
-        reply.say(
-            lines(Bold(f"{variant.name}: {topic.lower()}"), *(f"• {each}" for each in points)),
-            privacy=_privacy(ctx),
-        )
+        heading = Bold(f"{variant.name}: {topic.lower()}")
+        reply.say(lines(heading, *(f"• {each}" for each in points)), privacy=_privacy(ctx))
     elif group := await off_loop(find_group, variant, topic):
         await _show_group(ctx, reply, variant, group)
     else:
@@ -140,26 +122,9 @@ def _overview(commands: Iterable[Command]) -> Text:
         (Bold(topic), ": ", joined(" ", map(Typed, dict.fromkeys(each.name.split()[0] for each in members))))
         for topic, members in by_topic(commands).items()
     )
-    return lines(
-        (
-            "To begin: ",
-            Typed("play super @name"),
-            " or ",
-            Typed("play super computer"),
-            ". Then ",
-            Typed("move e4"),
-            ".",
-        ),
-        *topics,
-        (
-            Typed("help play"),
-            " explains one command. With several games going, add ",
-            Code("game=@name"),
-            " or ",
-            Code("game=ID"),
-            ".",
-        ),
-    )
+    begin = "To begin: ", joined(" or ", _FIRST_GAMES), ". Then ", Typed("move e4"), "."
+    several = "With several games going, add ", Code("game=@name"), " or ", Code("game=ID"), "."
+    return lines(begin, *topics, (Typed("help play"), " explains one command. ", several))
 
 
 def _explanation(command: Command) -> Text:
@@ -203,23 +168,12 @@ async def _show_game(ctx: Context, reply: Replies, variant: Variant) -> None:
     scene = Scene(
         variant.position().diagram, style_for(ctx.person.preferences), title=variant.name, legend=legend
     )
-    more = (
-        "More: ",
-        Typed(f"rules {variant.id} PIECE"),
-        ", or ",
-        Code("rulings"),
-        " or ",
-        Code("advice"),
-        " in its place.",
-    )
+    others = joined(" or ", map(Code, _MORE))
+    more = "More: ", Typed(f"rules {variant.id} PIECE"), ", or ", others, " in its place."
     alt = f"The start position of {variant.name}, with a legend of its pieces. White to move."
     picture = await draw(ctx, scene, f"{variant.id}-rules", alt)
-    reply.say(
-        lines(Bold(variant.name), page.summary, page.credit, more),
-        picture=picture,
-        menu=menu,
-        privacy=_privacy(ctx),
-    )
+    text = lines(Bold(variant.name), page.summary, page.credit, more)
+    reply.say(text, picture=picture, menu=menu, privacy=_privacy(ctx))
 
 
 async def _show_group(ctx: Context, reply: Replies, variant: Variant, heading: str) -> None:
@@ -245,14 +199,9 @@ async def _show_moves(
     ctx: Context, reply: Replies, page: PieceGuide, text: Text, legend: tuple[LegendRow, ...] = ()
 ) -> None:
     variant, reach = page.diagram.variant, await off_loop(page.diagram.reach, page.square)
+    style = style_for(ctx.person.preferences)
     scene = Scene(
-        page.diagram,
-        style_for(ctx.person.preferences),
-        focus=page.square,
-        reach=reach,
-        title=page.title,
-        legend=legend,
-        shows_turn=False,
+        page.diagram, style, focus=page.square, reach=reach, title=page.title, legend=legend, shows_turn=False
     )
     squares = ", ".join(each.square.name for each in reach)
     alt = f"{page.title}: the {page.kind.name} on {page.square.name} reaches {squares}."

@@ -7,21 +7,17 @@ from bot.commands.common.engine_access import asking_the_computer
 from bot.commands.common.options import GameArgs
 from bot.commands.common.select_game import Need, select_game
 from bot.commands.common.show_board import draw_game
-from bot.dispatch.context import Context
-from bot.dispatch.registry import Registry
-from bot.dispatch.replies import Replies
+from bot.dispatch import Context, Registry, Replies
 from bot.games import computer, text as game_text
 from bot.tasks import off_loop
 from club.game import Status
 from rules import Refusal
 
-registry = Registry()
+registry = Registry("Playing")
 HINT_LEVEL = 6
 
 
-@registry.command(
-    "hint", "Ask for a good move, in a game against the computer", GameArgs, privacy=Privacy.SECRET
-)
+@registry.command("hint", "Ask for a good move, in a game against the computer", privacy=Privacy.SECRET)
 async def hint(ctx: Context, args: GameArgs, reply: Replies) -> None:
     seated = reply.about(await select_game(ctx, args.game, Need((Status.PLAYING,), own_turn=True)))
     game = seated.game

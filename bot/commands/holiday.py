@@ -1,10 +1,7 @@
 """`holiday`: books one, ends one, or shows what is left of the allowance."""
 
 from bot.chat.messages import Moment, Text, Typed, lines
-from bot.dispatch.arguments import Arguments, TextOption
-from bot.dispatch.context import Context
-from bot.dispatch.registry import Registry
-from bot.dispatch.replies import Replies
+from bot.dispatch import Arguments, Context, Registry, Replies, TextOption
 from bot.games import holiday_allowance, holidays
 from club import holidays as booking
 from club.clock import Span
@@ -14,7 +11,7 @@ from rules import Refusal, excerpt
 from rules.text import counted
 from storage.database import Tables
 
-registry = Registry()
+registry = Registry("Time")
 
 
 class HolidayArgs(Arguments):
@@ -30,12 +27,10 @@ class HolidayArgs(Arguments):
 @registry.command(
     "holiday",
     "Pause your correspondence clocks for some days, or end the pause",
-    HolidayArgs,
     example="holiday 7",
     more="The allowance is the community's: 30 days in a calendar year at first. Your opponents are told. "
     "Nobody can nudge you or claim a game meanwhile. Moving on a paused clock ends a holiday, and the days "
     "that you did not use come back.",
-    topic="Time",
 )
 async def holiday(ctx: Context, args: HolidayArgs, reply: Replies) -> None:
     text, _, date = (args.days or "").lower().partition(" from ")
@@ -83,27 +78,12 @@ async def _book(ctx: Context, reply: Replies, span: Span) -> None:
                 granted.append(community)
         if not granted or not set(here) <= set(granted):
             raise refusals[0]
-        await holidays.tell_opponents(
-            tx,
-            me,
-            granted,
-            f" {'will be' if span.start > tx.now else 'is'} on holiday ",
-            _dates(span),
-            ", with their clock paused.",
-        )
+        news = f" {'will be' if span.start > tx.now else 'is'} on holiday ", _dates(span)
+        await holidays.tell_opponents(tx, me, granted, news, ", with their clock paused.")
     missed = len(ties - set(granted))
-    reply.say(
-        lines(
-            (
-                "Your correspondence clocks are paused ",
-                _dates(span),
-                ", and nobody can nudge you or claim a game. Moving on a paused clock ends it.",
-            ),
-            f"That leaves out {counted(missed, 'place')} where you play, whose allowance does not cover it."
-            if missed
-            else None,
-        )
-    )
+    effect = ", and nobody can nudge you or claim a game. Moving on a paused clock ends it."
+    gaps = f"That leaves out {counted(missed, 'place')} where you play, whose allowance does not cover it."
+    reply.say(lines(("Your correspondence clocks are paused ", _dates(span), effect), gaps * bool(missed)))
 
 
 async def _communities_of(tables: Tables, person: int) -> set[int]:
@@ -121,11 +101,8 @@ async def _end_holiday(ctx: Context, reply: Replies) -> None:
             raise Refusal("You are not on holiday, and have none booked.", "holiday 7")
         begun = [span for span in ahead if span.start <= tx.now]
         await holidays.end(tx, ctx.person, begun or ahead[:1])
-    reply.say(
-        "Welcome back: your clocks are running."
-        if begun
-        else ("I have cancelled your holiday ", _dates(ahead[0]), ".")
-    )
+    cancelled = "I have cancelled your holiday ", _dates(ahead[0]), "."
+    reply.say("Welcome back: your clocks are running." if begun else cancelled)
 
 
 async def _report_holidays(ctx: Context, reply: Replies) -> None:
@@ -134,12 +111,8 @@ async def _report_holidays(ctx: Context, reply: Replies) -> None:
     used = await ctx.read.holidays.used(ctx.person, ctx.community.id)
     left = booking.left_in(booking.year_of(now), booked, ctx.community.rules.holiday_days, used)
     remains = f"You have {in_words(left) if left >= MINUTE else 'no days'} of holiday left here this year. "
-    reply.say(
-        lines(
-            *(("Booked: ", _dates(span), ".") for span in await ctx.read.holidays.ahead(ctx.person.id, now)),
-            (remains * (not ctx.request.place.direct), Typed("holiday 7"), " takes a week."),
-        )
-    )
+    rows = [("Booked: ", _dates(span), ".") for span in await ctx.read.holidays.ahead(ctx.person.id, now)]
+    reply.say(lines(*rows, (remains * (not ctx.request.place.direct), Typed("holiday 7"), " takes a week.")))
 
 
 def _dates(span: Span) -> Text:

@@ -8,16 +8,13 @@ from bot.chat.messages import MENU_LENGTH, Choice, Privacy
 from bot.commands.common.options import GAME
 from bot.commands.common.select_game import MOVING, select_game
 from bot.commands.common.show_board import draft_of, next_steps
-from bot.dispatch.arguments import Arguments, NumberOption, TextOption
-from bot.dispatch.context import Context
-from bot.dispatch.registry import Registry
-from bot.dispatch.replies import Replies
+from bot.dispatch import Arguments, Context, NumberOption, Registry, Replies, TextOption
 from bot.games import text as game_text
 from bot.tasks import off_loop
 from club.game import Game
 from rules import Diagram, Move, Refusal, Square, Step
 
-registry = Registry()
+registry = Registry("Playing")
 Options = Sequence[Move | Step]
 
 
@@ -28,7 +25,7 @@ class MenuArgs(Arguments):
     page = NumberOption("Which part of a long list")
 
 
-@registry.command("menu", "Pick a move from lists", MenuArgs, privacy=Privacy.SECRET, hidden=True)
+@registry.command("menu", "Pick a move from lists", privacy=Privacy.SECRET, hidden=True)
 async def menu(ctx: Context, args: MenuArgs, reply: Replies) -> None:
     game = reply.about(await select_game(ctx, args.game, MOVING)).game
     if game.variant.stepped:

@@ -14,17 +14,14 @@ from bot.commands.common.options import GAME
 from bot.commands.common.select_game import MOVING, SETTING_UP, select_game
 from bot.commands.common.show_board import after_line, draft_of, next_steps
 from bot.delivery.pictures import numbered
-from bot.dispatch.arguments import Arguments, TextOption, required
-from bot.dispatch.context import Context
-from bot.dispatch.registry import Registry
-from bot.dispatch.replies import Replies
+from bot.dispatch import Arguments, Context, Registry, Replies, TextOption, required
 from bot.games import fair_play, text as game_text, turns
 from bot.games.game_with_players import GameWithPlayers
 from bot.tasks import off_loop
 from club.game import Game
-from rules import Draft, Move, Position, Refusal, Step
+from rules import Move, Position, Refusal, Step
 
-registry = Registry()
+registry = Registry("Playing")
 
 
 async def _complete_choice(ctx: Context, args: SetupArgs, typed: str) -> Sequence[Suggestion]:
@@ -45,9 +42,7 @@ class SetupArgs(Arguments):
     game = GAME
 
 
-@registry.command(
-    "setup", "Make the next set-up choice", SetupArgs, example="setup default", topic="Starting"
-)
+@registry.command("setup", "Make the next set-up choice", example="setup default", topic="Starting")
 async def setup(ctx: Context, args: SetupArgs, reply: Replies) -> None:
     seated = reply.about(await select_game(ctx, args.game, SETTING_UP))
     chosen = await off_loop(lambda: seated.game.setup().answer(args.choice))
@@ -62,8 +57,10 @@ async def _complete_move(ctx: Context, args: MoveArgs | StepArgs, typed: str) ->
     draft, (earlier, _, last) = await draft_of(ctx, game), typed.rpartition(",")
     prefix = f"{earlier}," if earlier.strip() else ""
     draft = await off_loop(draft.add, earlier) if prefix else draft
-    steps = await next_steps(ctx, game, draft)
-    return _turn_words(draft, last, prefix) + await off_loop(_fitting, steps, last, prefix)
+    words = {"done": draft.problem is None and "End the turn", "undo": not prefix and "Undo the last step"}
+    fitting = (word for word in words if draft.coordinates and word.startswith(last.strip().lower()))
+    offered = [described(prefix + word, label) for word in fitting if (label := words[word])]
+    return offered + await off_loop(_fitting, await next_steps(ctx, game, draft), last, prefix)
 
 
 class MoveArgs(Arguments):
@@ -78,7 +75,6 @@ class MoveArgs(Arguments):
 @registry.command(
     "move",
     "Play a move",
-    MoveArgs,
     example="move e4",
     more="In Combination Chess join the steps with commas. A turn with halves left over waits as a draft, "
     "unless you finish it with “done”: move e4, done.",
@@ -87,7 +83,9 @@ async def move(ctx: Context, args: MoveArgs, reply: Replies) -> None:
     seated = reply.about(await select_game(ctx, args.game, MOVING))
     game, text = seated.game, args.move
     if game.variant.stepped and not ctx.confirmed:
-        return await _take_steps(ctx, reply, seated, text, may_end=True)
+        if turn := await turn_draft.build(ctx, reply, seated, text, may_end=True):
+            await _preview_or_play(ctx, reply, seated, game.position(), turn, None)
+        return
     position, chosen, question = await off_loop(_read, game, text, ctx.confirmed)
     if ctx.request.pressed and any(piece.color is game.turn for piece in chosen.removed):
         question = question or "That removes pieces of your own. Do you mean it?"
@@ -108,7 +106,6 @@ class StepArgs(Arguments):
 @registry.command(
     "step",
     "Build a Combination Chess turn piece by piece, in private",
-    StepArgs,
     privacy=Privacy.SECRET,
     example="step e3",
     more="Nothing is played until “step done”. “step undo” takes back the last step.",
@@ -117,57 +114,26 @@ async def step(ctx: Context, args: StepArgs, reply: Replies) -> None:
     seated = reply.about(await select_game(ctx, args.game, MOVING))
     if not seated.game.variant.stepped:
         raise Refusal(f"A turn of {seated.game.variant.name} is one move, not steps.", "move MOVE")
-    await _take_steps(ctx, reply, seated, args.step or "", may_end=False, mark=args.draft)
-
-
-def _turn_words(draft: Draft, last: str, prefix: str) -> list[Suggestion]:
-    words = [("End the turn", "done")] * (draft.problem is None) + [("Undo the last step", "undo")] * (
-        not prefix
-    )
-    return [
-        described(prefix + word, label)
-        for label, word in words
-        if draft.coordinates and word.startswith(last.strip().lower())
-    ]
+    if turn := await turn_draft.build(ctx, reply, seated, args.step or "", may_end=False, mark=args.draft):
+        await _preview_or_play(ctx, reply, seated, seated.game.position(), turn, None)
 
 
 def _fitting(moves: Sequence[Move | Step], typed: str, prefix: str) -> list[Suggestion]:
     """Completions: first the moves that begin as typed, then those described by the typed words."""
-    typed = typed.strip()
-    lower = typed.lower()
-
-    def rank(move: Move | Step) -> int:
-        fits = (
-            move.san.startswith(typed),
-            move.san.lower().startswith(lower),
-            move.coordinates.lower().startswith(lower),
-        )
-        return next(
-            (index for index, fit in enumerate(fits) if fit),
-            3 if all(word in move.words.lower() for word in lower.split()) else 4,
-        )
-
-    ranked = sorted((each for each in moves if rank(each) < 4), key=rank)
-    return [described(prefix + each.san, each.words) for each in ranked]
+    typed, lower = typed.strip(), typed.strip().lower()
+    ranked = [
+        *(move for move in moves if move.san.startswith(typed)),
+        *(move for move in moves if move.san.lower().startswith(lower)),
+        *(move for move in moves if move.coordinates.lower().startswith(lower)),
+        *(move for move in moves if all(word in move.words.lower() for word in lower.split())),
+    ]
+    return list(dict.fromkeys(described(prefix + move.san, move.words) for move in ranked))
 
 
 def _read(game: Game, text: str, exact: bool) -> tuple[Position, Move, str | None]:
     position = game.position()
     chosen, question = (position.move(text), None) if exact else position.read(text)
     return position, chosen, question
-
-
-async def _take_steps(
-    ctx: Context,
-    reply: Replies,
-    seated: GameWithPlayers,
-    text: str,
-    *,
-    may_end: bool,
-    mark: str | None = None,
-) -> None:
-    if turn := await turn_draft.build(ctx, reply, seated, text, may_end=may_end, mark=mark):
-        await _preview_or_play(ctx, reply, seated, seated.game.position(), turn, None)
 
 
 async def _preview_or_play(

@@ -10,26 +10,22 @@ from bot.commands.common.options import GAME, GameArgs, complete_variant
 from bot.commands.common.render_options import MAX_RECORD, first_game, names_in, outcome_of
 from bot.commands.common.select_game import ANY_TO_WATCH, select_game
 from bot.delivery.pictures import gif_file, style_for
-from bot.dispatch.arguments import Arguments, FlagOption, TextOption
-from bot.dispatch.context import Context
-from bot.dispatch.registry import Registry
-from bot.dispatch.replies import Replies
+from bot.dispatch import Arguments, Context, FlagOption, Registry, Replies, TextOption
 from bot.games import text as game_text
 from bot.games.export import event_tags, pgn_of, replayed, scenes_of
 from bot.games.game_with_players import GameWithPlayers
 from club.game import Ply
 from render import Style
-from rules import Color, Refusal, Result, excerpt, find_variant
+from rules import Refusal, Result, excerpt, find_variant
 from rules.records import GameRecord, numbered_length
 from rules.text import counted
 
-registry = Registry()
-_TOPIC = "Pictures"
+registry = Registry("Pictures")
 UPLOAD_MARGIN = 64 * 1024
 MAX_ANIMATED_PLIES = 600
 
 
-@registry.command("pgn", "Get the game as a PGN file", GameArgs, privacy=Privacy.PUBLIC, topic=_TOPIC)
+@registry.command("pgn", "Get the game as a PGN file", privacy=Privacy.PUBLIC)
 async def pgn(ctx: Context, args: GameArgs, reply: Replies) -> None:
     seated = reply.about(await select_game(ctx, args.game, ANY_TO_WATCH))
     ctx.spend(PICTURES)
@@ -41,7 +37,7 @@ async def pgn(ctx: Context, args: GameArgs, reply: Replies) -> None:
             tags = event_tags(event, event.pairing_with_game(game.id))
         text = await costly.run(pgn_of, seated, await ctx.read.games.log(game.id), tags)
     file = File(f"{game.id}.pgn", text.encode(), "application/x-chess-pgn")
-    reply.say(game_text.heading(game), ": ", game_text.pairing(seated), ".", files=(file,))
+    reply.say(game_text.heading_with_players(seated), ".", files=(file,))
 
 
 class GifArgs(Arguments):
@@ -57,11 +53,9 @@ class GifArgs(Arguments):
 @registry.command(
     "gif",
     "Get a game as an animation: one played here, or any from its moves",
-    GifArgs,
     privacy=Privacy.PUBLIC,
     example="gif moves=1. f3 e5 2. g4 Qh4#",
     more=f"From moves it animates the first game given, of up to {MAX_ANIMATED_PLIES // 2} moves.",
-    topic=_TOPIC,
     anywhere=True,
 )
 async def gif(ctx: Context, args: GifArgs, reply: Replies) -> None:
@@ -74,27 +68,22 @@ async def gif(ctx: Context, args: GifArgs, reply: Replies) -> None:
     seated = reply.about(await select_game(ctx, args.game, ANY_TO_WATCH))
     ctx.spend(FILES)
     game = seated.game
-    style = _style(ctx, args, game.color_of(ctx.person.id))
+    style = style_for(ctx.person.preferences, game.color_of(ctx.person.id), args.flip)
     async with ctx.costly() as costly:
         log = await ctx.read.games.log(game.id)
         file = await costly.run(_animation, seated, log, style, ctx.request.upload_limit - UPLOAD_MARGIN)
-    reply.say(game_text.heading(game), ": ", game_text.pairing(seated), ".", files=(file,))
+    reply.say(game_text.heading_with_players(seated), ".", files=(file,))
 
 
 async def _gif_of_record(ctx: Context, args: GifArgs, reply: Replies, moves: str) -> None:
     if args.game:
         raise Refusal("Give game= or moves=, not both.")
     ctx.spend(FILES)
-    style = _style(ctx, args, None)
+    style = style_for(ctx.person.preferences, flip=args.flip)
     async with ctx.costly() as costly:
         most_bytes = ctx.request.upload_limit - UPLOAD_MARGIN
         file, text = await costly.run(_record_animation, args, moves, style, most_bytes)
     reply.say(text, files=(file,))
-
-
-def _style(ctx: Context, args: GifArgs, side: Color | None) -> Style:
-    style = style_for(ctx.person.preferences, side)
-    return style if args.flip is None else replace(style, flip=args.flip)
 
 
 def _record_animation(args: GifArgs, text: str, style: Style, most_bytes: int) -> tuple[File, Text]:

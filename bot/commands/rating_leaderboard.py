@@ -2,16 +2,12 @@
 
 from bot.chat.messages import Bold, Privacy, Text, Typed, lines
 from bot.commands.common.options import variant_option
-from bot.dispatch.arguments import Arguments, PersonOption
-from bot.dispatch.context import Context
-from bot.dispatch.registry import Registry
-from bot.dispatch.replies import Replies
+from bot.dispatch import Arguments, Context, PersonOption, Registry, Replies
 from bot.games.game_with_players import name_of
 from club.rating import RatingRecord
 from rules import VARIANTS, Variant, find_variant
 
-registry = Registry()
-_TOPIC = "Ratings"
+registry = Registry("Ratings")
 _PROVISIONAL = "A ? marks a rating that is still provisional."
 ONE_GAME, EACH_GAME = 25, 5
 
@@ -21,11 +17,7 @@ class RatingArgs(Arguments):
 
 
 @registry.command(
-    "rating",
-    "Show someone's ratings in this community, with wins, draws and losses",
-    RatingArgs,
-    privacy=Privacy.PUBLIC,
-    topic=_TOPIC,
+    "rating", "Show someone's ratings in this community, with wins, draws and losses", privacy=Privacy.PUBLIC
 )
 async def rating(ctx: Context, args: RatingArgs, reply: Replies) -> None:
     person = await ctx.person_named(args.player) if args.player else ctx.person
@@ -48,9 +40,7 @@ class LeaderboardArgs(Arguments):
     variant = variant_option("One game, for a longer list")
 
 
-@registry.command(
-    "leaderboard", "Show this community's best players", LeaderboardArgs, privacy=Privacy.PUBLIC, topic=_TOPIC
-)
+@registry.command("leaderboard", "Show this community's best players", privacy=Privacy.PUBLIC)
 async def leaderboard(ctx: Context, args: LeaderboardArgs, reply: Replies) -> None:
     if args.variant:
         boards = lines(await _board(ctx, find_variant(args.variant), ONE_GAME))

@@ -9,25 +9,21 @@ from bot.commands.common.options import split_variant
 from bot.commands.common.render_options import RenderArgs, RequestedScene, scene_from_game, scene_from_options
 from bot.commands.common.select_game import ANY_TO_WATCH, select_game
 from bot.delivery.pictures import ReplyPicture, style_for
-from bot.dispatch.context import Context
-from bot.dispatch.registry import Registry
-from bot.dispatch.replies import Replies
+from bot.dispatch import Context, Registry, Replies
 from bot.games.game_with_players import GameWithPlayers
 from club.game import Ply
 from render import Style
 from rules import find_variant
 
-registry = Registry()
+registry = Registry("Pictures")
 
 
 @registry.command(
     "render",
     "Draw any position: from a FEN, a list of pieces, a grid, moves, or a game's past",
-    RenderArgs,
     privacy=Privacy.PUBLIC,
     example="render europan pieces=White: Kh1, Gd4; Black: Kh14",
     more="The answer gives the position back as a FEN. A diagram needs no Kings.",
-    topic="Pictures",
     anywhere=True,
 )
 async def render(ctx: Context, args: RenderArgs, reply: Replies) -> None:

@@ -1,13 +1,11 @@
 """`resign`, `draw`, `takeback` and `abort`."""
 
 from bot.commands.common import rulings
-from bot.commands.common.endings import accept_offer, conclude
 from bot.commands.common.engine_access import asking_the_computer
+from bot.commands.common.game_actions import accept_offer, conclude
 from bot.commands.common.options import GameArgs
 from bot.commands.common.select_game import GOING, GOING_TO_WATCH, Need, select_game, side_of
-from bot.dispatch.context import Context
-from bot.dispatch.registry import Registry
-from bot.dispatch.replies import Replies
+from bot.dispatch import Context, Registry, Replies
 from bot.games import computer, text as game_text
 from bot.games.offers import make_offer, without_last_move
 from bot.tasks import off_loop
@@ -15,20 +13,17 @@ from club import offers
 from club.game import Game, Offer, Status, ended
 from rules import Color, Refusal
 
-registry = Registry()
-_TOPIC = "Ending"
+registry = Registry("Ending")
 
 
-@registry.command("resign", "Give up the game", GameArgs, topic=_TOPIC)
+@registry.command("resign", "Give up the game")
 async def resign(ctx: Context, args: GameArgs, reply: Replies) -> None:
     seated = reply.about(await select_game(ctx, args.game, GOING))
     game = seated.game
     if ctx.must_ask:
         choices = await reply.ask(f"resign {game.id}")
         return reply.say(
-            game_text.heading(game),
-            ": ",
-            game_text.pairing(seated),
+            game_text.heading_with_players(seated),
             f". Resign as {side_of(ctx, game).label}?",
             choices=choices,
         )
@@ -38,10 +33,8 @@ async def resign(ctx: Context, args: GameArgs, reply: Replies) -> None:
 @registry.command(
     "draw",
     "Claim a draw if you can; else accept your opponent's offer, or make one",
-    GameArgs,
     more="Either player may claim when the position has stood three times, or after 50 moves without "
     "progress. An offer lapses when the other player moves.",
-    topic=_TOPIC,
 )
 async def draw(ctx: Context, args: GameArgs, reply: Replies) -> None:
     seated = reply.about(await select_game(ctx, args.game, GOING))
@@ -68,10 +61,8 @@ async def _computer_agrees(ctx: Context, game: Game, color: Color) -> bool:
 @registry.command(
     "takeback",
     "Ask to take back your last move, or agree to your opponent's request",
-    GameArgs,
     more="The whole turn comes back, with its conkers and the clocks as they were. "
     "The computer always agrees.",
-    topic=_TOPIC,
 )
 async def takeback(ctx: Context, args: GameArgs, reply: Replies) -> None:
     seated = reply.about(await select_game(ctx, args.game, Need((Status.PLAYING,))))
@@ -91,9 +82,7 @@ async def takeback(ctx: Context, args: GameArgs, reply: Replies) -> None:
 @registry.command(
     "abort",
     "Call a game off before both sides have moved",
-    GameArgs,
     more="It has no result and is not rated. An admin can abort other people's games at any move.",
-    topic=_TOPIC,
 )
 async def abort(ctx: Context, args: GameArgs, reply: Replies) -> None:
     seated = reply.about(await select_game(ctx, args.game, GOING_TO_WATCH if ctx.request.admin else GOING))

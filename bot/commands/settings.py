@@ -5,15 +5,12 @@ from typing import TypeVar
 import render
 from bot.chat.messages import Bold, Code, Link, Place, Text, Typed, joined, lines
 from bot.commands.common.options import time_control, time_option
-from bot.dispatch.arguments import Argument, Arguments, FlagOption, NumberOption, TextOption
-from bot.dispatch.context import Context
-from bot.dispatch.registry import Registry
-from bot.dispatch.replies import Replies
+from bot.dispatch import Argument, Arguments, Context, FlagOption, NumberOption, Registry, Replies, TextOption
 from club.people import HouseRules, Preferences
 from club.powers import Power
 from rules import Refusal
 
-registry = Registry()
+registry = Registry("You")
 T = TypeVar("T")
 MAX_CHANNELS = 25
 
@@ -40,10 +37,8 @@ class SettingsArgs(Arguments):
 @registry.command(
     "settings",
     "See or change your preferences and, for an admin, the community's",
-    SettingsArgs,
     example="settings orientation=mine",
     more="An admin has Manage Server on Discord, and on Matrix is a moderator or the room's creator.",
-    topic="You",
 )
 async def settings(ctx: Context, args: SettingsArgs, reply: Replies) -> None:
     preferences, rules = _preferences(args, ctx.person.preferences), ctx.community.rules
@@ -60,13 +55,9 @@ async def settings(ctx: Context, args: SettingsArgs, reply: Replies) -> None:
             await tx.tables.people.set_preferences(ctx.person.id, preferences)
             if communal:
                 await tx.tables.communities.set_rules(ctx.community.id, rules)
-    reply.say(
-        lines(
-            "Saved." if args.given else ("Change one as in ", Typed("settings orientation=mine"), "."),
-            _personal_rows(preferences),
-            None if ctx.request.place.direct else _communal_rows(ctx.request.place, rules),
-        )
-    )
+    lead = "Saved." if args.given else ("Change one as in ", Typed("settings orientation=mine"), ".")
+    here = ctx.request.place
+    reply.say(lines(lead, _personal_rows(preferences), None if here.direct else _communal_rows(here, rules)))
 
 
 def _given_or(given: T | None, old: T) -> T:

@@ -58,9 +58,10 @@ def numbered(position: Position, move: Move) -> str:
     return f"{position.move_number}{'.' if position.turn is Color.WHITE else '…'} {move.san}"
 
 
-def style_for(preferences: Preferences, side: Color | None = None) -> Style:
-    """The style for a person with these preferences who plays `side`, or who only watches."""
-    return Style(preferences.theme, preferences.own_side_down and side is Color.BLACK, preferences.letters)
+def style_for(preferences: Preferences, side: Color | None = None, flip: bool | None = None) -> Style:
+    """The style for a person who plays `side`, or who only watches. `flip` overrides their preference."""
+    usual = preferences.own_side_down and side is Color.BLACK
+    return Style(preferences.theme, usual if flip is None else flip, preferences.letters)
 
 
 def png_file(name: str, data: bytes, alt: str, *, spoiler: bool = False) -> File:

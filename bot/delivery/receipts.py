@@ -3,9 +3,10 @@
 import asyncio
 import logging
 from dataclasses import dataclass
+from typing import Self
 
 from bot.backoff import Backoff
-from bot.chat.messages import Choice, GameBrief
+from bot.chat.messages import Choice, GameBrief, Message
 from bot.tasks import Tasks
 from storage.database import Database
 from storage.outbox import OutboxItem, PostedAnswer
@@ -24,6 +25,17 @@ class Receipt:
     game: GameBrief | None = None
     starts_clock: bool = False
     choices: tuple[Choice, ...] = ()
+
+    @classmethod
+    def of(
+        cls,
+        platform: str,
+        at: float,
+        message_id: str | None,
+        message: Message,
+        item: OutboxItem | None = None,
+    ) -> Self:
+        return cls(platform, at, item, message_id, message.game, message.starts_clock, message.answers)
 
     @property
     def answers(self) -> list[PostedAnswer]:

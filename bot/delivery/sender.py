@@ -37,25 +37,23 @@ class _Sent(NamedTuple):
     message_id: str
 
 
+@dataclass(slots=True)
 class _Attempt:
     """One try at delivering a message. Unless it is `persistent`, a temporary fault ends the try."""
 
-    def __init__(
-        self, adapter: Adapter, item: OutboxItem, message: Message, timeout: float, *, persistent: bool
-    ) -> None:
-        self._adapter = adapter
-        self._timeout = timeout
-        self._item = item
-        self._message = message
-        self._persistent = persistent
-        self.errors: list[DeliveryError] = []
+    adapter: Adapter
+    item: OutboxItem
+    message: Message
+    timeout: float
+    persistent: bool
+    errors: list[DeliveryError] = field(default_factory=list)
 
     async def deliver(self, places: Sequence[Place], people: Sequence[User]) -> _Sent | None:
         """Post in the first of the places that takes the message. If none does, send it to each person."""
         for place in places:
-            if sent := await self._post(place, self._message):
+            if sent := await self._post(place, self.message):
                 return sent
-        message = self._message
+        message = self.message
         if places:
             message = redirected(message, places[-1], self.errors[-1].explained)
         copies = [await self._post(user, message) for user in people]
@@ -69,20 +67,20 @@ class _Attempt:
         return None if plain == message else await self._send(to, plain)
 
     async def _send(self, to: Place | User, message: Message) -> _Sent | None:
-        item = self._item
+        item = self.item
         try:
-            async with asyncio.timeout(self._timeout):
-                return _Sent(to, await self._adapter.send(to, message, item.key))
+            async with asyncio.timeout(self.timeout):
+                return _Sent(to, await self.adapter.send(to, message, item.key))
         except DeliveryError as failure:
             error = failure
         except TimeoutError:
-            error = DeliveryError(f"no answer in {self._timeout:.0f} s")
+            error = DeliveryError(f"no answer in {self.timeout:.0f} s")
         except Exception:
             log.exception("%s: sending a message about %s failed.", item.platform, item.stream)
             error = DeliveryError("something went wrong in the bot")
         self.errors.append(error)
         # Under a rate limit, other ways would only add to the load.
-        if error.passing and (error.retry_after or not self._persistent):
+        if error.passing and (error.retry_after or not self.persistent):
             raise error
         log.warning("%s: a message about %s was not taken: %s", item.platform, item.stream, error)
         return None
@@ -107,13 +105,8 @@ class Sender:
         places = await self._places(item, announcement)
         failing_for = await self._failing_for(item, places)
         message = await self.attachments.attach(item.key, announcement)
-        attempt = _Attempt(
-            self.adapters[item.platform],
-            item,
-            message,
-            self.timeout,
-            persistent=failing_for >= OTHER_WAYS_AFTER,
-        )
+        persistent = failing_for >= OTHER_WAYS_AFTER
+        attempt = _Attempt(self.adapters[item.platform], item, message, self.timeout, persistent)
         people = await self._people(item, announcement)
         try:
             sent = await attempt.deliver(places, people)
@@ -122,24 +115,15 @@ class Sender:
         except DeliveryError as error:
             self._failing_since.setdefault(item.key, self.now())
             if failing_for < GIVE_UP_AFTER:
-                if failing_for >= OTHER_WAYS_AFTER:
+                if persistent:
                     await self._note_unreached(item, message, error, given_up=False)
                 raise
             sent = None
         self._failing_since.pop(item.key, None)
         if sent:
             await self._note_thread(announcement, places, sent)
-            self.receipts.add(
-                Receipt(
-                    item.platform,
-                    self.now(),
-                    item,
-                    sent.message_id,
-                    message.game,
-                    announcement.starts_clock,
-                    message.answers,
-                )
-            )
+            posted = replace(message, starts_clock=announcement.starts_clock)
+            self.receipts.add(Receipt.of(item.platform, self.now(), sent.message_id, posted, item))
         elif announcement.starts_clock and people:
             await self._note_unreached(item, message, attempt.errors[0], given_up=True)
         else:

@@ -43,20 +43,10 @@ class Argument(Generic[T]):
     ) -> None:
         """All but `complete` are as in `Option`."""
         self.complete = complete
-        self.option = Option(
-            "",
-            help,
-            self.kind,
-            False,
-            positional,
-            spaces,
-            choices,
-            bounds,
-            bool(complete),
-            hidden,
-            limit,
-            record,
+        option = Option(
+            "", help, self.kind, positional=positional, spaces=spaces, choices=choices, bounds=bounds
         )
+        self.option = replace(option, suggested=bool(complete), hidden=hidden, limit=limit, record=record)
 
     def __set_name__(self, owner: object, name: str) -> None:
         self.named(name.removesuffix("_"))  # The underscore is for a keyword, such as `from_`.

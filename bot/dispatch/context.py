@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from bot.chat.command_spec import Call, Command
 from bot.chat.interfaces import Request
@@ -19,36 +19,33 @@ from club.people import Community, Person
 from club.powers import Actor, Power
 from club.tournament.values import Tournament
 from rules import Refusal, excerpt
+from storage.database import Tables
 from storage.pending import PendingQuestion
 
 
+@dataclass(slots=True)
 class Context:
-    def __init__(
-        self,
-        app: App,
-        clocks: Clocks,
-        commands: Mapping[str, Command],
-        request: Request,
-        call: Call,
-        person: Person,
-        community: Community,
-    ) -> None:
-        self.app = app
-        self.clocks = clocks
-        self.commands = commands
-        self.read = app.store.read
-        self.now = app.store.now
-        self.request = request
-        self.call = call
-        self.person = person
-        self.community = community
-        self.stage = request.stage
-        """The stage of the game that the sender was looking at, if that is known."""
-        self.answering: PendingQuestion | None = None
-        """The bot's question that this request says yes to."""
-        self.committed = False
-        self.completing = False
-        """Whether the request only asks for completions, and so must change nothing."""
+    app: App
+    clocks: Clocks
+    commands: Mapping[str, Command]
+    request: Request
+    call: Call
+    person: Person
+    community: Community
+    stage: int | None
+    """The stage of the game that the sender was looking at, if that is known."""
+    answering: PendingQuestion | None = None
+    """The bot's question that this request says yes to."""
+    committed: bool = False
+    completing: bool = False
+    """Whether the request only asks for completions, and so must change nothing."""
+
+    @property
+    def read(self) -> Tables:
+        return self.app.store.read
+
+    def now(self) -> float:
+        return self.app.store.now()
 
     @property
     def store(self) -> Store:

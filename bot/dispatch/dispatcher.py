@@ -110,7 +110,8 @@ class Dispatcher:
     async def _context(self, request: Request, call: Call) -> Context:
         community = await community_for(self._app.db, request)
         person = await person_for(self._app.db, request.sender, community.id)
-        return Context(self._app, self._clocks, self._registry.commands, request, call, person, community)
+        commands = self._registry.commands
+        return Context(self._app, self._clocks, commands, request, call, person, community, request.stage)
 
     async def _run(self, ctx: Context, reply: Replies) -> None:
         """Run the command. If what it read has changed, run it again, but never on a later position."""

@@ -1,9 +1,7 @@
 """The table of commands: each one's description, its arguments and its handler."""
 
-from __future__ import annotations
-
 from collections.abc import Awaitable, Callable, Iterable, Sequence
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar, get_type_hints
 
 from bot.catalog import Catalog
 from bot.chat.command_spec import Command
@@ -23,35 +21,48 @@ Handler = Callable[[Context, A, Replies], Awaitable[PendingQuestion | None]]
 
 
 class Registry:
-    """Each module of commands has one. `bot.commands` joins them."""
+    """Each module of commands has one, with the topic under which `help` lists them."""
 
-    def __init__(self, included: Iterable[Registry] = ()) -> None:
+    def __init__(self, topic: str = "") -> None:
+        self._topic = topic
         self.commands: Catalog[Command] = Catalog()
         self.handlers: dict[str, tuple[type[Arguments], Handler[Any]]] = {}
-        for other in included:
+
+    def including(self, others: Iterable[Self]) -> Self:
+        for other in others:
             self.commands.update(other.commands)
             self.handlers.update(other.handlers)
+        return self
 
     def command(
         self,
         name: str,
         help: str,
-        arguments: type[A],
         *,
         privacy: Privacy = Privacy.QUIET,
         example: str = "",
         more: str = "",
-        topic: str = "Playing",
+        topic: str = "",
         hidden: bool = False,
         anywhere: bool = False,
         admins_only: bool = False,
     ) -> Callable[[Handler[A]], Handler[A]]:
-        """A decorator for a command's handler. The keywords are as in `Command`."""
+        """A decorator for a handler, whose parameter `args` declares the options. See also `Command`."""
 
         def register(handler: Handler[A]) -> Handler[A]:
+            arguments: type[Arguments] = get_type_hints(handler)["args"]
             options = tuple(each.option for each in arguments.declared())
             self.commands[name] = Command(
-                name, help, options, privacy, example, more, topic, hidden, anywhere, admins_only
+                name,
+                help,
+                options,
+                privacy,
+                example,
+                more,
+                topic or self._topic,
+                hidden,
+                anywhere,
+                admins_only,
             )
             self.handlers[name] = arguments, handler
             return handler

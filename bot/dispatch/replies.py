@@ -51,15 +51,8 @@ class Replies:
         """
         ctx = self._ctx
         privacy = privacy or ctx.commands[ctx.call.name].privacy
-        message = Message(
-            parts(*text),
-            privacy=privacy,
-            choices=choices,
-            menu=menu,
-            replaces=replaces,
-            files=files,
-            extra=extra,
-        )
+        message = Message(parts(*text), privacy=privacy, replaces=replaces, extra=extra)
+        message = replace(message, files=files, choices=choices, menu=menu)
         self._add(self._with_picture(message, picture, in_words) if picture else message)
 
     async def ask(self, purpose: str, call: Call | None = None) -> tuple[Choice, ...]:
@@ -98,14 +91,8 @@ class Replies:
         # After a few moves a player knows where the boards go, and a reaction is enough.
         known = there.channel == here.channel and game is not None and game.ply > 2
         sign = ("✅ in the thread" if there.thread else "✅ in the room") * known
-        self._add(
-            Message(
-                parts(text, " I have posted it in ", link, "."),
-                privacy=Privacy.QUIET,
-                replaces=True,
-                sign=sign,
-            )
-        )
+        whole = parts(text, " I have posted it in ", link, ".")
+        self._add(Message(whole, privacy=Privacy.QUIET, replaces=True, sign=sign))
 
     def refuse(self, refusal: Refusal) -> None:
         ctx, message = self._ctx, refusal_reply(refusal)

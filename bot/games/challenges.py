@@ -46,11 +46,8 @@ async def require_within_limits(tables: Tables, person: int, terms: Terms, *, ch
     if len(going) >= MAX_GAMES:
         raise Refusal(f"You have {MAX_GAMES} games going, which is the limit. Finish one first.", "games")
     if terms.level and sum(game.against_computer for game in going) >= MAX_COMPUTER_GAMES:
-        raise Refusal(
-            f"You have {MAX_COMPUTER_GAMES} games against the computer, which is the limit. "
-            "Finish one first.",
-            "games",
-        )
+        reason = f"You have {MAX_COMPUTER_GAMES} games against the computer, which is the limit."
+        raise Refusal(f"{reason} Finish one first.", "games")
     made = [each for each in await tables.challenges.of(person) if each.challenger == person]
     if challenging and len(made) >= MAX_CHALLENGES:
         raise Refusal(
@@ -101,17 +98,9 @@ async def lapse(store: Store, code: str) -> None:
 def _invitation(challenge: Challenge, challenger: Person, opponent: Person | None) -> Message:
     code, terms = challenge.code, challenge.terms
     colors = (name_of(challenger), f" takes {challenge.color.label}") if challenge.color else "colours by lot"
+    who = name_of(challenger), " challenges ", name_of(opponent) if opponent else "anyone"
     text = lines(
-        (
-            (
-                title(challenge),
-                " · ",
-                name_of(challenger),
-                " challenges ",
-                name_of(opponent) if opponent else "anyone",
-            ),
-            " to a rematch." if challenge.rematch_of else ".",
-        ),
+        (title(challenge), " · ", who, " to a rematch." if challenge.rematch_of else "."),
         terms.variant.summary,
         ("Terms: ", colors, f"; {terms_words(terms)}."),
         terms.fen and Code(terms.fen),

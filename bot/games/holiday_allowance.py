@@ -13,11 +13,8 @@ from storage.database import Tables
 async def book(tables: Tables, person: Person, community: int, holiday: Span) -> None:
     """Book a holiday in a community, or refuse if its allowance does not cover that."""
     days = (await tables.communities.get(community)).rules.holiday_days
-    booked, used = (
-        await tables.holidays.of(person.id, community),
-        await tables.holidays.used(person, community),
-    )
-    holidays.check(holiday, booked, days, used)
+    booked = await tables.holidays.of(person.id, community)
+    holidays.check(holiday, booked, days, await tables.holidays.used(person, community))
     await tables.holidays.add(person.id, community, holiday)
 
 

@@ -69,7 +69,7 @@ async def start(
         if player.focus:  # Their next move may well be meant for the new board.
             await tables.people.set_focus(player.id, None)
     news = lines(
-        (game_text.heading(game), ": ", game_text.pairing(seated), "."),
+        (game_text.heading_with_players(seated), "."),
         occasion,
         f"Terms: {game_text.terms_words(game.terms)}.",
     )
@@ -117,12 +117,7 @@ async def advance(
 async def show_again(clocks: Clocks, tx: Transaction, seated: GameWithPlayers) -> None:
     """Announce the present board once more, when it could not be delivered."""
     game = seated.game
-    news = (
-        game_text.heading(game),
-        ": ",
-        game_text.pairing(seated),
-        ". I could not deliver this board before.",
-    )
+    news = (game_text.heading_with_players(seated), ". I could not deliver this board before.")
     lesson = None if game.both_moved or game.outcome else game_text.first_lesson(game)
     await _announce_board(clocks, tx, seated, news, None, lesson)
 

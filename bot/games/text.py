@@ -15,11 +15,7 @@ from club.timecontrol import Pace
 from rules import Color, Ending, Outcome, Position, Result, SetupOption
 from rules.text import counted
 
-_WON = {
-    Ending.CHECKMATE: "by checkmate",
-    Ending.RESIGNATION: "by resignation",
-    Ending.TIME: "on time",
-}
+_WON = {Ending.CHECKMATE: "by checkmate", Ending.RESIGNATION: "by resignation", Ending.TIME: "on time"}
 _DRAWN = {
     Ending.STALEMATE: "by stalemate",
     Ending.INSUFFICIENT: "for lack of material",
@@ -75,6 +71,10 @@ def pairing(seated: GameWithPlayers) -> Text:
     if seated.game.solo:
         return seated.name(Color.WHITE), " plays both sides"
     return seated.name(Color.WHITE), " (White) against ", seated.name(Color.BLACK), " (Black)"
+
+
+def heading_with_players(seated: GameWithPlayers) -> Text:
+    return heading(seated.game), ": ", pairing(seated)
 
 
 def time_left(game: Game, now: float, pauses: Sequence[Span]) -> Text:
@@ -155,13 +155,11 @@ def _option(option: SetupOption) -> Text:
 
 def _are_you_there(seated: GameWithPlayers, deadline: float) -> tuple[Part, ...]:
     by = (" by ", Moment(deadline)) if deadline < math.inf else None
-    return parts(
-        (
-            seated.name(seated.game.turn.other),
-            ", are you there? I have not seen you since this game began. ",
-        ),
-        ("Answer", by, ", and the point is yours. Otherwise neither of you scores."),
+    question = (
+        seated.name(seated.game.turn.other),
+        ", are you there? I have not seen you since this game began.",
     )
+    return parts(question, " Answer", by, ", and the point is yours. Otherwise neither of you scores.")
 
 
 def _ending(seated: GameWithPlayers, outcome: Outcome) -> tuple[Part, ...]:
@@ -171,12 +169,9 @@ def _ending(seated: GameWithPlayers, outcome: Outcome) -> tuple[Part, ...]:
         ", ", ((seated.name(c), f" {each.after} ({round(each.points):+})") for c, each in changes)
     )
     unplayed = game.terms.rated and outcome.result is not Result.NONE and not (ratings or game.both_moved)
+    who = (" (", seated.name(winner), ")") if winner and not game.solo else None
     return lines(
-        (
-            Bold(result_words(outcome)),
-            (winner and not game.solo and (" (", seated.name(winner), ")")) or None,
-            ".",
-        ),
+        (Bold(result_words(outcome)), who, "."),
         ratings and ("Ratings: ", ratings, "."),
         "It is not rated, since a player made no move." if unplayed else None,
     )
@@ -184,19 +179,11 @@ def _ending(seated: GameWithPlayers, outcome: Outcome) -> tuple[Part, ...]:
 
 def first_lesson(game: Game) -> Text:
     """How to move, for a game's first messages."""
-    variant = game.variant
-    return lines(
-        ("After the set-up, move with ", Typed("move MOVE"), ".")
-        if game.status is Status.SETUP
-        else ("Move with ", Typed("move MOVE"), ". ", variant.how_to_move),
-        (
-            "New to it? ",
-            Typed(f"rules {variant.id}"),
-            " teaches it, and ",
-            Typed("moves SQUARE"),
-            " shows where a piece can go.",
-        ),
-    )
+    how = "Move with ", Typed("move MOVE"), ". ", game.variant.how_to_move
+    later = "After the set-up, move with ", Typed("move MOVE"), "."
+    reach = Typed("moves SQUARE"), " shows where a piece can go."
+    learn = "New to it? ", Typed(f"rules {game.variant.id}"), " teaches it, and ", reach
+    return lines(later if game.status is Status.SETUP else how, learn)
 
 
 def button(
@@ -221,33 +208,18 @@ def offer_buttons(game: Game, offer: Offer, asked: int | None = None) -> tuple[C
     Under a board nobody is asked, since a thumbs-up there may only praise the move.
     """
     yes, no = (YesNo(True, asked), YesNo(False, asked)) if asked else (None, None)
+    accept, decline = (f"{verb} offer={offer}" for verb in ("accept", "decline"))
     return (
-        button(
-            f"Accept {offer}",
-            f"accept offer={offer}",
-            game,
-            tone="main",
-            typed=f"accept {game.id}",
-            answer=yes,
-        ),
-        button("Decline", f"decline offer={offer}", game, typed=f"decline {game.id}", answer=no),
+        button(f"Accept {offer}", accept, game, tone="main", typed=f"accept {game.id}", answer=yes),
+        button("Decline", decline, game, typed=f"decline {game.id}", answer=no),
     )
 
 
 def board_buttons(game: Game, flipped: bool) -> tuple[Choice, ...]:
     flip = button("Flip", f"board flip={'no' if flipped else 'yes'}", game, pinned=False)
     if game.unseen is not None:
-        return (
-            button(
-                "I am here",
-                "claim",
-                game,
-                pinned=False,
-                tone="main",
-                typed=f"confirm {game.id}",
-                answer=YesNo(True, game.unseen),
-            ),
-        )
+        typed, yes = f"confirm {game.id}", YesNo(True, game.unseen)
+        return (button("I am here", "claim", game, pinned=False, tone="main", typed=typed, answer=yes),)
     if game.status is Status.OVER:
         after_game = (("Rematch", "rematch"), ("PGN", "pgn"), ("GIF", "gif"))
         return tuple(
@@ -267,11 +239,8 @@ def board_picture(seated: GameWithPlayers, viewer: Person, last_move: str = "") 
     game = seated.game
     style = style_for(viewer.preferences, game.color_of(viewer.id))
     question = game.setup().question if game.status is Status.SETUP else None
-    now = (
-        result_words(game.outcome)
-        if game.outcome
-        else f"{game.turn.label} to {'choose' if question else 'move'}"
-    )
+    task = "choose" if question else "move"
+    now = result_words(game.outcome) if game.outcome else f"{game.turn.label} to {task}"
     if game.unseen is not None:
         now = f"{game.turn.label} ran out of time"
     alt = parts(f"{seated.title}.", last_move and f"Last move: {last_move}.", f"{now}.")

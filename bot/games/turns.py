@@ -79,15 +79,9 @@ async def choose(
     spent = await time_spent(store, clocks, seated, sent_at)
     chosen = await off_loop(games.answered, game, setup, spent, store.now())
     ready = chosen.status is not Status.SETUP
+    after, lesson = seated.with_game(chosen), game_text.first_lesson(chosen) if ready else None
     async with store.transaction() as tx:
-        saved = await lifecycle.advance(
-            clocks,
-            tx,
-            seated.with_game(chosen),
-            setup.said,
-            actor=game.waiting_for,
-            footer=game_text.first_lesson(chosen) if ready else None,
-        )
+        saved = await lifecycle.advance(clocks, tx, after, setup.said, actor=game.waiting_for, footer=lesson)
         if ready:
             await lifecycle.log_start(tx, chosen)
         await holidays.end_by_moving(tx, seated)

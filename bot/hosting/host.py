@@ -58,11 +58,8 @@ class Bot:
         return await self._dispatcher.suggest(request, option)
 
     async def posted(self, platform: str, message_id: str | None, message: Message) -> None:
-        game, answers = message.game, message.answers
-        if message.starts_clock or (message_id and (game or answers)):
-            self.app.receipts.add(
-                Receipt(platform, self.now(), None, message_id, game, message.starts_clock, answers)
-            )
+        if message.starts_clock or (message_id and (message.game or message.answers)):
+            self.app.receipts.add(Receipt.of(platform, self.now(), message_id, message))
 
     async def caught_up(self, platform: str, at: float) -> None:
         app = self.app

@@ -10,8 +10,9 @@ from msgspec.structs import replace
 
 from bot.chat.messages import Bold, Choice, Message, Name, Text, Typed, joined, parts
 from bot.delivery.announcement import Announcement
-from bot.games.game_with_players import name_of, reachable, user_of
+from bot.games.game_with_players import GameWithPlayers, name_of, reachable, user_of
 from bot.runtime.transaction import Transaction
+from club.game import Game
 from club.people import Person
 from club.tournament.values import Names, Tournament
 from storage.database import Tables
@@ -57,6 +58,9 @@ class EventWithPlayers:
 
     def name(self, person: int) -> Name:
         return name_of(self.people[person])
+
+    def with_players(self, game: Game) -> GameWithPlayers:
+        return GameWithPlayers(game, self.people[game.white], self.people[game.black])
 
     def listed(self, people: Iterable[int]) -> Text:
         return joined(", ", map(self.name, people))

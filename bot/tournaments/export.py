@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 from bot.chat.messages import File
 from bot.games.export import event_tags, pgn_of
-from bot.games.game_with_players import GameWithPlayers
 from bot.tournaments.event_with_players import EventWithPlayers
 from bot.tournaments.update import games_named
 from club.game import Game, Ply
@@ -38,18 +37,14 @@ async def _read(database: Path, tournament: int) -> _History:
     async with read_only(database) as tables:
         roster = await EventWithPlayers.of(tables, await tables.tournaments.get(tournament))
         log_entries = await tables.tournaments.log(tournament)
-        games = {
-            game.id: game
-            for game in await games_named(tables, dict.fromkeys(entry.game for entry in log_entries))
-        }
+        ids = dict.fromkeys(entry.game for entry in log_entries)
+        games = {game.id: game for game in await games_named(tables, ids)}
         logs = {game: await tables.games.log(game) for game in games}
         named = {
             person for entry in log_entries for person in (entry.by, *entry.people) if person
         } | roster.people.keys()
-        names = {
-            person.id: person.name
-            for person in (await tables.people.many(named, roster.stored.community)).values()
-        }
+        people = await tables.people.many(named, roster.stored.community)
+        names = {person.id: person.name for person in people.values()}
     return _History(roster, log_entries, games, logs, names)
 
 
@@ -84,11 +79,7 @@ def _pgn(roster: EventWithPlayers, games: Mapping[str, Game], logs: Logs) -> Ite
         tags = event_tags(event, pairing)
         if pairing.game is None:
             tags["Date"] = "????.??.??"
-        yield pgn_of(
-            GameWithPlayers(game, roster.people[game.white], roster.people[game.black]),
-            logs.get(game.id, ()),
-            tags,
-        )
+        yield pgn_of(roster.with_players(game), logs.get(game.id, ()), tags)
 
 
 def _played_elsewhere(roster: EventWithPlayers, pairing: Pairing) -> Game | None:

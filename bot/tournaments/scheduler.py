@@ -49,11 +49,8 @@ async def advance(store: Store, clocks: Clocks, costly: CostlyWork, subject: str
         for notice in news.headlines:
             await roster.post(tx, notice)
         for pairing, game in begun.items():
-            occasion = (
-                roster.title,
-                f" · {event_text.occasion(roster.event, pairing)}.",
-                event_text.stakes(roster, pairing),
-            )
+            part = f" · {event_text.occasion(roster.event, pairing)}."
+            occasion = roster.title, part, event_text.stakes(roster, pairing)
             await lifecycle.start(clocks, tx, game, stored.place, occasion=occasion)
         if news.tables:
             await roster.post(tx, news.tables, bulk=True)

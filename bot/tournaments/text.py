@@ -29,25 +29,17 @@ def kind(event: Tournament) -> str:
 
 def conditions(event: Tournament) -> Text:
     return lines(
-        event.description,
-        _RULES[event.format],
-        f"Terms: {terms_words(event.terms)}. No aborts or takebacks.",
+        event.description, _RULES[event.format], f"Terms: {terms_words(event.terms)}. No aborts or takebacks."
     )
 
 
 def entry_terms(event: Tournament) -> Text:
     """How and when entries close and the event starts."""
-    return joined(
-        " ",
-        (
-            f"It has {counted(event.rounds, 'round')}." if event.rounds else None,
-            f"It takes {event.max_players} players." if event.max_players else None,
-            ("Entries close on ", Moment(event.closes), ".") if event.closes else None,
-            ("It starts on ", Moment(event.starts), ".")
-            if event.starts
-            else "It starts when the organiser says.",
-        ),
-    )
+    rounds = f"It has {counted(event.rounds, 'round')}." if event.rounds else None
+    size = f"It takes {event.max_players} players." if event.max_players else None
+    closes = ("Entries close on ", Moment(event.closes), ".") if event.closes else None
+    starts = ("on ", Moment(event.starts)) if event.starts else "when the organiser says"
+    return joined(" ", (rounds, size, closes, ("It starts ", starts, ".")))
 
 
 def prospects(event: Tournament) -> Text:

@@ -122,10 +122,8 @@ class TerminalAdapter:
         if named:
             name, line = named[1] or named[2], line[named.end() :]
         else:
-            name = (
-                await self._host.awaited(PLATFORM, line.split()[0].lstrip("/!").lower(), self._shown)
-                or self._speaker
-            )
+            command = line.split()[0].lstrip("/!").lower()
+            name = await self._host.awaited(PLATFORM, command, self._shown) or self._speaker
         sender = await self._user(name, spelled=True)
         self._speaker = sender.name
         people = {
@@ -181,8 +179,6 @@ def _after(shown: LastShown, message: Message, reader: str | None) -> LastShown:
     shown = shown._replace(asked=reader if asks else None, proposal=extra.get("proposal", ""))
     if message.game:
         return shown._replace(game=message.game.id, challenged=None)
-    return (
-        shown._replace(challenged=message.notify[0].name)
-        if "challenge" in extra and message.notify
-        else shown
-    )
+    if "challenge" in extra and message.notify:
+        return shown._replace(challenged=message.notify[0].name)
+    return shown

@@ -54,21 +54,13 @@ class Printer:
         try:
             files = [str(self._save(file)) for file in message.files]
         except OSError as error:
-            files, text = (
-                [],
-                f"{text}\nI could not save the picture under {self._options.out}: {error.strerror}.",
-            )
+            files = []
+            text += f"\nI could not save the picture under {self._options.out}: {error.strerror}."
         if self._options.json:
-            game = message.game and message.game.public
-            fields = {
-                "line": line,
-                "ok": message.ok,
-                "to": reader,
-                "text": text,
-                "files": files,
-                "game": game,
-            }
-            self.write(json.dumps(fields | (message.extra or {})))
+            fields = {"line": line, "ok": message.ok, "to": reader, "text": text, "files": files}
+            self.write(
+                json.dumps(fields | {"game": message.game and message.game.public} | (message.extra or {}))
+            )
         else:
             lead = f"(to {reader}) " if reader else ""
             shown = [message.board_text, lead + text, *(f"Saved {file}" for file in files)]

@@ -1,6 +1,6 @@
 """After a restore, players still have threads and boards of games that the backup does not hold."""
 
-from bot.dispatch.context import Context
+from bot.dispatch import Context
 from club.durations import DAY
 
 WARY_DAYS = 30

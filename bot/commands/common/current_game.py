@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.dispatch.context import Context
+from bot.dispatch import Context
 from bot.runtime.transaction import Transaction
 from club.game import Game
 from club.people import Focus

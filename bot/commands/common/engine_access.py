@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from bot.chat.limits import COMPUTER_MOVES
-from bot.dispatch.context import Context
+from bot.dispatch import Context
 from bot.games import fair_play
 from bot.tasks import off_loop
 from club.game import Game

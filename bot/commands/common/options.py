@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from bot.chat.completions import described
 from bot.chat.interfaces import Suggestion
 from bot.chat.messages import Choice
-from bot.dispatch.arguments import Arguments, EnumOption, PersonOption, TextOption, required
-from bot.dispatch.context import Context
+from bot.dispatch import Arguments, Context, EnumOption, PersonOption, TextOption, required
 from bot.games.game_with_players import all_with_players
 from club.challenge import SetupMode
 from club.people import COMPUTER, Person

@@ -3,8 +3,7 @@
 from typing import Any
 
 from bot.commands.common.options import SETUP, split_variant, time_control, time_option, variant_option
-from bot.dispatch.arguments import Argument, Arguments, FlagOption, NumberOption, PersonOption, TextOption
-from bot.dispatch.context import Context
+from bot.dispatch import Argument, Arguments, Context, FlagOption, NumberOption, PersonOption, TextOption
 from club.challenge import DEFAULT_LEVEL, SetupMode, Terms
 from club.people import COMPUTER, Person
 from engine import LEVELS

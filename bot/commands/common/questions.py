@@ -1,6 +1,6 @@
 """The bot's questions that a person can still answer."""
 
-from bot.dispatch.context import Context
+from bot.dispatch import Context
 from club.durations import HOUR
 from storage.pending import PendingQuestion
 

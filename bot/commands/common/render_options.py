@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import render
 from bot.commands.common.options import complete_game, variant_option
 from bot.delivery.pictures import numbered
-from bot.dispatch.arguments import Arguments, EnumOption, FlagOption, TextOption
+from bot.dispatch import Arguments, EnumOption, FlagOption, TextOption
 from bot.games import text as game_text
 from bot.games.export import replayed
 from bot.games.game_with_players import GameWithPlayers
@@ -190,10 +190,8 @@ def _marked(unmarked: RequestedScene, args: RenderArgs, style: Style) -> Request
         raise Refusal("Each arrow needs two different squares, as in arrows=e2e4,g1f3.")
     marked = _squares(variant, (args.marks or ""), "marks=e4,d5")
     title = " ".join((args.title or "").split())
-    return replace(
-        unmarked,
-        scene=replace(unmarked.scene, style=args.styled(style), arrows=arrows, marked=marked, title=title),
-    )
+    scene = replace(unmarked.scene, style=args.styled(style), arrows=arrows, marked=marked, title=title)
+    return replace(unmarked, scene=scene)
 
 
 def _squares(variant: Variant, text: str, example: str) -> tuple[Square, ...]:

@@ -1,8 +1,7 @@
 """Decides a game by an admin's ruling, or by a proposed result that has been accepted."""
 
 from bot.chat.command_spec import Call
-from bot.dispatch.context import Context
-from bot.dispatch.replies import Replies
+from bot.dispatch import Context, Replies
 from bot.games import lifecycle, proposals, text as game_text
 from bot.games.game_with_players import GameWithPlayers, name_of
 from bot.tournaments import results
@@ -30,7 +29,7 @@ async def rule_on(ctx: Context, reply: Replies, seated: GameWithPlayers, word: s
         choices = await reply.ask(f"adjudicate {game.id}", Call("adjudicate", {"result": word}))
         change_of = f"Change “{game_text.result_words(game.outcome)}” to" if game.outcome else "End it as"
         question = f". {change_of} “{game_text.result_words(outcome)}”?"
-        return reply.say(game_text.heading(game), ": ", game_text.pairing(seated), question, choices=choices)
+        return reply.say(game_text.heading_with_players(seated), question, choices=choices)
     saved = None
     if in_event:
         assert game.tournament is not None
@@ -43,10 +42,8 @@ async def rule_on(ctx: Context, reply: Replies, seated: GameWithPlayers, word: s
     else:
         async with ctx.transaction() as tx:
             if alone:
-                news = " corrects the result" if game.outcome else " ends the game"
-                saved = await lifecycle.rule(
-                    ctx.clocks, tx, game, outcome, name_of(ctx.person), news, " as an admin."
-                )
+                news = name_of(ctx.person), " corrects the result" if game.outcome else " ends the game"
+                saved = await lifecycle.rule(ctx.clocks, tx, game, outcome, news, " as an admin.")
             else:
                 pairing = Pairing(0, game.white, game.black, game=game.id)
                 await proposals.propose(
@@ -57,10 +54,8 @@ async def rule_on(ctx: Context, reply: Replies, seated: GameWithPlayers, word: s
 
 async def accept_proposal(ctx: Context, reply: Replies, proposal: Proposal) -> None:
     """Enter a proposed result. The sender is the proposer's opponent, or an admin who is not playing."""
-    me, proposer = (
-        await ctx.read.people.get(ctx.person.id, proposal.community),
-        await ctx.read.people.get(proposal.proposer),
-    )
+    me = await ctx.read.people.get(ctx.person.id, proposal.community)
+    proposer = await ctx.read.people.get(proposal.proposer)
     saved, is_opponent = None, me.id == proposal.opponent
     if is_opponent:
         barred = await ctx.read.communities.bars(proposal.community, proposer)
@@ -68,12 +63,8 @@ async def accept_proposal(ctx: Context, reply: Replies, proposal: Proposal) -> N
     else:
         actor = await ctx.require(Power.ADJUDICATE)
     if proposal.tournament is None:
-        news = (
-            name_of(me),
-            " accepts ",
-            name_of(proposer),
-            f"’s result{'' if is_opponent else ' as an admin'}.",
-        )
+        capacity = "" if is_opponent else " as an admin"
+        news = name_of(me), " accepts ", name_of(proposer), f"’s result{capacity}."
         async with ctx.transaction() as tx:
             await proposals.take(tx, proposal)
             game = await tx.tables.games.get(str(proposal.pairing.game))
@@ -82,9 +73,8 @@ async def accept_proposal(ctx: Context, reply: Replies, proposal: Proposal) -> N
     else:
         async with updating(ctx.store, ctx.clocks, proposal.tournament, me.id) as update:
             await proposals.take(update.tx, proposal)
-            if proposal.pairing not in update.event.pairings or not actor.may(
-                Power.ENTER_RESULT, update.event
-            ):
+            event = update.event
+            if proposal.pairing not in event.pairings or not actor.may(Power.ENTER_RESULT, event):
                 raise Refusal(
                     f"That result has lapsed: its game has changed, or {proposer.name} cannot enter it."
                 )

@@ -8,11 +8,11 @@ from bot.chat.messages import Choice, Code, Text, Typed, lines
 from bot.chat.parser import written
 from bot.chat.refusals import FormattedRefusal, type_next
 from bot.commands.common import after_restore, current_game
+from bot.dispatch import Context
 from bot.dispatch.bare_text import replied_game
-from bot.dispatch.context import Context
 from bot.games import attendance
 from bot.games.game_with_players import GameWithPlayers, all_with_players, with_players
-from bot.games.text import heading, heading_for, pairing, result_words
+from bot.games.text import heading_for, heading_with_players, pairing, result_words
 from club.game import Game, Status
 from club.people import COMPUTER
 from rules import Color, Refusal, excerpt
@@ -60,12 +60,8 @@ async def _objection(ctx: Context, seated: GameWithPlayers, need: Need) -> Text:
     """Why the sender cannot use the command on this game, if there is a reason."""
     game = seated.game
     if not need.watching and game.color_of(ctx.person.id) is None:
-        return (
-            "That game is ",
-            pairing(seated),
-            ", so only they can do that. To start your own: ",
-            Typed("play"),
-        )
+        advice = "To start your own: ", Typed("play")
+        return "That game is ", pairing(seated), ", so only they can do that. ", advice
     if game.status not in need.statuses:
         return _wrong_status(game, ctx.person.id)
     seen = ctx.stage
@@ -172,11 +168,8 @@ async def _among_own(ctx: Context, need: Need) -> Game:
     here = await ctx.read.games.going_in(ctx.community.id, MAX_LISTED + 1) if need.watching else []
     if others := [game for game in here if ctx.sees(game.community, game.place)]:
         return await _only(ctx, others)
-    raise Refusal(
-        f"You have no {'finished ' * (need is FINISHED)}game here. Start one, or see what there is.",
-        "play",
-        "games",
-    )
+    kind = "finished game" if need is FINISHED else "game"
+    raise Refusal(f"You have no {kind} here. Start one, or see what there is.", "play", "games")
 
 
 def _narrowed(ctx: Context, games: Sequence[Game], need: Need) -> Sequence[Game]:
@@ -203,7 +196,7 @@ async def _which(ctx: Context, games: Sequence[Game], why: Text = None) -> Forma
         lines(
             why,
             ("Which game? Add ", Code(f"game={ranked[0].id}"), others),
-            *((heading(each.game), ": ", pairing(each), _standing(ctx, each.game)) for each in seated_games),
+            *((heading_with_players(each), _standing(ctx, each.game)) for each in seated_games),
             (len(games) > MAX_LISTED and ("…and more: ", Typed("games"))) or None,
         ),
         choices=[_again_for(ctx.call, each) for each in seated_games],

@@ -8,8 +8,7 @@ from bot.chat.limits import PICTURES
 from bot.chat.messages import Code, Privacy, Text, lines
 from bot.commands.common import current_game
 from bot.delivery.pictures import BoardPicture, ReplyPicture, numbered, style_for
-from bot.dispatch.context import Context
-from bot.dispatch.replies import Replies
+from bot.dispatch import Context, Replies
 from bot.games import text as game_text
 from bot.games.game_with_players import GameWithPlayers
 from bot.tasks import off_loop
@@ -87,28 +86,18 @@ async def show_board(
 ) -> None:
     game = seated.game
     written, words = await off_loop(_last_move, game)
-    flipped = style_for(ctx.person.preferences, game.color_of(ctx.person.id)).flip if flip is None else flip
+    style = style_for(ctx.person.preferences, game.color_of(ctx.person.id), flip)
     text = lines(
-        (game_text.heading(game), ": ", game_text.pairing(seated), "."),
+        (game_text.heading_with_players(seated), "."),
         written and ("Last move: ", Code(written), f": {words}."),
         game_text.state(seated, ctx.now(), await ctx.clocks.pauses(game)),
         await _why_waiting(ctx, seated),
         footer,
     )
-    picture = await draw_game(
-        ctx,
-        seated,
-        lambda scene: replace(scene, style=replace(scene.style, flip=flipped)),
-        last_move=written and f"{written}, {words}",
-    )
-    reply.say(
-        text,
-        picture=picture,
-        in_words=in_words,
-        choices=game_text.board_buttons(game, flipped),
-        privacy=Privacy.PUBLIC if public else Privacy.QUIET,
-        replaces=True,
-    )
+    last_move = written and f"{written}, {words}"
+    picture = await draw_game(ctx, seated, lambda scene: replace(scene, style=style), last_move=last_move)
+    choices, privacy = game_text.board_buttons(game, style.flip), Privacy.PUBLIC if public else Privacy.QUIET
+    reply.say(text, picture=picture, in_words=in_words, choices=choices, privacy=privacy, replaces=True)
 
 
 async def _why_waiting(ctx: Context, seated: GameWithPlayers) -> Text:

@@ -7,9 +7,8 @@ from dataclasses import replace
 from bot.chat.messages import Choice, Code, Privacy, Text, Typed, lines
 from bot.chat.refusals import FormattedRefusal
 from bot.commands.common.show_board import draft_of, draw_game
-from bot.dispatch.context import Context
+from bot.dispatch import Context, Replies
 from bot.dispatch.errors import refusal_reply
-from bot.dispatch.replies import Replies
 from bot.games import text as game_text
 from bot.games.game_with_players import GameWithPlayers
 from bot.tasks import off_loop
@@ -104,6 +103,7 @@ async def _show_draft(
     game, left = seated.game, f"{draft.halves_left} of {draft.halves_total} halves left"
     choices: list[Choice] = []
     advice: Text = None
+    so_far: Text = "Your draft is empty."
     if not can_finish:
         advice = f"No legal turn goes on from here. {draft.problem} Undo the step."
     elif not draft.spent:
@@ -111,28 +111,17 @@ async def _show_draft(
     if draft.coordinates:
         choices.append(game_text.button("Undo", f"step undo draft={_mark(draft)}", game, typed="step undo"))
         if draft.problem is None:
-            choices.append(
-                game_text.button(
-                    "End turn", f"step done draft={_mark(draft)}", game, tone="main", typed="step done"
-                )
-            )
+            done = f"step done draft={_mark(draft)}"
+            choices.append(game_text.button("End turn", done, game, tone="main", typed="step done"))
+        so_far = "Your draft: ", Code(draft.san), f" ({draft.words})."
         advice = advice or draft.problem or "It is not played until you end the turn."
-    so_far = (
-        ("Your draft: ", Code(draft.san), f" ({draft.words}).")
-        if draft.coordinates
-        else "Your draft is empty."
-    )
-    removed = tuple(piece for action in draft.actions for _, piece in action.removed)
+
+    lost = (*game.lost_pieces, *(piece for action in draft.actions for _, piece in action.removed))
+    halves = draft.halves_left, draft.halves_total
     picture = await draw_game(
         ctx,
         seated,
-        lambda scene: replace(
-            scene,
-            diagram=draft.diagram,
-            actions=draft.actions,
-            lost=(*game.lost_pieces, *removed),
-            halves=(draft.halves_left, draft.halves_total),
-        ),
+        lambda scene: replace(scene, diagram=draft.diagram, actions=draft.actions, lost=lost, halves=halves),
         alt=f"{game.turn.label}’s draft: {draft.words or 'no step yet'}. {left}.",
     )
     text = lines((game_text.heading(game), " · ", so_far, f" {left}."), advice)

@@ -1,6 +1,8 @@
 """The `tournament` commands. Each changes the stored event, and the scheduler does whatever follows."""
 
 from bot.commands.tournament import control, create, entries, export, result, seed, standings
-from bot.dispatch.registry import Registry
+from bot.dispatch import Registry
 
-registry = Registry(module.registry for module in (create, entries, standings, export, seed, control, result))
+registry = Registry().including(
+    module.registry for module in (create, entries, standings, export, seed, control, result)
+)

@@ -3,9 +3,7 @@
 from bot.chat.messages import Code, joined, lines
 from bot.commands.tournament import select
 from bot.commands.tournament.select import EventArgs, ask_first
-from bot.dispatch.context import Context
-from bot.dispatch.registry import Registry
-from bot.dispatch.replies import Replies
+from bot.dispatch import Context, Registry, Replies
 from bot.games.game_with_players import name_of
 from bot.tasks import off_loop
 from bot.tournaments import announcements, text as event_text
@@ -20,16 +18,14 @@ from storage.database import Tables
 from storage.session import Conflict
 from storage.tournaments import StoredEvent
 
-registry = Registry()
+registry = Registry(select.TOPIC)
 
 
 @registry.command(
     "tournament start",
     "For the organiser: close entries and start",
-    EventArgs,
     more="It first shows the format, the games that each will play and the longest that it can take.",
     example="tournament start Cup",
-    topic=select.TOPIC,
 )
 async def start(ctx: Context, args: EventArgs, reply: Replies) -> None:
     stored, actor = await _managed(ctx, args)
@@ -55,18 +51,15 @@ async def start(ctx: Context, args: EventArgs, reply: Replies) -> None:
 @registry.command(
     "tournament hold",
     "For the organiser: start no new games for now",
-    EventArgs,
     more=f"Games in play go on. A hold lapses after {progress.HOLD_DAYS} days unless you renew it.",
     example="tournament hold Cup",
-    topic=select.TOPIC,
 )
 async def hold(ctx: Context, args: EventArgs, reply: Replies) -> None:
     stored, actor = await _managed(ctx, args)
     async with updating(ctx.store, ctx.clocks, stored.id, ctx.person.id) as update:
         actor.require_free_hand(update.event, HOLD)
-        update.apply(
-            "held", progress.hold(update.event, update.tx.now).with_ruling(HOLD, by_admin=actor.admin)
-        )
+        held = progress.hold(update.event, update.tx.now)
+        update.apply("held", held.with_ruling(HOLD, by_admin=actor.admin))
         going = " Games in play go on." * bool(update.event.in_play)
         await update.announce(
             name_of(ctx.person), f" puts it on hold.{going} ", event_text.hold(await update.roster())
@@ -74,13 +67,7 @@ async def hold(ctx: Context, args: EventArgs, reply: Replies) -> None:
     await reply.acknowledge("It is on hold.", place=stored.place)
 
 
-@registry.command(
-    "tournament resume",
-    "For the organiser: lift a hold",
-    EventArgs,
-    example="tournament resume Cup",
-    topic=select.TOPIC,
-)
+@registry.command("tournament resume", "For the organiser: lift a hold", example="tournament resume Cup")
 async def resume(ctx: Context, args: EventArgs, reply: Replies) -> None:
     stored, actor = await _managed(ctx, args)
     async with updating(ctx.store, ctx.clocks, stored.id, ctx.person.id) as update:
@@ -93,10 +80,8 @@ async def resume(ctx: Context, args: EventArgs, reply: Replies) -> None:
 @registry.command(
     "tournament cancel",
     "For the organiser: end a tournament without a winner",
-    EventArgs,
     more="Its games in play are stopped, unrated. Your own go on if you have both moved.",
     example="tournament cancel Cup",
-    topic=select.TOPIC,
 )
 async def cancel(ctx: Context, args: EventArgs, reply: Replies) -> None:
     stored, actor = await _managed(ctx, args)
@@ -111,12 +96,8 @@ async def cancel(ctx: Context, args: EventArgs, reply: Replies) -> None:
         own = await _own_games(update.tx.tables, actor, update.event)
         update.pending.spared = own
         update.apply("cancelled", progress.cancel(update.event, update.tx.now))
-        await update.announce(
-            "Cancelled by ",
-            name_of(ctx.person),
-            ".",
-            own and (" Their own games go on: ", joined(", ", map(Code, own)), "."),
-        )
+        going_on = own and (" Their own games go on: ", joined(", ", map(Code, own)), ".")
+        await update.announce("Cancelled by ", name_of(ctx.person), ".", going_on)
         await update.end_games("The tournament has been cancelled.")
     await reply.acknowledge("Cancelled.", place=stored.place)
 

@@ -6,18 +6,18 @@ from bot.chat.command_spec import Call
 from bot.chat.messages import lines
 from bot.commands.common.options import SETUP, complete_variant, time_control, time_option
 from bot.commands.tournament import select
-from bot.dispatch.arguments import (
+from bot.dispatch import (
     Arguments,
+    Context,
     EnumOption,
     FlagOption,
     NumberOption,
     PersonOption,
+    Registry,
+    Replies,
     TextOption,
     required,
 )
-from bot.dispatch.context import Context
-from bot.dispatch.registry import Registry
-from bot.dispatch.replies import Replies
 from bot.games.game_with_players import name_of, reachable
 from bot.tournaments import text as event_text
 from bot.tournaments.event_with_players import typed_name
@@ -43,7 +43,7 @@ from rules import Refusal, find_variant
 from rules.text import counted
 from storage.database import Tables
 
-registry = Registry()
+registry = Registry(select.TOPIC)
 MAX_GOING = 20
 MAX_ORGANISED = 5
 CHAMPIONSHIP_TIME = TimeControl(Pace.QUOTA, 15 * DAY, moves=5)
@@ -77,11 +77,9 @@ class CreateArgs(Arguments):
 @registry.command(
     "tournament create",
     "Create a tournament that others can join",
-    CreateArgs,
     example="tournament create Cup variant=super format=swiss",
     more="It is held where you create it. You are its organiser, and play only if you join. "
     "Times are UTC unless they name an offset.",
-    topic=select.TOPIC,
 )
 async def create(ctx: Context, args: CreateArgs, reply: Replies) -> None:
     if ctx.request.place.direct:
@@ -91,12 +89,8 @@ async def create(ctx: Context, args: CreateArgs, reply: Replies) -> None:
     time = time_control(
         args.time, CHAMPIONSHIP_TIME if args.format is Format.CHAMPIONSHIP else ctx.community.rules.time
     )
-    terms = Terms(
-        variant_id=variant.id,
-        setup=args.setup or SetupMode.CHOOSE,
-        time=time or SLOWEST_TIME,
-        rated=args.rated is not False,
-    )
+    setup, rated = args.setup or SetupMode.CHOOSE, args.rated is not False
+    terms = Terms(variant_id=variant.id, setup=setup, time=time or SLOWEST_TIME, rated=rated)
     event = _adjusted(args, Tournament(name, args.format, terms, ctx.person.id, ctx.now()), ctx.now())
     async with ctx.transaction() as tx:
         await _check_name_and_limits(ctx, tx.tables, event.name)
@@ -129,9 +123,7 @@ class EditArgs(Arguments):
 @registry.command(
     "tournament edit",
     "For the organiser: change dates, size or description, or hand over",
-    EditArgs,
     example="tournament edit Cup closes=3d",
-    topic=select.TOPIC,
 )
 async def edit(ctx: Context, args: EditArgs, reply: Replies) -> None:
     stored = await select.find(ctx, args.name)
@@ -145,18 +137,12 @@ async def edit(ctx: Context, args: EditArgs, reply: Replies) -> None:
         raise Refusal(f"{successor.name} cannot organise a tournament here. Choose someone else.")
     async with updating(ctx.store, ctx.clocks, stored.id, ctx.person.id) as update:
         entries.require_not_over(update.event)
-        if update.event.stage is EventStage.RUNNING and args.given - {
-            "name",
-            "description",
-            "organiser",
-        }:
+        if update.event.stage is EventStage.RUNNING and args.given - {"name", "description", "organiser"}:
             raise Refusal(
                 f"{update.event.name} has started, so only its description and organiser can change."
             )
-        event = replace(
-            _adjusted(args, update.event, ctx.now()),
-            organiser=successor.id if successor else update.event.organiser,
-        )
+        event = _adjusted(args, update.event, ctx.now())
+        event = replace(event, organiser=successor.id) if successor else event
         update.apply(
             "edited", event, [successor.id] if successor else [], detail=_for_the_log(ctx.call, event)
         )

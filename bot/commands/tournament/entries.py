@@ -4,11 +4,8 @@ from collections.abc import Sequence
 
 from bot.chat.messages import Privacy, joined
 from bot.commands.tournament import select
-from bot.commands.tournament.select import EventArgs, ask_first, synonym
-from bot.dispatch.arguments import Arguments, TextOption
-from bot.dispatch.context import Context
-from bot.dispatch.registry import Registry
-from bot.dispatch.replies import Replies
+from bot.commands.tournament.select import EventArgs, Synonym, ask_first
+from bot.dispatch import Arguments, Context, Registry, Replies, TextOption
 from bot.games import challenges
 from bot.games.game_with_players import name_of, reachable
 from bot.tournaments.event_with_players import EventWithPlayers
@@ -21,17 +18,12 @@ from club.tournament.values import Entrant, EventStage, Tournament, entry_of
 from rules import Ending, Refusal
 from rules.text import counted
 
-registry = Registry()
+registry = Registry(select.TOPIC)
 _PLAYERS = TextOption("Mention one or more people", positional=True, spaces=True, limit=4000)
 
 
 @registry.command(
-    "tournament join",
-    "Enter a tournament",
-    EventArgs,
-    privacy=Privacy.PUBLIC,
-    example="tournament join Cup",
-    topic=select.TOPIC,
+    "tournament join", "Enter a tournament", privacy=Privacy.PUBLIC, example="tournament join Cup"
 )
 async def join(ctx: Context, args: EventArgs, reply: Replies) -> None:
     stored = await select.find(ctx, args.name)
@@ -40,10 +32,8 @@ async def join(ctx: Context, args: EventArgs, reply: Replies) -> None:
     async with updating(ctx.store, ctx.clocks, stored.id, ctx.person.id) as update:
         event = entries.join(update.event, ctx.person.id, min(ctx.request.sent_at, update.tx.now), outages)
         if ctx.person.id not in event.active:
-            action, news = (
-                "asked to return",
-                " asks to come back. It is too late to join, so the organiser must add them.",
-            )
+            action = "asked to return"
+            news = " asks to come back. It is too late to join, so the organiser must add them."
         elif ctx.person.id in update.event.people:
             action, news = "rejoined", " is back. What was forfeited or missed stays lost."
         else:
@@ -56,10 +46,8 @@ async def join(ctx: Context, args: EventArgs, reply: Replies) -> None:
 @registry.command(
     "tournament leave",
     "Withdraw from a tournament",
-    EventArgs,
     more="You lose your games in play. Earlier results stand.",
     example="tournament leave Cup",
-    topic=select.TOPIC,
 )
 async def leave(ctx: Context, args: EventArgs, reply: Replies) -> None:
     stored, me = await select.find(ctx, args.name), ctx.person
@@ -68,10 +56,8 @@ async def leave(ctx: Context, args: EventArgs, reply: Replies) -> None:
         warning = "You lose your games in play, and any that fall due while you are away. Leave?"
         return await ask_first(ctx, reply, stored, "leave", warning)
     async with updating(ctx.store, ctx.clocks, stored.id, ctx.person.id) as update:
-        update.apply(
-            "left",
-            entries.leave(update.event, me.id, await open_games(update.tx.tables, update.event, me.id)),
-        )
+        games = await open_games(update.tx.tables, update.event, me.id)
+        update.apply("left", entries.leave(update.event, me.id, games))
         await update.announce(name_of(me), " leaves.", _entry_count(update.event))
         await update.end_games(name_of(me), " has left the tournament.", ending=Ending.RESIGNATION)
     await reply.acknowledge("You have left.", place=stored.place)
@@ -80,19 +66,17 @@ async def leave(ctx: Context, args: EventArgs, reply: Replies) -> None:
 class AddArgs(Arguments):
     name = select.NAME_FIRST
     players = _PLAYERS
-    player = synonym()
+    player = Synonym()
 
 
 @registry.command(
     "tournament add",
     "For the organiser: enter players, even late",
-    AddArgs,
     more="Someone who has left can be added only after they have asked to join again.",
     example="tournament add Cup @name",
-    topic=select.TOPIC,
 )
 async def add(ctx: Context, args: AddArgs, reply: Replies) -> None:
-    stored, words = await select.split(ctx, args.name, args.players, args.player)
+    stored, words = await select.split(ctx, args, args.name, args.players)
     actor = await ctx.require(Power.ADD_PLAYERS, stored.event)
     named = {person.id: person for person in [await _addable(ctx, word) for word in _names(ctx, words)]}
     ratings = await ratings_of(ctx.read, stored, named)
@@ -119,21 +103,19 @@ async def add(ctx: Context, args: AddArgs, reply: Replies) -> None:
 class RemoveArgs(Arguments):
     name = select.NAME_FIRST
     players = _PLAYERS
-    player = synonym()
+    player = Synonym()
     entrants = TextOption("Whom the bot has asked about", hidden=True, limit=4000)
 
 
 @registry.command(
     "tournament remove",
     "For the organiser: put players out",
-    RemoveArgs,
     more="It asks first. They lose their games in play, and cannot join again unless you add them. "
     "If you play too, removing a rival takes an admin who does not.",
     example="tournament remove Cup @name",
-    topic=select.TOPIC,
 )
 async def remove(ctx: Context, args: RemoveArgs, reply: Replies) -> None:
-    stored, words = await select.split(ctx, args.name, args.players, args.player)
+    stored, words = await select.split(ctx, args, args.name, args.players)
     actor = await ctx.require(Power.REMOVE_PLAYERS, stored.event)
     roster = await EventWithPlayers.of(ctx.read, stored)
     if ctx.confirmed:
@@ -145,17 +127,15 @@ async def remove(ctx: Context, args: RemoveArgs, reply: Replies) -> None:
     for person in people:
         _check_removal(actor, roster.event, roster.people[person])
     if ctx.must_ask:
-        loss = " They lose their games in play, and those to come." * (
-            roster.event.stage is EventStage.RUNNING
-        )
+        running = roster.event.stage is EventStage.RUNNING
+        loss = " They lose their games in play, and those to come." * running
         question = "Remove ", roster.listed(people), f"?{loss} They cannot join again unless they are added."
         return await ask_first(ctx, reply, stored, "remove players from", question, people)
     async with updating(ctx.store, ctx.clocks, stored.id, ctx.person.id) as update:
         for person in people:
             _check_removal(actor, update.event, roster.people[person])
-            event = entries.remove(
-                update.event, person, await open_games(update.tx.tables, update.event, person)
-            )
+            games = await open_games(update.tx.tables, update.event, person)
+            event = entries.remove(update.event, person, games)
             update.apply("removed", event.with_ruling(entry_of(person), by_admin=actor.admin), [person])
         await update.announce(
             name_of(ctx.person), " removes ", roster.listed(people), ".", _entry_count(update.event)

@@ -4,23 +4,19 @@ from bot.chat.limits import FILES
 from bot.chat.messages import Privacy
 from bot.commands.tournament import select
 from bot.commands.tournament.select import EventArgs
-from bot.dispatch.context import Context
-from bot.dispatch.registry import Registry
-from bot.dispatch.replies import Replies
+from bot.dispatch import Context, Registry, Replies
 from bot.tournaments import text as event_text
 from bot.tournaments.event_with_players import EventWithPlayers
 from bot.tournaments.export import event_files
 
-registry = Registry()
+registry = Registry(select.TOPIC)
 
 
 @registry.command(
     "tournament export",
     "Get the games, standings, FIDE report and log as files",
-    EventArgs,
     privacy=Privacy.PUBLIC,
     example="tournament export Cup",
-    topic=select.TOPIC,
 )
 async def export(ctx: Context, args: EventArgs, reply: Replies) -> None:
     stored = await select.find(ctx, args.name)
@@ -32,8 +28,7 @@ async def export(ctx: Context, args: EventArgs, reply: Replies) -> None:
         )
         state = roster.stored.version, games, roster.names
         files = await costly.run(event_files, ctx.app.db.path, stored.id, ctx.request.upload_limit, state)
-    reply.say(
-        roster.title,
-        f" · {event_text.state(roster.event)}. Here is its record, with the log of every move and decision.",
-        files=files,
+    text = (
+        f" · {event_text.state(roster.event)}. Here is its record, with the log of every move and decision."
     )
+    reply.say(roster.title, text, files=files)

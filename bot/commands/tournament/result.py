@@ -9,11 +9,8 @@ from bot.chat.interfaces import Suggestion
 from bot.chat.messages import lines
 from bot.chat.refusals import FormattedRefusal
 from bot.commands.tournament import select
-from bot.commands.tournament.select import synonym
-from bot.dispatch.arguments import Arguments, NumberOption, TextOption
-from bot.dispatch.context import Context
-from bot.dispatch.registry import Registry
-from bot.dispatch.replies import Replies
+from bot.commands.tournament.select import Synonym
+from bot.dispatch import Arguments, Context, NumberOption, Registry, Replies, TextOption
 from bot.tournaments import text as event_text
 from bot.tournaments.event_with_players import EventWithPlayers
 from bot.tournaments.results import enter_or_propose
@@ -24,7 +21,7 @@ from club.tournament.parse_result import Said
 from club.tournament.values import MAX_ROUNDS, Pairing, Verdict
 from rules import Refusal
 
-registry = Registry()
+registry = Registry(select.TOPIC)
 MAX_LISTED = 8
 
 
@@ -43,37 +40,25 @@ class ResultArgs(Arguments):
     )
     game = TextOption("The game's id", complete=_complete_game)
     round = NumberOption("Which round, where two players meet twice", bounds=(1, 2 * MAX_ROUNDS))
-    winner = synonym()
-    white = synonym()
-    player = synonym()
-    players = synonym()
-    black = synonym()
-    opponent = synonym()
-    score = synonym()
+    winner = TextOption("Who won", spaces=True, hidden=True, limit=4000)
+    white = Synonym()
+    player = Synonym()
+    players = Synonym()
+    black = Synonym()
+    opponent = Synonym()
+    score = Synonym()
 
 
 @registry.command(
     "tournament result",
     "For the organiser: enter or correct a result",
-    ResultArgs,
     more="With a game's id the score is White's first; with two players it is the first-named's. "
     "Add “forfeit” for a game that was not played. In a game of your own the result needs your "
     "opponent's yes, or that of an admin who is not playing.",
     example="tournament result Cup @ann @bob 1-0",
-    topic=select.TOPIC,
 )
 async def result(ctx: Context, args: ResultArgs, reply: Replies) -> None:
-    stored, words = await select.split(
-        ctx,
-        args.name,
-        args.result,
-        args.white,
-        args.player,
-        args.players,
-        args.black,
-        args.opponent,
-        args.score,
-    )
+    stored, words = await select.split(ctx, args, args.name, args.result)
     actor = await ctx.require(Power.ENTER_RESULT, stored.event)
     async with updating(ctx.store, ctx.clocks, stored.id, ctx.person.id) as update:
         roster = await update.roster()
@@ -118,11 +103,8 @@ def _game_meant(roster: EventWithPlayers, number: int | None, said: Said) -> Pai
     if not likeliest:
         raise Refusal(f"{roster.event.name} has no such game.", roster.typed("pairings").line)
     rows = [(pairing, event_text.board(roster, pairing)) for pairing in likeliest[:MAX_LISTED]]
-    raise FormattedRefusal(
-        lines(
-            "Which game? Give its id, or both players and round=.", event_text.by_occasion(roster.event, rows)
-        )
-    )
+    listed = event_text.by_occasion(roster.event, rows)
+    raise FormattedRefusal(lines("Which game? Give its id, or both players and round=.", listed))
 
 
 def _verdict(pairing: Pairing, said: Said, winner: Said) -> Verdict:

@@ -5,11 +5,8 @@ from collections.abc import Sequence
 
 from bot.chat.messages import Text, joined
 from bot.commands.tournament import select
-from bot.commands.tournament.select import synonym
-from bot.dispatch.arguments import Arguments, TextOption
-from bot.dispatch.context import Context
-from bot.dispatch.registry import Registry
-from bot.dispatch.replies import Replies
+from bot.commands.tournament.select import Synonym
+from bot.dispatch import Arguments, Context, Registry, Replies, TextOption
 from bot.games.game_with_players import name_of
 from bot.tournaments.event_with_players import EventWithPlayers
 from bot.tournaments.update import ratings_of, updating
@@ -18,7 +15,7 @@ from club.tournament import entries
 from club.tournament.values import SEEDING, EventStage
 from rules import Refusal
 
-registry = Registry()
+registry = Registry(select.TOPIC)
 _PLACE = re.compile(r"#?([0-9]{1,4})[.:)]?")
 _BY_RATING = (["rating"], ["ratings"], ["clear"], ["reset"], ["none"])
 
@@ -28,36 +25,23 @@ class SeedArgs(Arguments):
     players = TextOption(
         "Players from first down, or one and a place, or: rating", positional=True, spaces=True, limit=4000
     )
-    player = synonym()
-    order = synonym()
-    seeds = synonym()
-    seed = synonym()
-    place = synonym()
-    position = synonym()
-    rank = synonym()
+    player = Synonym()
+    order = Synonym()
+    seeds = Synonym()
+    seed = Synonym()
+    place = Synonym()
+    position = Synonym()
+    rank = Synonym()
 
 
 @registry.command(
     "tournament seed",
     "For the organiser: set the order of strength",
-    SeedArgs,
     more="Those whom you do not place follow by rating. With no players it shows the order.",
     example="tournament seed Cup @first @second",
-    topic=select.TOPIC,
 )
 async def seed(ctx: Context, args: SeedArgs, reply: Replies) -> None:
-    stored, words = await select.split(
-        ctx,
-        args.name,
-        args.players,
-        args.player,
-        args.order,
-        args.seeds,
-        args.seed,
-        args.place,
-        args.position,
-        args.rank,
-    )
+    stored, words = await select.split(ctx, args, args.name, args.players)
     actor = await ctx.require(Power.RUN_EVENT, stored.event)
     roster = await EventWithPlayers.of(ctx.read, stored)
     if not words:

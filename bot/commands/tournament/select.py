@@ -9,9 +9,7 @@ from bot.chat.completions import described
 from bot.chat.interfaces import Suggestion
 from bot.chat.messages import Bold, Text
 from bot.commands.common.select_game import note_presence
-from bot.dispatch.arguments import Arguments, TextOption
-from bot.dispatch.context import Context
-from bot.dispatch.replies import Replies
+from bot.dispatch import Arguments, Context, Replies, TextOption
 from bot.tournaments.event_with_players import EventWithPlayers, typed_name
 from club.tournament.values import folded
 from rules import Refusal, excerpt
@@ -46,9 +44,11 @@ class EventArgs(Arguments):
     name = NAME
 
 
-def synonym() -> TextOption:
-    """An option that help does not show, for another name under which people type the same value."""
-    return TextOption("Another way to say the same", spaces=True, hidden=True, limit=4000)
+class Synonym(TextOption):
+    """An option that help does not show: another name under which people type a command's last value."""
+
+    def __init__(self) -> None:
+        super().__init__("Another way to say the same", spaces=True, hidden=True, limit=4000)
 
 
 async def find(ctx: Context, name: str | None) -> StoredEvent:
@@ -61,14 +61,15 @@ async def find(ctx: Context, name: str | None) -> StoredEvent:
 
 
 async def split(
-    ctx: Context, name: str | None, rest: str | None, *synonyms: str | None
+    ctx: Context, args: Arguments, name: str | None, rest: str | None
 ) -> tuple[StoredEvent, list[str]]:
     """Like `find`, where the event's name may continue into `rest`, the next positional option.
 
-    Returns the event, and the words of the `synonyms` followed by what is left of `rest`.
+    Returns the event, and the words of each `Synonym` in `args` followed by what is left of `rest`.
     """
     found, left = await _split(ctx, name or "", (rest or "").split())
     await note_presence(ctx, found.id)
+    synonyms = (getattr(args, each.option.name) for each in args.declared() if isinstance(each, Synonym))
     return found, _WORD.findall(" ".join([*filter(None, synonyms), *left]))
 
 

@@ -6,10 +6,7 @@ from typing import Any, NamedTuple
 from bot.chat.limits import PICTURES
 from bot.chat.messages import Block, Bold, Code, File, Privacy, Text, Typed, lines
 from bot.commands.tournament import select
-from bot.dispatch.arguments import Arguments, FlagOption, NumberOption
-from bot.dispatch.context import Context
-from bot.dispatch.registry import Registry
-from bot.dispatch.replies import Replies
+from bot.dispatch import Arguments, Context, FlagOption, NumberOption, Registry, Replies
 from bot.games import text as game_text
 from bot.games.game_with_players import GameWithPlayers
 from bot.tournaments import text as event_text
@@ -22,7 +19,7 @@ from club.tournament.values import MAX_ROUNDS, EventStage, Format, Pairing, sect
 from rules import Refusal
 from rules.text import counted
 
-registry = Registry()
+registry = Registry(select.TOPIC)
 LONGEST_BLOCK = 3800
 """A longer table goes as a file."""
 
@@ -35,10 +32,8 @@ class StandingsArgs(Arguments):
 @registry.command(
     "tournament standings",
     "Show the ranking, with the crosstable or bracket",
-    StandingsArgs,
     privacy=Privacy.PUBLIC,
     example="tournament standings Cup",
-    topic=select.TOPIC,
 )
 async def show_standings(ctx: Context, args: StandingsArgs, reply: Replies) -> None:
     stored, as_words = await select.find(ctx, args.name), args.text
@@ -67,11 +62,8 @@ def _report(roster: EventWithPlayers, as_words: bool) -> _StandingsReply:
     event, rows = roster.event, standings(roster.event)
     text, extra = _ranking(roster, rows), _standings_json(roster, rows)
     if not as_words:
-        return _StandingsReply(
-            text,
-            pictures(event, roster.names, f"{event_text.kind(event)} · {event_text.state(event)}"),
-            extra,
-        )
+        subtitle = f"{event_text.kind(event)} · {event_text.state(event)}"
+        return _StandingsReply(text, pictures(event, roster.names, subtitle), extra)
     table = as_text(event, roster.names)
     if len(table) <= LONGEST_BLOCK:
         return _StandingsReply((text, "\n", Block(table)), (), extra)
@@ -86,10 +78,8 @@ class PairingsArgs(Arguments):
 @registry.command(
     "tournament pairings",
     "Show the games in play, and whom each is waiting for",
-    PairingsArgs,
     privacy=Privacy.PUBLIC,
     example="tournament pairings Cup",
-    topic=select.TOPIC,
 )
 async def show_pairings(ctx: Context, args: PairingsArgs, reply: Replies) -> None:
     stored = await select.find(ctx, args.name)
@@ -112,13 +102,11 @@ async def _list_pairings(ctx: Context, args: PairingsArgs, reply: Replies, roste
         f"{counted(to_come, 'more game')} to come." if to_come else None,
         event_text.hold(roster),
     )
-    reply.say(
-        text,
-        extra={"games": [seated.brief.public for seated in going.values() if not seated.game.outcome]},
-    )
+    games = [seated.brief.public for seated in going.values() if not seated.game.outcome]
+    reply.say(text, extra={"games": games})
 
 
-@registry.command("tournament list", "List the tournaments here", Arguments, topic=select.TOPIC)
+@registry.command("tournament list", "List the tournaments here")
 async def list_all(ctx: Context, args: Arguments, reply: Replies) -> None:
     rows = [
         (
@@ -134,11 +122,8 @@ async def list_all(ctx: Context, args: Arguments, reply: Replies) -> None:
 
 
 def _heading(roster: EventWithPlayers, *, with_state: bool = True) -> Text:
-    return (
-        roster.title,
-        f" · {event_text.kind(roster.event)}.",
-        f" {event_text.state(roster.event)}." * with_state,
-    )
+    event = roster.event
+    return roster.title, f" · {event_text.kind(event)}.", f" {event_text.state(event)}." * with_state
 
 
 def _entries(roster: EventWithPlayers) -> Text:
@@ -171,7 +156,7 @@ async def _in_play(ctx: Context, roster: EventWithPlayers) -> dict[Pairing, Game
         (pairing, await ctx.clocks.load(pairing.game)) for pairing in roster.event.in_play if pairing.game
     ]
     return {
-        pairing: GameWithPlayers(game, roster.people[game.white], roster.people[game.black])
+        pairing: roster.with_players(game)
         for pairing, game in games
         if game and (game.status is not Status.OVER or game.unseen)
     }
@@ -180,18 +165,15 @@ async def _in_play(ctx: Context, roster: EventWithPlayers) -> dict[Pairing, Game
 async def _board(
     ctx: Context, roster: EventWithPlayers, pairing: Pairing, seated: GameWithPlayers | None
 ) -> Text:
+    players = event_text.board(roster, pairing)
     if seated is None:
-        return event_text.board(roster, pairing)
+        return players
     game = seated.game
     if game.unseen:
-        return (
-            event_text.board(roster, pairing),
-            ": ended on time, and waits for a word from ",
-            roster.name(game.unseen),
-        )
+        return players, ": ended on time, and waits for a word from ", roster.name(game.unseen)
     clock = game_text.time_left(game, ctx.now(), await ctx.clocks.pauses(game))
     task = "choose" if game.status is Status.SETUP else "move"
-    return event_text.board(roster, pairing), ": ", seated.name(game.turn), f" to {task}, ", clock
+    return players, ": ", seated.name(game.turn), f" to {task}, ", clock
 
 
 def _standings_json(roster: EventWithPlayers, rows: Sequence[Standing]) -> dict[str, Any]:

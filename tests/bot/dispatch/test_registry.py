@@ -21,9 +21,13 @@ class TripArgs(Arguments):
     side = EnumOption(Color, "Whose")
 
 
+async def travel(ctx, args: TripArgs, reply):
+    reply.say(args.to)
+
+
 def registry_with(name):
     registry = Registry()
-    registry.command(name, "Travel", TripArgs)(None)
+    registry.command(name, "Travel")(travel)
     return registry
 
 
@@ -53,9 +57,9 @@ def test_values_have_their_types_and_what_is_left_out_is_none():
 
 def test_a_name_that_is_registered_twice_is_an_error(venue):
     with pytest.raises(ValueError, match="'trip' is registered twice"):
-        registry_with("trip").command("trip", "Again", Arguments)(None)
+        registry_with("trip").command("trip", "Again")(travel)
     with pytest.raises(ValueError, match="'trip' is registered twice"):
-        Registry([registry_with("trip"), registry_with("trip")])
+        Registry().including([registry_with("trip"), registry_with("trip")])
     for catalog in (venue.app.timers.jobs, venue.app.attachments.drawings):
         with pytest.raises(ValueError, match="registered twice"):
             catalog[next(iter(catalog))] = None
@@ -68,11 +72,10 @@ def test_a_shared_option_keeps_its_name():
 
 MISTAKES = """
 from bot.commands.clock import GiveArgs, registry
-from bot.commands.common.options import GameArgs
 from bot.dispatch.context import Context
 from bot.dispatch.replies import Replies
 
-@registry.command("lend", "Lend time", GameArgs)  # wrong
+@registry.command("lend", "Lend time")
 async def lend(ctx: Context, args: GiveArgs, reply: Replies) -> None:
     args.amount.lower()
     args.game.lower()  # wrong

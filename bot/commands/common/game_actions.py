@@ -1,11 +1,11 @@
-"""What several commands do to end a game or to accept an offer."""
+"""Actions that several commands take for the sender: ending a game, accepting an offer or a challenge."""
 
 from bot.chat.messages import Text
 from bot.commands.common.select_game import side_of
-from bot.dispatch.context import Context
-from bot.dispatch.replies import Replies
-from bot.games import offers, turns
+from bot.dispatch import Context, Replies
+from bot.games import challenges, offers, turns
 from bot.games.game_with_players import GameWithPlayers
+from club.challenge import Challenge
 from club.game import Game, Offer
 
 
@@ -20,3 +20,9 @@ async def accept_offer(ctx: Context, reply: Replies, seated: GameWithPlayers, of
     color = side_of(ctx, seated.game)
     saved = await offers.accept(ctx.store, ctx.clocks, seated, offer, color, ctx.request.sent_at)
     await reply.acknowledge("Done.", saved)
+
+
+async def accept_challenge(ctx: Context, reply: Replies, challenge: Challenge) -> None:
+    sent_at, limited = ctx.request.sent_at, ctx.app.limiter.enabled
+    begun = await challenges.accept(ctx.store, ctx.clocks, challenge, ctx.person, sent_at, limited=limited)
+    await reply.acknowledge("The game has begun.", begun)
