@@ -4,6 +4,7 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import lru_cache
 
 from club.challenge import SetupMode, Terms
 from club.clock import LONGEST_WAIT, Clock, Span, after, elapsed
@@ -47,6 +48,11 @@ class Ply:
 class LastMove:
     fen_before: str
     coordinates: str
+
+    def replay(self, variant: Variant) -> tuple[Position, Move]:
+        """The position before the move, and the move."""
+        before = _position(variant, self.fen_before)
+        return before, before.move(self.coordinates)
 
 
 @dataclass(frozen=True, slots=True)
@@ -159,7 +165,7 @@ class Game:
         return self.variant.setup(self.terms.options, self.answers, strict=self.tournament is not None)
 
     def position(self) -> Position:
-        return self.variant.position(self.fen)
+        return _position(self.variant, self.fen)
 
     def diagram(self) -> Diagram:
         return self.variant.diagram(self.fen)
@@ -183,6 +189,12 @@ class Game:
         if self.clock is None or not self.correspondence or self.reminded or self.status is Status.OVER:
             return None
         return after(self.clock_starts, self.clock.reminder_after(self.turn), pauses)
+
+
+@lru_cache(maxsize=16)
+def _position(variant: Variant, fen: str) -> Position:
+    """Cached, because a position is needed to check a move and again, moments later, to draw it."""
+    return variant.position(fen)
 
 
 def lost_letters(pieces: Sequence[Piece]) -> str:

@@ -37,8 +37,7 @@ class BoardPicture(Struct, frozen=True, omit_defaults=True):
         variant = find_variant(self.variant)
         move, title = None, [self.game and f"Game {self.game}"]
         if self.last:
-            before = variant.position(self.last.fen_before)
-            move = before.move(self.last.coordinates)
+            before, move = self.last.replay(variant)
             title.append(numbered(before, move))
         return Scene(
             diagram=move.after.diagram if move else variant.diagram(self.fen),

@@ -111,8 +111,7 @@ async def _why_waiting(ctx: Context, seated: GameWithPlayers) -> Text:
 def _last_move(game: Game) -> tuple[str, str]:
     if game.last is None:
         return "", ""
-    before = game.variant.position(game.last.fen_before)
-    move = before.move(game.last.coordinates)
+    before, move = game.last.replay(game.variant)
     return numbered(before, move), move.words
 
 

@@ -1,13 +1,17 @@
 """A command is declared once, and its handler gets typed arguments."""
 
+import runpy
 import subprocess
 import sys
 
 import pytest
 
 from bot.chat.command_spec import Call, Kind
+from bot.chat.messages import Code
 from bot.chat.parser import checked
+from bot.commands import REGISTRY
 from bot.dispatch.arguments import Arguments, EnumOption, FlagOption, NumberOption, TextOption, required
+from bot.dispatch.dispatcher import Dispatcher
 from bot.dispatch.registry import Registry
 from rules import Color, Refusal
 from tests.support.paths import ROOT
@@ -92,3 +96,13 @@ def test_mypy_finds_mistakes_in_a_handler(tmp_path):
     output = subprocess.run(command, cwd=ROOT, capture_output=True, text=True).stdout
     faulted = {int(line.split(":")[1]) for line in output.splitlines() if ": error:" in line}
     assert faulted == {n for n, line in enumerate(MISTAKES.splitlines(), 1) if line.endswith("# wrong")}
+
+
+async def test_the_command_in_the_architecture_page_works_as_written(venue, site, tmp_path):
+    page = (ROOT / "docs" / "architecture.md").read_text("utf-8")
+    (tmp_path / "fen.py").write_text(page.split("```python\n")[1].split("```")[0])
+    registry = Registry().including([REGISTRY, runpy.run_path(str(tmp_path / "fen.py"))["registry"]])
+    game = await site.start_game()
+    request = site.request("carol", f"fen short=yes game={game}")
+    (reply,) = await Dispatcher(venue.app, venue.bot.clocks, registry).handle(request)
+    assert (reply.text, reply.game.id) == ((Code("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR"),), game)
