@@ -71,7 +71,7 @@ def environment(dotenv: Path = Path(".env")) -> dict[str, str]:
     if dotenv.is_file():
         try:
             data = dotenv.read_bytes()
-            text = data.decode(encoding_of(data) or "utf-8")
+            text = data.decode(encoding_of(data))
         except (OSError, UnicodeError) as error:
             raise ConfigError(f"Cannot read {dotenv}: {error}. Save it as UTF-8 text.") from error
         values = _parsed(text.removeprefix("\ufeff"))

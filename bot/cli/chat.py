@@ -69,7 +69,7 @@ def _input_lines() -> Iterator[str]:
     sample = first = next(chunks, b"")
     while len(sample) > 4 and sample[-1] > 127:  # A read can end in the middle of a character.
         sample = sample[:-4]
-    decoder = codecs.getincrementaldecoder(encoding_of(sample) or "utf-8")("replace")
+    decoder = codecs.getincrementaldecoder(encoding_of(sample))("replace")
     newlines, rest = io.IncrementalNewlineDecoder(decoder, translate=True), ""
     for chunk in chain([first], chunks if first else ()):
         *whole, rest = (rest + newlines.decode(chunk)).split("\n")

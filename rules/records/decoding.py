@@ -17,10 +17,9 @@ def decode(data: bytes) -> str:
     """The text of a record saved as UTF-8, UTF-16, UTF-32, Latin-1 or Windows-1252."""
     if len(data) > MAX_BYTES:
         raise Unreadable(TOO_LARGE)
-    encoding = encoding_of(data)
-    text = data.decode(encoding) if encoding else ""
+    text = data.decode(encoding_of(data), "replace")
     sample = text.rstrip("\0")[:_SAMPLE_LENGTH]
     binary = len(_CONTROL.findall(sample)) > 1 + len(sample) * _MAX_CONTROL_SHARE
-    if encoding is None or binary or data.startswith(_DOCUMENTS):
+    if binary or data.startswith(_DOCUMENTS):
         raise Unreadable("That file is not plain text. Unpack it, or save the game as a .pgn or .txt file.")
     return text.replace("\0", "").removeprefix("\ufeff")

@@ -41,3 +41,7 @@ def test_a_stray_zero_byte_is_dropped():
 def test_size_limit():
     with pytest.raises(Unreadable, match="32 MiB"):
         decode(b" " * (MAX_BYTES + 1))
+
+
+def test_a_letter_from_another_code_page_costs_only_that_letter():
+    assert decode('[White "Müller"]\n1. e4 *'.encode("cp437")) == '[White "M\ufffdller"]\n1. e4 *'
