@@ -33,10 +33,6 @@ class PieceGuide:
     names: tuple[str, ...]
     """The names by which `find_piece` finds this page."""
 
-    @property
-    def typing(self) -> str:
-        return "; ".join(f"{move} {effect}" for move, effect in self.examples.items()) + "."
-
 
 @dataclass(frozen=True, slots=True)
 class Guide:
@@ -60,20 +56,16 @@ def guide(variant: Variant) -> Guide:
     piece_specs = variant.piece_specs if isinstance(variant, BoardVariant) else ()
     added = [_default_lesson(variant, spec) for spec in piece_specs if spec.kind.letter not in taught]
     pages = {lesson.subject: _page(variant, course, lesson) for lesson in (*added, *course.lessons)}
-    groups = variant.piece_groups or {
-        "Pieces": "".join(subject for subject in pages if subject in variant.kinds)
-    }
+    pieces = {subject: page for subject, page in pages.items() if subject in variant.kinds}
+    groups = variant.piece_groups or {"Pieces": "".join(pieces)}
     return Guide(
         course.summary,
         course.credit,
         course.advice,
         tuple(ruling.text for ruling in course.rulings),
-        tuple(page for subject, page in pages.items() if subject in variant.kinds),
-        tuple(page for subject, page in pages.items() if subject not in variant.kinds),
-        {
-            heading: tuple(Piece(letter, Color.WHITE) for letter in letters)
-            for heading, letters in groups.items()
-        },
+        tuple(pieces.values()),
+        tuple(page for subject, page in pages.items() if subject not in pieces),
+        {heading: tuple(Piece(letter, Color.WHITE) for letter in group) for heading, group in groups.items()},
     )
 
 

@@ -1,113 +1,52 @@
 """Teaching Chess with Different Armies."""
 
+from rules.games.armies.roster import ARMIES
 from rules.games.chess import guide as orthodox
 from rules.guide.lessons import Course, Lesson, Ruling
 
 _CLOBBERERS, _NUTTY, _ROOKIES = "Colorbound Clobberers", "Nutty Knights", "Remarkable Rookies"
 _FORWARD = "Forward means towards your opponent."
+_MOVES = {
+    "D": "The Bede, or BD, slides like a Bishop, or leaps two squares along a rank or file. "
+    "It stays on squares of one colour.",
+    "W": "The Waffle steps one square along a rank or file, or leaps two squares diagonally.",
+    "A": "The FAD steps one square diagonally, or leaps two squares in any straight line, diagonals "
+    "included. It stays on squares of one colour.",
+    "C": "The Cardinal slides like a Bishop or leaps like a Knight.",
+    "G": "The Charging Rook, or Furlrurlbakking, slides like a Rook forwards and sideways. Backwards it only "
+    f"steps one square, straight or diagonally. {_FORWARD}",
+    "I": "The Fibnif steps one square diagonally, or makes a narrow Knight's leap: two ranks up or down, and "
+    "one file across.",
+    "H": "The Charging Knight, or Forfnibakking, leaps like a Knight, but only forwards. It also steps one "
+    f"square sideways or backwards, diagonals included. {_FORWARD}",
+    "O": "The Colonel, or Forfnifurlrurking, slides like a Rook forwards and sideways, leaps like a Knight "
+    f"forwards, and steps one square in any direction. {_FORWARD}",
+    "M": "The Woody Rook goes one or two squares along a rank or file, and can jump to the second.",
+    "F": "The Half-Duck steps one square diagonally, or leaps two or three squares along a rank or file.",
+    "E": "The Chancellor slides like a Rook or leaps like a Knight.",
+}
 
 
-def _army_piece(army: str, letter: str, text: str, others: str, quiet: str, capture: str) -> Lesson:
+def _army_piece(letter: str, others: str, quiet: str, capture: str) -> Lesson:
     """A lesson with the piece on d4 among `others`. It moves to `quiet`, and captures on `capture`."""
+    army = next(army.name for army in ARMIES if letter in army.letters)
     examples = {f"{letter}{quiet}": f"moves to {quiet}", f"{letter}x{capture}": f"captures on {capture}"}
-    return Lesson(letter, f"{text} It belongs to the {army}.", f"White: {letter}d4, {others}", examples)
+    text = f"{_MOVES[letter]} It belongs to the {army}."
+    return Lesson(letter, text, f"White: {letter}d4, {others}", examples)
 
 
 ARMY_PIECES = (
-    _army_piece(
-        _CLOBBERERS,
-        "D",
-        "The Bede, or BD, slides like a Bishop, or leaps two squares along a rank or file. "
-        "It stays on squares of one colour.",
-        "Pd5, Pb2; Black: Pg7",
-        "d6",
-        "g7",
-    ),
-    _army_piece(
-        _CLOBBERERS,
-        "W",
-        "The Waffle steps one square along a rank or file, or leaps two squares diagonally.",
-        "Pc5; Black: Pe5, Pf6",
-        "b6",
-        "f6",
-    ),
-    _army_piece(
-        _CLOBBERERS,
-        "A",
-        "The FAD steps one square diagonally, or leaps two squares in any straight line, diagonals included. "
-        "It stays on squares of one colour.",
-        "Pd5, Pe5; Black: Pf6",
-        "d6",
-        "f6",
-    ),
-    _army_piece(
-        _CLOBBERERS,
-        "C",
-        "The Cardinal slides like a Bishop or leaps like a Knight.",
-        "Pb2, Pd5; Black: Pg7",
-        "c6",
-        "g7",
-    ),
-    _army_piece(
-        _NUTTY,
-        "G",
-        "The Charging Rook, or Furlrurlbakking, slides like a Rook forwards and sideways. Backwards it only "
-        f"steps one square, straight or diagonally. {_FORWARD}",
-        "Pb4; Black: Pd7",
-        "e3",
-        "d7",
-    ),
-    _army_piece(
-        _NUTTY,
-        "I",
-        "The Fibnif steps one square diagonally, or makes a narrow Knight's leap: two ranks up or down, and "
-        "one file across.",
-        "Pd5; Black: Pe6",
-        "c3",
-        "e6",
-    ),
-    _army_piece(
-        _NUTTY,
-        "H",
-        "The Charging Knight, or Forfnibakking, leaps like a Knight, but only forwards. It also steps one "
-        f"square sideways or backwards, diagonals included. {_FORWARD}",
-        "Pd5; Black: Pf5",
-        "c3",
-        "f5",
-    ),
-    _army_piece(
-        _NUTTY,
-        "O",
-        "The Colonel, or Forfnifurlrurking, slides like a Rook forwards and sideways, leaps like a Knight "
-        f"forwards, and steps one square in any direction. {_FORWARD}",
-        "Pb4; Black: Pd7, Pf5",
-        "c6",
-        "d7",
-    ),
-    _army_piece(
-        _ROOKIES,
-        "M",
-        "The Woody Rook goes one or two squares along a rank or file, and can jump to the second.",
-        "Pd5; Black: Pe4, Pf4",
-        "d6",
-        "f4",
-    ),
-    _army_piece(
-        _ROOKIES,
-        "F",
-        "The Half-Duck steps one square diagonally, or leaps two or three squares along a rank or file.",
-        "Pd5, Pd6; Black: Pg4",
-        "d7",
-        "g4",
-    ),
-    _army_piece(
-        _ROOKIES,
-        "E",
-        "The Chancellor slides like a Rook or leaps like a Knight.",
-        "Pd2; Black: Pg4",
-        "c6",
-        "g4",
-    ),
+    _army_piece("D", "Pd5, Pb2; Black: Pg7", quiet="d6", capture="g7"),
+    _army_piece("W", "Pc5; Black: Pe5, Pf6", quiet="b6", capture="f6"),
+    _army_piece("A", "Pd5, Pe5; Black: Pf6", quiet="d6", capture="f6"),
+    _army_piece("C", "Pb2, Pd5; Black: Pg7", quiet="c6", capture="g7"),
+    _army_piece("G", "Pb4; Black: Pd7", quiet="e3", capture="d7"),
+    _army_piece("I", "Pd5; Black: Pe6", quiet="c3", capture="e6"),
+    _army_piece("H", "Pd5; Black: Pf5", quiet="c3", capture="f5"),
+    _army_piece("O", "Pb4; Black: Pd7, Pf5", quiet="c6", capture="d7"),
+    _army_piece("M", "Pd5; Black: Pe4, Pf4", quiet="d6", capture="f4"),
+    _army_piece("F", "Pd5, Pd6; Black: Pg4", quiet="d7", capture="g4"),
+    _army_piece("E", "Pd2; Black: Pg4", quiet="c6", capture="g4"),
     Lesson(
         "S",
         f"The Short Rook slides like a Rook, but no more than four squares. It belongs to the {_ROOKIES}.",

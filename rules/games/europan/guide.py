@@ -31,11 +31,7 @@ COURSE = Course(
             "it may carry on like a Rook, along the rank or the file, heading away from where it started. "
             "A piece on the diagonal square closes both of those lines.",
             "White: Gg7, Pf6; Black: Ph11, Pk8",
-            {
-                "Gh6": "stops on the diagonal",
-                "Gf10": "goes by way of f8",
-                "Gxk8": "captures by way of h8",
-            },
+            {"Gh6": "stops on the diagonal", "Gf10": "goes by way of f8", "Gxk8": "captures by way of h8"},
         ),
         Lesson(
             "J",

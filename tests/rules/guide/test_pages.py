@@ -40,7 +40,6 @@ def test_every_example_plays_without_a_question(variant):
             assert question is None, text
             assert bool(move.removed) == any(w in effect for w in ("captur", "remov", "shoot", "same")), text
             assert move.san.endswith("#") == (effect == "mates"), text
-            assert f"{text} {effect}" in page.typing
 
 
 @each_game
@@ -60,7 +59,8 @@ def test_texts_fit_a_phone(variant):
     assert len(guide(variant).summary) < 1100
     assert len("\n".join(guide(variant).rulings)) < 1900
     for page in all_pages(variant):
-        assert len("\n".join((page.heading, page.moves, page.typing, *page.rulings))) < 1200, page.title
+        typing = "; ".join(f"{move} {effect}" for move, effect in page.examples.items()) + "."
+        assert len("\n".join((page.heading, page.moves, typing, *page.rulings))) < 1200, page.title
 
 
 @pytest.mark.parametrize(
