@@ -21,17 +21,9 @@ Path = tuple[Offset, ...]
 
 LONGEST_SLIDE = len(FILE_NAMES) - 1
 
-_LEAPS = {
-    "W": (1, 0),
-    "F": (1, 1),
-    "D": (2, 0),
-    "N": (2, 1),
-    "A": (2, 2),
-    "H": (3, 0),
-    "L": (3, 1),
-    "C": (3, 1),
-}
-_SLIDES = {"R": "W", "B": "F", "Q": "WF"}
+_LEAPS = {"W": (1, 0), "F": (1, 1), "D": (2, 0), "N": (2, 1), "A": (2, 2), "H": (3, 0), "L": (3, 1)}
+_STEPS = {"K": "WF", "C": "L", "R": "W", "B": "F", "Q": "WF"}
+"""The letters that are not in `_LEAPS`, each with the leaps of which it is made."""
 _DIRECTIONS: dict[str, Callable[[int, int], bool]] = {
     "f": lambda east, north: north > 0,
     "b": lambda east, north: north < 0,
@@ -58,16 +50,13 @@ def rays(betza: str, grid: Grid, origin: int, forward: int = 1) -> tuple[tuple[i
 
 
 def _paths(term: re.Match[str]) -> Iterator[Path]:
-    if term[0] == "t[FR]":
-        return _griffin_paths()
-    if term[0] == "zB":
-        return _crooked_paths()
+    if term[0] in ("t[FR]", "zB"):
+        return _bent_paths(zigzag=term[0] == "zB")
     directions, leap, slide, limit = term.groups()
-    atoms = _SLIDES[slide] if slide else leap.replace("K", "WF")
     length = int(limit or LONGEST_SLIDE) if slide else 1
     return (
         tuple((east * distance, north * distance) for distance in range(1, length + 1))
-        for atom in atoms
+        for atom in _STEPS.get(leap or slide, leap)
         for east, north in _offsets(atom)
         if not directions or any(_DIRECTIONS[direction](east, north) for direction in directions)
     )
@@ -79,15 +68,9 @@ def _offsets(atom: str) -> list[Offset]:
     return sorted({(east * x, north * y) for east, north in shapes for x in (1, -1) for y in (1, -1)})
 
 
-def _griffin_paths() -> Iterator[Path]:
-    distances = range(1, LONGEST_SLIDE + 1)
+def _bent_paths(*, zigzag: bool) -> Iterator[Path]:
+    """A diagonal step, and then outward along a file or a rank: straight on, or in a zigzag."""
+    steps = [(ahead, ahead % 2 if zigzag else 1) for ahead in range(1, LONGEST_SLIDE + 1)]
     for east, north in _offsets("F"):
-        yield tuple((east, north * distance) for distance in distances)
-        yield tuple((east * distance, north) for distance in distances)
-
-
-def _crooked_paths() -> Iterator[Path]:
-    distances = range(1, LONGEST_SLIDE + 1)
-    for east, north in _offsets("F"):
-        yield tuple((east * (distance % 2), north * distance) for distance in distances)
-        yield tuple((east * distance, north * (distance % 2)) for distance in distances)
+        yield tuple((east * aside, north * ahead) for ahead, aside in steps)
+        yield tuple((east * ahead, north * aside) for ahead, aside in steps)

@@ -91,24 +91,20 @@ def _read_piece(variant: Variant, letter: str, facing: str) -> Piece:
 
 
 def _read_castling(variant: Variant, field: str) -> str:
-    if field != "-" and not variant.castling_rights:
+    """The rights as letters of `KQkq`. They may also be written as the corners' files, such as `HAha`."""
+    if field == "-":
+        return ""
+    if not variant.castling_rights:
         raise Unreadable(f"{variant.name} has no castling, so the castling field of its FEN is -.")
-    if field != "-" and field.strip(CASTLING_RIGHTS):
-        field = _rights_of_files(variant, field)
-    return "".join(right for right in CASTLING_RIGHTS if right in field)
-
-
-def _rights_of_files(variant: Variant, field: str) -> str:
-    """Convert castling rights that are written as the corners' files (`HAha`) to `KQkq`."""
     corners = "".join(files[0] for files in variant.castling_files)
     files = corners.upper() + corners
-    rights = field.translate(str.maketrans(files, CASTLING_RIGHTS))
+    rights = field.translate(str.maketrans(files, CASTLING_RIGHTS)) if field.strip(CASTLING_RIGHTS) else field
     if rights.strip(CASTLING_RIGHTS):
         raise Unreadable(
             f"The castling field of a FEN is letters of KQkq, or the corners' files {files}, or -, "
             f"not “{excerpt(field)}”."
         )
-    return rights
+    return "".join(right for right in CASTLING_RIGHTS if right in rights)
 
 
 def _read_en_passant(variant: Variant, field: str) -> tuple[Square, ...]:

@@ -67,10 +67,9 @@ def look_up(text: str, named: Mapping[str, T], what: str, offered: Mapping[T, st
         return table[name]
     near = [known for known in table if len(name) > 2 and name in known] or get_close_matches(name, table)
     suggestions = dict.fromkeys(offered[table[known]] for known in near) or offered.values()
-    reason = (
-        f"There is no {what} called “{excerpt(text)}”." if text.strip() else f"Name {with_article(what)}."
-    )
-    raise Unreadable(reason, suggestions)
+    if not text.strip():
+        raise Unreadable(f"Name {with_article(what)}.", suggestions)
+    raise Unreadable(f"There is no {what} called “{excerpt(text)}”.", suggestions)
 
 
 def listing(items: Iterable[str], conjunction: str = "and") -> str:

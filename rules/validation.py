@@ -30,13 +30,6 @@ def require_playable(diagram: Diagram) -> None:
             raise Illegal(f"{color.label} has {count} pieces, and a side starts with only {most}.")
 
 
-def require_no_pawn_on_end_ranks(diagram: Diagram) -> None:
-    variant = diagram.variant
-    for square, piece in diagram.pieces.items():
-        if piece.letter in variant.pawn_letters and square.rank in (0, variant.ranks - 1):
-            raise Illegal(f"The {diagram.name_on(square)} cannot stand on the first or last rank.")
-
-
 def idle_check_refusal(diagram: Diagram) -> Illegal:
     """The refusal of a diagram in which the side that is not to move is in check."""
     idle = diagram.turn.other

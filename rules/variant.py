@@ -14,7 +14,7 @@ from rules.lazy import lazy
 from rules.position import Position
 from rules.setup import Dialogue, Setup
 from rules.text import MAX_NAME, listing, tidy
-from rules.validation import idle_check_refusal, require_no_pawn_on_end_ranks, require_playable
+from rules.validation import idle_check_refusal, require_playable
 from rules.values import FILE_NAMES, Castling, Check, Color, Piece, PieceKind, Reach, Square, Token
 
 NO_OPTIONS: Mapping[str, str] = MappingProxyType({})
@@ -84,7 +84,9 @@ class Variant(ABC):
             return self._start
         diagram = self.diagram(fen)
         self.validate(diagram)
-        require_no_pawn_on_end_ranks(diagram)
+        for square, piece in diagram.pieces.items():
+            if piece.letter in self.pawn_letters and square.rank in (0, self.ranks - 1):
+                raise Illegal(f"The {diagram.name_on(square)} cannot stand on the first or last rank.")
         position = self.build_position(diagram)
         if self.idle_side_in_check(position):
             raise idle_check_refusal(diagram)
@@ -191,7 +193,6 @@ class Variant(ABC):
 @lru_cache(maxsize=256)
 def make_castling(variant: Variant, right: str, files: str, partners: str) -> Castling:
     color, rank = (Color.WHITE, 0) if right.isupper() else (Color.BLACK, variant.ranks - 1)
-    king, corner, king_to, corner_to = (
-        Square(FILE_NAMES.index(file), rank) for file in variant.king_file + files
-    )
+    squares = (Square(FILE_NAMES.index(file), rank) for file in variant.king_file + files)
+    king, corner, king_to, corner_to = squares
     return Castling(right, color, king, king_to, corner, corner_to, partners)

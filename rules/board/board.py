@@ -122,11 +122,9 @@ class Board(BoardState):
         for origin in self.men[self.turn]:
             if origin != king:
                 moves = generators[cells[origin]](self, origin)
-                legal += (
-                    self._legal_among(moves, king_attackers, answers, pins.get(origin))
-                    if origin in suspects
-                    else moves
-                )
+                if origin in suspects:
+                    moves = self._legal_among(moves, king_attackers, answers, pins.get(origin))
+                legal += moves
         return legal
 
     def can_move(self) -> bool:
@@ -155,19 +153,14 @@ class Board(BoardState):
             cells[square] = code
         return not self._hit(cells, king, [enemy for enemy in enemies if enemy not in edits])
 
-    def _legal_for_king(
-        self, steps: list[int], castles: list[Castle], nearby_attackers: list[int]
-    ) -> list[int]:
-        if not nearby_attackers:
+    def _legal_for_king(self, steps: list[int], castles: list[Castle], enemies: list[int]) -> list[int]:
+        if not enemies:
             return steps + [castle.move for castle in castles] if castles else steps
         lifted = self._without_king()
-        legal = [
-            move for move in steps if not self._hit(lifted, move >> TARGET_SHIFT & BYTE, nearby_attackers)
-        ]
+        legal = [move for move in steps if not self._hit(lifted, move >> TARGET_SHIFT & BYTE, enemies)]
         for castle in castles:
-            if self._may_cross(castle, lifted, nearby_attackers) and self._safe_from(
-                nearby_attackers, castle.move, castle.king_to
-            ):
+            may_cross = self._may_cross(castle, lifted, enemies)
+            if may_cross and self._safe_from(enemies, castle.move, castle.king_to):
                 legal.append(castle.move)
         return legal
 

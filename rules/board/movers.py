@@ -6,20 +6,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from rules.betza import rays
-from rules.board.encoding import (
-    BECOMES_SHIFT,
-    BOTH,
-    EN_PASSANT,
-    LONG_STEP,
-    ROYAL,
-    STEP,
-    WHITE,
-    pack,
-    target_of,
-)
+from rules.board.encoding import BECOMES_SHIFT, BOTH, EN_PASSANT, LONG_STEP, ROYAL, STEP, pack, target_of
 from rules.grid import Grid
 from rules.lazy import LazyTable
-from rules.values import Piece, PieceKind
+from rules.values import Color, Piece, PieceKind
 
 if TYPE_CHECKING:
     from rules.board.board import Board
@@ -56,7 +46,7 @@ class Mover:
         self.code = code
         self.side = code & BOTH
         self.enemy = self.side ^ BOTH
-        self.forward = 1 if self.side == WHITE else -1
+        self.forward = 1 if piece.color is Color.WHITE else -1
         self.grid = grid
         self.routes = LazyTable(self._find_routes)
         self.lines = LazyTable(self.find_lines)
@@ -151,8 +141,7 @@ class Pawn(Mover):
 
     def __init__(self, spec: PieceSpec, piece: Piece, code: int, grid: Grid) -> None:
         super().__init__(spec, piece, code, grid)
-        self.home_rank = 1 if self.side == WHITE else grid.ranks - 2
-        self.last_rank = grid.ranks - 1 if self.side == WHITE else 0
+        self.home_rank, self.last_rank = (1, grid.ranks - 1) if self.forward > 0 else (grid.ranks - 2, 0)
         self.pawn_routes = LazyTable(self._find_pawn_routes)
 
     def moves(self, board: Board, origin: int) -> list[int]:

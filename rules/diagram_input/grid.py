@@ -120,9 +120,9 @@ def _row(line: str) -> TextRow | None:
     ]
     is_sentence = " " in parts[2] and re.search(r"[A-Za-z]{3}", parts[2])
     label = parts[1] or parts[3]
-    return (
-        None if is_sentence or len(cells) < _SMALLEST - 2 else TextRow(int(label) if label else None, cells)
-    )
+    if is_sentence or len(cells) < _SMALLEST - 2:
+        return None
+    return TextRow(int(label) if label else None, cells)
 
 
 def _square(rows: list[TextRow]) -> list[TextRow]:

@@ -98,8 +98,6 @@ def _between(first: Square, last: Square) -> list[Square]:
     files, ranks = last.file - first.file, last.rank - first.rank
     if files and ranks and abs(files) != abs(ranks):
         raise Unreadable(f"{first.name}-{last.name} is not a straight line. List those pieces one by one.")
-    steps = max(abs(files), abs(ranks), 1)
-    line = (
-        Square(first.file + files * n // steps, first.rank + ranks * n // steps) for n in range(steps + 1)
-    )
-    return list(dict.fromkeys(line))
+    steps = max(abs(files), abs(ranks))
+    east, north = files // (steps or 1), ranks // (steps or 1)
+    return [Square(first.file + east * n, first.rank + north * n) for n in range(steps + 1)]

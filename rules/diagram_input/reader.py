@@ -64,9 +64,8 @@ def _find_position(text: str) -> _FoundPosition:
         whole = text if _WHOLE_FEN.fullmatch(text) else fen[0]
         board = fen.groupdict().get("board") or whole.split()[0]
         fields = f"{whole} {turn[0]}" if whole == board else whole
-        return _FoundPosition(
-            lambda game: game.diagram(fields), board.count("/") + 1, re.sub(r"\(\w*\)", "", board)
-        )
+        letters = re.sub(r"\(\w*\)", "", board)
+        return _FoundPosition(lambda game: game.diagram(fields), board.count("/") + 1, letters)
 
     extra = _last_field(text)
     for aside in (_HOLDS, _IN_CHECK, _EXTRA, _TO_MOVE):
@@ -89,9 +88,7 @@ def _find_position(text: str) -> _FoundPosition:
 def _last_field(text: str) -> str:
     """What the text says of conkers or armies, as a FEN's seventh field."""
     if holdings := _HOLDS.findall(text):
-        held = (
-            (side, letter) for side, names in holdings for name, letter in _CONKERS.items() if name in names
-        )
+        held = [(side, _CONKERS[name]) for side, names in holdings for name in _CONKERS if name in names]
         return "".join(letter if side == "White" else letter.lower() for side, letter in held) or "-"
     given = _EXTRA.search(text)
     return given[1] if given else ""

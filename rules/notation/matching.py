@@ -35,7 +35,7 @@ class Fit(NamedTuple):
 
 def find_fits(board: Board, notations: Notations, typed: TypedMove) -> list[Fit]:
     grid = board.rulebook.grid
-    if off_board(grid, typed):
+    if off_board(grid, typed.squares):
         return []
     named = list(map(grid.number, typed.squares))
     fits = []
@@ -69,9 +69,9 @@ def pieces_near(board: Board, letter: str | None, goals: int) -> list[int]:
     ]
 
 
-def off_board(grid: Grid, typed: TypedMove) -> Square | None:
-    """The first square typed that the board does not have."""
-    for square in typed.squares:
+def off_board(grid: Grid, squares: tuple[Square, ...]) -> Square | None:
+    """The first of the squares that the board does not have."""
+    for square in squares:
         if not (square.file < grid.files and 0 <= square.rank < grid.ranks):
             return square
     return None

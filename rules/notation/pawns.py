@@ -36,9 +36,8 @@ class PawnNotation(PieceNotation):
 
     def accepts(self, ply: BoardPly, tail: str) -> bool:
         letter, _, facing = ply.becomes.piece
-        return not tail or (
-            ply.becomes is not ply.mover and tail.upper() in (letter, f"{letter}{facing or ''}")
-        )
+        promotes = ply.becomes is not ply.mover
+        return not tail or (promotes and tail.upper() in (letter, f"{letter}{facing or ''}"))
 
     def question(self, ply: BoardPly, typed: TypedMove) -> str | None:
         if ply.victims and typed.file is None and not typed.marks[-1] and not typed.lettered:
@@ -56,12 +55,9 @@ class PawnNotation(PieceNotation):
         board, name = ply.board, ply.mover.kind.name
         if ply.becomes is ply.mover:
             letter, facing = tail[0].upper(), tail[1:].upper()
-            names_a_piece = letter in board.rulebook.pieces.letters and facing in ("", *FACINGS)
-            return (
-                f"a {name} promotes only on the last rank"
-                if names_a_piece
-                else super().why_wrong_tail(ply, tail)
-            )
+            if letter in board.rulebook.pieces.letters and facing in ("", *FACINGS):
+                return f"a {name} promotes only on the last rank"
+            return super().why_wrong_tail(ply, tail)
         kinds = dict.fromkeys(board.movers[code].kind for code in board.rulebook.promotions[board.turn])
         return f"a {name} promotes to {listing((f'{kind.name} ({kind.letter})' for kind in kinds), 'or')}"
 

@@ -105,7 +105,7 @@ class PieceNotation:
         return ply.name(ply.origin) + ply.name(ply.target) + self.coordinate_tail(ply)
 
     def detail(self, ply: BoardPly) -> str:
-        return ""
+        return f"shoots {ply.name(ply.victims[0])}" if ply.kind == SHOT else ""
 
     def words(self, ply: BoardPly) -> str:
         if ply.kind == CASTLE:
@@ -127,9 +127,8 @@ class PieceNotation:
         removed = tuple((squares[at], board.movers[board.cells[at]].piece) for at in ply.victims)
         if ply.kind == SHOT:
             shot = Action(ActionKind.SHOT, mover.piece, target, removed[0][0], removed)
-            return (
-                (shot,) if origin == target else (Action(ActionKind.MOVE, mover.piece, origin, target), shot)
-            )
+            leap = Action(ActionKind.MOVE, mover.piece, origin, target)
+            return (shot,) if origin == target else (leap, shot)
         kind = _ACTION_KINDS.get(ply.kind, ActionKind.MOVE)
         action = Action(kind, mover.piece, origin, target, removed, self.via(ply))
         if ply.kind != CASTLE:
@@ -163,9 +162,8 @@ class PieceNotation:
 
     def why_wrong_tail(self, ply: BoardPly, tail: str) -> str:
         """Why `accepts` is false for this tail."""
-        return (
-            f"the {piece_on(ply.board, ply.origin)} can go there, but “{tail}” after the square means nothing"
-        )
+        piece = piece_on(ply.board, ply.origin)
+        return f"the {piece} can go there, but “{tail}” after the square means nothing"
 
     def obstacle(self, board: Board, origin: int, typed: TypedMove) -> str | None:
         """What stops the piece from making the move. None if it simply does not move that way."""

@@ -1,6 +1,6 @@
 """Why a typed move is not legal, in a player's words."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from rules.board.board import Board
 from rules.board.encoding import BOTH, CASTLE, ROYAL
@@ -18,13 +18,13 @@ MOST_OBSTACLES = 2
 def explain(board: Board, notations: Notations, typed: TypedMove) -> str:
     """The reason, as a clause, for a reading that fits no legal move."""
     grid = board.rulebook.grid
-    outside = off_board(grid, typed) or _origin_off_board(board, typed)
-    if outside:
+    origin = () if typed.file is None or typed.rank is None else (Square(typed.file, typed.rank),)
+    if outside := off_board(grid, typed.squares + origin):
         name = f"{_file_name(outside.file)}{outside.rank + 1}"
         return f"there is no square {name}: the board runs from a1 to {grid.names[-1]}"
-    fits = find_fits(board, notations, typed)
-    if fits:
-        return _explain_fits(fits)
+    if fits := find_fits(board, notations, typed):
+        fit = next(filter(Fit.tail_fits, fits), None)
+        return check_after(fit.ply) if fit else fits[0].notation.why_wrong_tail(fits[0].ply, typed.tail)
     if typed.castling and candidates(board, typed):
         return _explain_castling(board, castle_named(board, typed.castling))
     if typed.any_rank:
@@ -73,13 +73,6 @@ def check_after(ply: BoardPly) -> str:
     if not before.in_check() and any(ply.origin in path for path in attackers.values()):
         return f"the {piece_on(before, ply.origin)} is pinned: that leaves your King in check from {checkers}"
     return f"that leaves your King in check from {checkers}"
-
-
-def _explain_fits(fits: Sequence[Fit]) -> str:
-    for fit in fits:
-        if fit.tail_fits():
-            return check_after(fit.ply)
-    return fits[0].notation.why_wrong_tail(fits[0].ply, fits[0].typed.tail)
 
 
 def _pawn_like_move(board: Board, notations: Notations, typed: TypedMove) -> BoardPly | None:
@@ -146,20 +139,13 @@ def _cannot_reach(board: Board, typed: TypedMove, origins: list[int]) -> str:
     mover, end = board.movers[board.cells[origins[0]]], typed.squares[-1]
     kind, movement = mover.kind, mover.spec.movement
     if len(typed.squares) > 1:
-        return (
-            f"no move of your {kind.name} involves {listing(at.name for at in typed.squares)}: it {movement}"
-        )
+        squares = listing(square.name for square in typed.squares)
+        return f"no move of your {kind.name} involves {squares}: it {movement}"
     if len(origins) > 1:
         return f"none of your {kind.plural} can reach {end.name}: {with_article(kind.name)} {movement}"
     if mover.grid.squares[origins[0]] == end:
         return f"your {kind.name} is already on {end.name}"
     return f"the {piece_on(board, origins[0])} cannot reach {end.name}: it {movement}"
-
-
-def _origin_off_board(board: Board, typed: TypedMove) -> Square | None:
-    if typed.file is None or typed.rank is None:
-        return None
-    return off_board(board.rulebook.grid, TypedMove(None, squares=(Square(typed.file, typed.rank),)))
 
 
 def _names(board: Board, squares: Iterable[int]) -> str:

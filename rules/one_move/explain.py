@@ -12,7 +12,7 @@ from rules.notation.first_letter import any_move_to, is_pawn_capture, no_piece_c
 from rules.notation.matching import candidates, find_fits, off_board
 from rules.notation.piece_notation import BoardPly, unpack
 from rules.notation.reasons import distance, explain
-from rules.notation.typed_move import TypedMove, last_square
+from rules.notation.typed_move import TypedMove
 from rules.text import listing, sentence
 from rules.values import PieceKind
 
@@ -41,31 +41,23 @@ class MoveExplainer:
         if letter and not any(each.lettered for each in readings):
             return self._unknown_letter(letter, text, plain, typed)
         if typed is None:
-            return Unreadable(
-                self._no_move(text.strip()), self._nearest(TypedMove(None, squares=last_square(plain)))
-            )
+            return Unreadable(self._no_move(text.strip()), self._nearest(any_move_to(plain)))
         reason = sentence(explain(self.board, self.notations, typed))
-        if self._needs_letters(typed):
+        own = self._own_kinds()
+        # A player who names a piece that they lack may not know the letters of their unorthodox ones.
+        if typed.letter not in (None, "P", *own) and not all(kind.familiar for kind in own.values()):
             reason += f" {self._own_letters()}"
         return Illegal(reason, self._nearest(typed))
 
     def _unknown_letter(self, letter: str, text: str, plain: str, typed: TypedMove | None) -> RulesError:
         """Refuse a letter that is no piece's, and suggest the legal moves to the square, if there are any."""
-        reason, target = (
-            self._no_piece_called(letter),
-            any_move_to(plain),
-        )
+        reason, target = self._no_piece_called(letter), any_move_to(plain)
         if typed and is_pawn_capture(typed):
             reason += f" If you mean a Pawn's capture, {explain(self.board, self.notations, typed)}."
         arriving = [fit.ply.move for fit in find_fits(self.board, self.notations, target)]
         # "Cc3" is plainly meant as a move, but "ok e4" may be conversation.
         kind = Unreadable if " " in text.strip() else Illegal
         return kind(reason, self._nearest(target, list(filter(self.board.is_safe, arriving))))
-
-    def _needs_letters(self, typed: TypedMove) -> bool:
-        """Whether to list the player's letters: they named a piece they lack, and have unorthodox ones."""
-        own = self._own_kinds()
-        return typed.letter not in (None, "P", *own) and not all(kind.familiar for kind in own.values())
 
     def _no_move(self, text: str) -> str:
         if named := _NAME_AND_SQUARE.fullmatch(text):
@@ -89,7 +81,7 @@ class MoveExplainer:
         return (
             self._is_far_pawn(typed),
             len(typed.squares) > 1 and not self.notations[typed.letter or "P"].long_routes,
-            off_board(self.board.rulebook.grid, typed) is not None,
+            off_board(self.board.rulebook.grid, typed.squares) is not None,
             not find_fits(self.board, self.notations, typed),
             not typed.exact_case,
             not candidates(self.board, typed),

@@ -32,10 +32,7 @@ class BoardVariant(Variant):
     def __init__(self) -> None:
         self.kinds = MappingProxyType({spec.kind.letter: spec.kind for spec in self.piece_specs})
         self.pawn_letters = "".join(spec.kind.letter for spec in self.piece_specs if spec.mover.pawn)
-        usual = {
-            letter: PawnNotation() if letter in self.pawn_letters else PieceNotation()
-            for letter in self.kinds
-        }
+        usual = {s.kind.letter: PawnNotation() if s.mover.pawn else PieceNotation() for s in self.piece_specs}
         self.notations: Mapping[str, PieceNotation] = {**usual, **self.special_notations}
         self._rulebooks = LazyTable(self._compile)
 
@@ -86,16 +83,12 @@ class BoardVariant(Variant):
             diagram = replace(diagram, turn=color, en_passant=())
         legal_only = len(diagram.kings(color)) == 1
         board = self._load(diagram if legal_only else replace(diagram, castling=""))
-        plies = [unpack(board, move) for move in board.moves_from(self.grid.number(square))]
-        return tuple(
-            dict.fromkeys(
-                reach
-                for ply in plies
-                if not any(board.cells[victim] & ROYAL for victim in ply.victims)
-                and (not legal_only or board.is_safe(ply.move))
-                for reach in self._reached(ply)
-            )
-        )
+        reached = []
+        for move in board.moves_from(self.grid.number(square)):
+            takes_king = any(board.cells[victim] & ROYAL for victim in board.victims(move))
+            if not takes_king and (not legal_only or board.is_safe(move)):
+                reached += self._reached(unpack(board, move))
+        return tuple(dict.fromkeys(reached))
 
     def passing_pawn(self, diagram: Diagram, square: Square) -> Square | None:
         color = diagram.turn.other

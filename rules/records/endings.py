@@ -7,17 +7,10 @@ from typing import NamedTuple
 from rules.text import DASHES, plain
 from rules.values import Color, Ending, Result
 
-ENDINGS = {
-    Ending.CHECKMATE: "checkmate",
-    Ending.STALEMATE: "stalemate",
+ENDINGS = {ending: ending.value for ending in Ending} | {
     Ending.INSUFFICIENT: "insufficient material",
-    Ending.REPETITION: "repetition",
     Ending.MOVES: "move rule",
-    Ending.RESIGNATION: "resignation",
-    Ending.AGREEMENT: "agreement",
     Ending.TIME: "time forfeit",
-    Ending.ABORTED: "aborted",
-    Ending.ADJUDICATION: "adjudication",
 }
 """The value of the Ending tag for each ending."""
 

@@ -55,14 +55,12 @@ def read_headers(raw: RawGame, given: Variant | None, fen: str | None) -> Header
 def _own_start(variant: Variant, fen: str) -> tuple[Position, list[str]]:
     """The position and notes. Board editors often leave a castling right whose piece is gone: drop it."""
     diagram = variant.diagram(fen)
-    lacking = {
-        right: absent for right in diagram.castling if (absent := missing_castling_piece(diagram, right))
-    }
-    kept = "".join(right for right in diagram.castling if right not in lacking)
-    notes = [
-        f"The FEN's castling right {right} was dropped, as it needs {absent}."
-        for right, absent in lacking.items()
-    ]
+    kept, notes = "", []
+    for right in diagram.castling:
+        if absent := missing_castling_piece(diagram, right):
+            notes.append(f"The FEN's castling right {right} was dropped, as it needs {absent}.")
+        else:
+            kept += right
     return variant.position(replace(diagram, castling=kept).fen), notes
 
 

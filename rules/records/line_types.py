@@ -39,16 +39,12 @@ def _words(line: str) -> list[str]:
     return [word for word in _ASIDE.sub(" ", line).split() if not _NUMBER_WORD.fullmatch(word)]
 
 
-def _mostly_moves(words: list[str]) -> bool:
-    moves = sum(1 for word in words if _MOVE_WORD.match(word))
-    return moves > 0 and 2 * moves >= len(words)
-
-
 def _holds_moves(line: str) -> bool:
     if len(line) > MAX_PROSE_LINE or _FIRST_MOVE.match(line) or _NUMBERED_MOVE.match(line):
         return True
     words = _words(line)
-    return _mostly_moves(words) or bool(words and _MOVE_WORD.match(words[0]))
+    is_move = [bool(_MOVE_WORD.match(word)) for word in words]
+    return bool(words) and (is_move[0] or 2 * sum(is_move) >= len(words))
 
 
 def opens_game(line: str) -> bool:

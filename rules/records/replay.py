@@ -6,14 +6,11 @@ from dataclasses import dataclass, field
 
 from rules import Move, Position
 from rules.errors import Illegal, RulesError, Unreadable, excerpt
-from rules.position import Recorded
 from rules.records.endings import ENDINGS
 from rules.records.limits import MAX_PLIES
 from rules.records.pychess import as_played_there
 from rules.records.split_games import Word
 from rules.values import ActionKind, Color, Ending, Outcome
-
-_NO_MOVE_LEFT = (Ending.CHECKMATE, Ending.STALEMATE)
 
 
 class MoveRefused(Exception):
@@ -29,9 +26,8 @@ class MoveRefused(Exception):
         partner = words[self.ply - 1].number if self.ply and turn is Color.BLACK else None
         number = word.number or partner or self.position.move_number
         where = f"{prefix}move {number} for {turn.label}, {excerpt(word.text)}"
-        return type(self.cause)(
-            f"{where[0].upper()}{where[1:]}: {self.cause.reason}{hint}", self.cause.suggestions
-        )
+        reason = f"{where[0].upper()}{where[1:]}: {self.cause.reason}{hint}"
+        return type(self.cause)(reason, self.cause.suggestions)
 
 
 @dataclass(slots=True)
@@ -50,7 +46,10 @@ def play(start: Position, words: Sequence[Word], *, pychess: bool = False) -> Pl
 def _play_from(first: int, position: Position, words: Sequence[Word], *, pychess: bool = False) -> PlayedLine:
     line = PlayedLine()
     for ply in range(first, len(words)):
-        readings, doubt = _readings(ply, position, words[ply].text)
+        try:
+            readings, doubt = position.read_recorded(words[ply].text)
+        except RulesError as error:
+            raise MoveRefused(ply, position, _already_over(position) or error) from None
         if doubt:
             line.notes.append(f"Move {position.move_number} for {position.turn.label}: {doubt}")
         if len(readings) > 1:
@@ -67,15 +66,11 @@ def _play_from(first: int, position: Position, words: Sequence[Word], *, pychess
     return line
 
 
-def _readings(ply: int, position: Position, text: str) -> Recorded:
-    try:
-        return position.read_recorded(text)
-    except RulesError as error:
-        outcome = position.outcome()
-        if outcome and outcome.ending in _NO_MOVE_LEFT:
-            over = Illegal(f"The game has already ended in {outcome.ending}. Remove what follows it.")
-            raise MoveRefused(ply, position, over) from None
-        raise MoveRefused(ply, position, error) from None
+def _already_over(position: Position) -> Illegal | None:
+    outcome = position.outcome()
+    if outcome and outcome.ending in (Ending.CHECKMATE, Ending.STALEMATE):
+        return Illegal(f"The game has already ended in {outcome.ending}. Remove what follows it.")
+    return None
 
 
 def _first_that_plays(

@@ -18,6 +18,10 @@ _ORDERS = {
         (WHITE_FIRST, "they", "theydo", "themfirst", "you", "opponent", "white", "second"), WHITE_FIRST
     ),
 }
+_ORDER_CHOICES = (
+    SetupOption(BLACK_FIRST, "I pick first", "Have any army you like"),
+    SetupOption(WHITE_FIRST, "They pick first", "See White's army before you choose"),
+)
 
 
 def _pickers(setup: Setup) -> tuple[Color, Color]:
@@ -32,9 +36,9 @@ class ArmyDraft(Dialogue):
         if OPTION in setup.options:
             return SetupStage(self._roster.start_fen(*setup.options[OPTION].split(":")))
         if not setup.answers:
-            return SetupStage(
-                self._roster.start_fen(*DEFAULT_PAIR), self._order_question(), chosen_fen=self._chosen_fen({})
-            )
+            prompt = "Who picks an army first? The second player must pick a different one."
+            question = SetupQuestion(Color.BLACK, prompt, _ORDER_CHOICES, BLACK_FIRST)
+            return SetupStage(self._roster.start_fen(*DEFAULT_PAIR), question, "", self._chosen_fen({}))
         pickers, picks = _pickers(setup), setup.answers[1:]
         chosen = dict(zip(pickers, picks, strict=False))
         fen = self._roster.start_fen(*(chosen.get(color) or self._usual(color, picks) for color in Color))
@@ -44,9 +48,8 @@ class ArmyDraft(Dialogue):
             said = f"{pickers[0].label} picks first."
         if len(picks) == len(pickers):
             return SetupStage(fen, None, said)
-        return SetupStage(
-            fen, self._army_question(setup, pickers[len(picks)]), said, self._chosen_fen(chosen)
-        )
+        question = self._army_question(setup, pickers[len(picks)])
+        return SetupStage(fen, question, said, self._chosen_fen(chosen))
 
     def default(self, setup: Setup) -> str:
         if not setup.answers:
@@ -67,10 +70,8 @@ class ArmyDraft(Dialogue):
         army = self._roster.find(text)
         if army in setup.answers:
             agreed = "" if setup.strict else f" For equal armies, start a game with {OPTION}={army}:{army}."
-            raise Illegal(
-                f"The {self._roster[army].name} are taken: pick a different army.{agreed}",
-                self.answers(setup),
-            )
+            reason = f"The {self._roster[army].name} are taken: pick a different army.{agreed}"
+            raise Illegal(reason, self.answers(setup))
         return army
 
     def _chosen_fen(self, chosen: Mapping[Color, str]) -> str:
@@ -86,20 +87,9 @@ class ArmyDraft(Dialogue):
         pair = DEFAULT_PAIR if color is Color.WHITE else DEFAULT_PAIR[::-1]
         return next(army for army in pair if army not in taken)
 
-    @staticmethod
-    def _order_question() -> SetupQuestion:
-        choices = (
-            SetupOption(BLACK_FIRST, "I pick first", "Have any army you like"),
-            SetupOption(WHITE_FIRST, "They pick first", "See White's army before you choose"),
-        )
-        prompt = "Who picks an army first? The second player must pick a different one."
-        return SetupQuestion(Color.BLACK, prompt, choices, BLACK_FIRST)
-
     def _army_question(self, setup: Setup, color: Color) -> SetupQuestion:
-        choices = tuple(
-            SetupOption(
-                army.id, army.name, army.character, tuple(Piece(letter, color) for letter in army.letters)
-            )
-            for army in map(self._roster.__getitem__, self.answers(setup))
-        )
-        return SetupQuestion(color, "Which army do you take?", choices, choices[-1].answer)
+        choices = []
+        for army in map(self._roster.__getitem__, self.answers(setup)):
+            preview = tuple(Piece(letter, color) for letter in army.letters)
+            choices.append(SetupOption(army.id, army.name, army.character, preview))
+        return SetupQuestion(color, "Which army do you take?", tuple(choices), choices[-1].answer)

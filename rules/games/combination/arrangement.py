@@ -29,9 +29,7 @@ _LETTERS = {name.upper(): kind.letter for kind in KINDS.values() for name in (ki
 def start_fen(white: str | None, black: str | None, moves: str) -> str:
     """The start position. A side that has not yet chosen has only its Pawns, Champion and King."""
     ranks = [_rank(black).lower(), "p" * SIZE, *[str(SIZE)] * (SIZE - 4), "P" * SIZE, _rank(white)]
-    rights = "".join(
-        letters for letters, order in (("KQ", white), ("kq", black)) if order and _may_castle(order)
-    )
+    rights = ("KQ" if _may_castle(white) else "") + ("kq" if _may_castle(black) else "")
     return f"{'/'.join(ranks)} w {rights or '-'} - 0 1 {moves}"
 
 
@@ -68,29 +66,25 @@ def _rank(order: str | None) -> str:
     return wing + MIDDLE + wing[::-1]
 
 
-def _may_castle(order: str) -> bool:
-    return order[0] in CASTLING_PARTNERS
+def _may_castle(order: str | None) -> bool:
+    return order is not None and order[0] in CASTLING_PARTNERS
 
 
 def _question(color: Color, white: str | None) -> SetupQuestion:
     presets = {SUGGESTED: "The author's suggestion", **_PRESETS}
     if white and white != SUGGESTED:
         presets[white] = "The same as White"
-    choices = tuple(
-        SetupOption(
-            DEFAULT if order == SUGGESTED else order,
-            order,
-            idea if _may_castle(order) else f"{idea}; gives up castling",
-        )
-        for order, idea in presets.items()
-    )
+    choices = []
+    for order, idea in presets.items():
+        detail = idea if _may_castle(order) else f"{idea}; gives up castling"
+        choices.append(SetupOption(DEFAULT if order == SUGGESTED else order, order, detail))
     key = ", ".join(f"{letter} {KINDS[letter].name}" for letter in SUGGESTED)
     partners = with_article(listing((KINDS[letter].name for letter in CASTLING_PARTNERS), "or"))
     prompt = (
         f"Arrange your first rank: six letters in any order, from the corner inward ({key}). "
         f"Both wings are alike. Castling needs {partners} in the corners."
     )
-    return SetupQuestion(color, prompt, choices, next(iter(_PRESETS)))
+    return SetupQuestion(color, prompt, tuple(choices), next(iter(_PRESETS)))
 
 
 def _said(color: Color, order: str) -> str:

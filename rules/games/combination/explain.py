@@ -81,7 +81,7 @@ def why_impossible(turn: Turn, typed: TypedMove) -> str:
     """Why no step of the turn fits what was typed."""
     if not turn.halves:
         return f"all {turn.total} halves of this turn are already spent"
-    if off_board(GRID, typed):
+    if off_board(GRID, typed.squares):
         return f"that square is off the board, which runs from a1 to {NAMES[-1]}"
     if legs := next(fits(turn, typed), None):
         return _wrong_promotion(legs, typed.tail.upper())
@@ -200,9 +200,8 @@ def _why_finished(turn: Turn, origin: int) -> str:
         return "a promoted piece waits until the next"
     if piece == turn.side.pawn and all(leg[1] != last[0] for leg in turn.played):
         return "a Pawn that begins on its own half stops once it captures"
-    return (
-        f"{with_article(name_of(piece))} {'takes two steps at most' if piece in STEPPERS else 'moves once'}"
-    )
+    limit = "takes two steps at most" if piece in STEPPERS else "moves once"
+    return f"{with_article(name_of(piece))} {limit}"
 
 
 def _pawn_cannot_go(turn: Turn, origin: int, target: int) -> str:

@@ -8,7 +8,7 @@ from rules.games.combination import tables
 from rules.games.combination.arrangement import DEFAULT_MOVES, MOVES_OPTION, SUGGESTED, Arrangement, start_fen
 from rules.games.combination.escape import legal_legs
 from rules.games.combination.pieces import KINDS, to_cells
-from rules.games.combination.position import CombinationPosition, Start
+from rules.games.combination.position import CombinationPosition
 from rules.games.combination.tables import GRID, MOVE_COST, POINTS, SIDES, Line
 from rules.games.combination.threats import threats
 from rules.games.combination.turn import Leg, Turn
@@ -59,13 +59,7 @@ class Combination(Variant):
         return True
 
     def build_position(self, diagram: Diagram) -> Position:
-        start = Start(
-            "".join(to_cells(diagram.pieces)),
-            SIDES[diagram.turn],
-            diagram.castling,
-            self._en_passant(diagram, diagram.turn),
-            _halves(diagram),
-        )
+        start = self._begin(diagram, diagram.turn, diagram.castling)
         return CombinationPosition(self, start, diagram.halfmove_clock, diagram.move_number)
 
     def passing_pawn(self, diagram: Diagram, square: Square) -> Square | None:
@@ -86,13 +80,17 @@ class Combination(Variant):
     def reach(self, diagram: Diagram, square: Square) -> tuple[Reach, ...]:
         color = diagram.pieces[square].color
         rights = "".join(right for right in diagram.castling if not missing_castling_piece(diagram, right))
-        passed = self._en_passant(diagram, color)
-        turn = Turn(to_cells(diagram.pieces), SIDES[color], rights, passed, _halves(diagram))
+        turn = self._begin(diagram, color, rights)
         kinds: dict[Square, ReachKind] = {}
         for target, kind in _reach(turn, GRID.number(square), legal_only=len(diagram.kings(color)) == 1):
             if POINTS[target] != square:
                 kinds.setdefault(POINTS[target], kind)
         return tuple(Reach(*item) for item in kinds.items())
+
+    def _begin(self, diagram: Diagram, color: Color, castling: str) -> Turn:
+        halves = int(diagram.extra or DEFAULT_MOVES) * MOVE_COST
+        passed = self._en_passant(diagram, color)
+        return Turn(to_cells(diagram.pieces), SIDES[color], castling, passed, halves)
 
     def _en_passant(self, diagram: Diagram, taker: Color) -> Line:
         """The squares on which that side's Pawns may capture en passant."""
@@ -105,10 +103,6 @@ def _read_moves(text: str, what: str) -> str:
     if moves is None:
         raise Illegal(f"{what} is the number of moves in a turn, 2 or 1, not “{excerpt(text)}”.")
     return moves
-
-
-def _halves(diagram: Diagram) -> int:
-    return int(diagram.extra or DEFAULT_MOVES) * MOVE_COST
 
 
 def _reach(turn: Turn, origin: int, legal_only: bool) -> Iterator[tuple[int, ReachKind]]:

@@ -48,12 +48,9 @@ def read_coordinates(turn: Turn, text: str) -> Legs:
         leg = (origin, GRID.numbers[match[2]], match[3].upper())
         if not turn.may_move(origin) or leg not in turn.legs_from(origin):
             typed = TypedMove(None, *GRID.squares[origin], (GRID.squares[leg[1]],), ("",), match[3])
-            reason = (
-                "coordinates give each step by itself"
-                if best_fits(turn, [typed])
-                else why_impossible(turn, typed)
-            )
-            raise Illegal(f"Step {number}, {part}: {reason}.")
+            if best_fits(turn, [typed]):
+                raise Illegal(f"Step {number}, {part}: coordinates give each step by itself.")
+            raise Illegal(f"Step {number}, {part}: {why_impossible(turn, typed)}.")
         turn.make(leg)
     return tuple(turn.played)
 
@@ -141,10 +138,9 @@ class _TurnReader:
                 plain = plain_move(split.text)
                 for legs in fitting:
                     others = rivals(turn, plain, legs)
+                    new_doubt = _Doubt(plain, so_far, legs, others) if others else None
                     turn.play(legs)
-                    self._follow(
-                        split.rest, doubted or (_Doubt(plain, so_far, legs, others) if others else None)
-                    )
+                    self._follow(split.rest, doubted or new_doubt)
                     turn.rewind(length)
                 return
         self._stuck.append((so_far, phrases))
@@ -186,11 +182,8 @@ class _TurnReader:
         else:
             return _no_step(rest[0])
         where = f"Step {len(turn.played) + 1}, {excerpt(text)}: {reason}." if legs else sentence(reason)
-        near = nearest_steps(turn, typed, self._accepts)
-        suggestions = [
-            ",".join([*before, notation.line(turn, steps)])
-            for steps in near[: 1 if legs and not letter else None]
-        ]
+        near = nearest_steps(turn, typed, self._accepts)[: 1 if legs and not letter else None]
+        suggestions = [",".join([*before, notation.line(turn, steps)]) for steps in near]
         if not suggestions and legs and self._accepts(turn):
             suggestions = [",".join(before)]
         return Illegal(where, suggestions)

@@ -1,9 +1,9 @@
 """The pieces of Combination Chess, and how the cells of its board stand for them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from types import MappingProxyType
 
-from rules.games.combination.tables import EMPTY, GRID, POINTS, SIDES
+from rules.games.combination.tables import EMPTY, GRID, SIDES
 from rules.values import Piece, PieceKind, Square
 
 _KINDS = (
@@ -43,7 +43,3 @@ def to_cells(pieces: Mapping[Square, Piece]) -> list[str]:
     for square, piece in pieces.items():
         cells[GRID.number(square)] = SIDES[piece.color].cell[piece.letter]
     return cells
-
-
-def to_pieces(cells: Sequence[str]) -> dict[Square, Piece]:
-    return {POINTS[square]: PIECES[cell] for square, cell in enumerate(cells) if cell != EMPTY}

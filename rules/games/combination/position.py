@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import chain
 
 from rules.diagram import Diagram
@@ -13,8 +12,8 @@ from rules.games.combination import notation, parse
 from rules.games.combination.all_turns import distinct_turns
 from rules.games.combination.escape import can_end, find_ending, legal_legs
 from rules.games.combination.explain import cannot_end, why_not_over
-from rules.games.combination.pieces import to_pieces
-from rules.games.combination.tables import EMPTY, MOVE_COST, NAMES, POINTS, SIZE, SQUARES, Line, SideTables
+from rules.games.combination.pieces import PIECES
+from rules.games.combination.tables import EMPTY, MOVE_COST, NAMES, POINTS, SIZE, SQUARES
 from rules.games.combination.turn import Leg, Legs, Turn, spell
 from rules.lazy import lazy
 from rules.position import Draft, Move, Position, Reading, Recorded, Step
@@ -25,36 +24,26 @@ MAX_LISTED = 200_000
 _GAP = re.compile(f"{re.escape(EMPTY)}+")
 
 
-@dataclass(frozen=True, slots=True)
-class Start:
-    """All that the rules need to know as a turn begins."""
-
-    cells: str
-    side: SideTables
-    castling: str
-    en_passant: Line
-    halves: int
-
-
 class CombinationPosition(Position):
-    def __init__(self, variant: Variant, start: Start, halfmove_clock: int, move_number: int) -> None:
+    def __init__(self, variant: Variant, start: Turn, halfmove_clock: int, move_number: int) -> None:
         self.variant = variant
         self.turn = start.side.color
         self.halfmove_clock = halfmove_clock
         self.move_number = move_number
         self._start = start
+        """The board as the turn begins. No step is ever made on it."""
 
     def begin(self, legs: Sequence[Leg] = ()) -> Turn:
         """A new mutable board for this turn, with these steps made."""
         start = self._start
-        turn = Turn(list(start.cells), start.side, start.castling, start.en_passant, start.halves)
+        turn = Turn(start.cells.copy(), start.side, start.castling, start.en_passant, start.halves)
         turn.play(legs)
         return turn
 
     @lazy
     def key(self) -> str:
         start = self._start
-        ranks = "/".join(start.cells[first : first + SIZE] for first in reversed(SQUARES[::SIZE]))
+        ranks = "/".join("".join(start.cells[first : first + SIZE]) for first in reversed(SQUARES[::SIZE]))
         board = _GAP.sub(lambda gap: str(len(gap[0])), ranks)
         passed = ",".join(NAMES[square] for square in sorted(start.en_passant, key=POINTS.__getitem__))
         return f"{board} {self.turn[0]} {start.castling or '-'} {passed or '-'}"
@@ -65,7 +54,7 @@ class CombinationPosition(Position):
 
     @lazy
     def diagram(self) -> Diagram:
-        return self.diagram_during(self.begin())
+        return self.diagram_during(self._start)
 
     def diagram_during(self, turn: Turn) -> Diagram:
         """The board partway through this turn. A Knight that is on a friend is shown where it came from."""
@@ -74,7 +63,7 @@ class CombinationPosition(Position):
             cells[turn.played[-1][0]] = turn.side.knight
         return Diagram(
             self.variant,
-            to_pieces(cells),
+            {POINTS[square]: PIECES[cell] for square, cell in enumerate(cells) if cell != EMPTY},
             self.turn,
             turn.castling,
             tuple(sorted(POINTS[square] for square in turn.en_passant if turn.is_en_passant(square))),
@@ -85,7 +74,7 @@ class CombinationPosition(Position):
 
     @lazy
     def in_check(self) -> bool:
-        return self.begin().in_check()
+        return self._start.in_check()
 
     @lazy
     def _can_move(self) -> bool:
@@ -129,12 +118,9 @@ class CombinationPosition(Position):
         for leg in legs:
             resets = resets or turn.mover(leg[0]) == turn.side.pawn or turn.victim(leg) is not None
             turn.make(leg)
-        return CombinationPosition(
-            self.variant,
-            Start("".join(turn.cells), turn.side.other, turn.castling, turn.passed, turn.total),
-            0 if resets else self.halfmove_clock + 1,
-            self.move_number + (self.turn is Color.BLACK),
-        )
+        clock = 0 if resets else self.halfmove_clock + 1
+        number = self.move_number + (self.turn is Color.BLACK)
+        return CombinationPosition(self.variant, turn.reply(), clock, number)
 
 
 class _PlayedSteps:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from rules.games.combination.tables import (
@@ -54,46 +55,34 @@ def spell(legs: Iterable[Leg]) -> str:
     return ",".join(NAMES[origin] + NAMES[target] + promotion.lower() for origin, target, promotion in legs)
 
 
+@dataclass(slots=True, eq=False, repr=False)
 class Turn:
     """The board while `side` plays.
 
     `make` replaces `cells` and `used` and never alters them, so a caller may keep or share either.
     """
 
-    __slots__ = (
-        "_history",
-        "_origins",
-        "castling",
-        "cells",
-        "en_passant",
-        "halves",
-        "hop",
-        "king",
-        "passed",
-        "played",
-        "side",
-        "total",
-        "used",
-    )
+    cells: list[str]
+    side: SideTables
+    castling: str
+    en_passant: Line
+    """The squares that the opponent's Pawns passed."""
+    halves: int
+    passed: Line = ()
+    """The squares that the mover's Pawns have passed."""
+    used: dict[int, Used] = field(default_factory=dict)
+    """The pieces that have moved, by the square where they now stand."""
+    hop: int | None = None
+    """The friend's square on which a Knight has landed. That Knight is not in `cells`."""
+    played: list[Leg] = field(default_factory=list)
+    total: int = field(init=False)
+    king: int = field(init=False)
+    _history: list[_Snapshot] = field(init=False, default_factory=list)
+    _origins: list[int] = field(init=False)
 
-    def __init__(
-        self, cells: list[str], side: SideTables, castling: str, en_passant: Line, halves: int
-    ) -> None:
-        self.cells = cells
-        self.side = side
-        self.castling = castling
-        self.en_passant = en_passant
-        """The squares that the opponent's Pawns passed."""
-        self.passed: Line = ()
-        """The squares that the mover's Pawns have passed."""
-        self.total = self.halves = halves
-        self.used: dict[int, Used] = {}
-        """The pieces that have moved, by the square where they now stand."""
-        self.hop: int | None = None
-        """The friend's square on which a Knight has landed. That Knight is not in `cells`."""
-        self.king = cells.index(side.king) if side.king in cells else -1
-        self.played: list[Leg] = []
-        self._history: list[_Snapshot] = []
+    def __post_init__(self) -> None:
+        self.total = self.halves
+        self.king = self.cells.index(self.side.king) if self.side.king in self.cells else -1
         self._origins = self.own_squares()
 
     def reply(self) -> Turn:

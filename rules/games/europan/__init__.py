@@ -64,9 +64,6 @@ class EuropanArcherNotation(PieceNotation):
     def coordinate_tail(self, ply: BoardPly) -> str:
         return f"*{ply.name(ply.victims[0])}" if ply.victims else ""
 
-    def detail(self, ply: BoardPly) -> str:
-        return f"shoots {ply.name(ply.victims[0])}" if ply.victims else ""
-
     def words(self, ply: BoardPly) -> str:
         return f"{self.from_to(ply)} {self.detail(ply)}".rstrip()
 

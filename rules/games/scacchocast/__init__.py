@@ -87,11 +87,8 @@ class ConkerPiece(Mover):
         return moves
 
     def _find_conker_rays(self, origin: int) -> dict[int, Path]:
-        return {
-            ray[-1]: ray
-            for ray in self.rays(self.conker_move.betza, origin)
-            if len(ray) == self.conker_move.length
-        }
+        rays = self.rays(self.conker_move.betza, origin)
+        return {ray[-1]: ray for ray in rays if len(ray) == self.conker_move.length}
 
 
 class ConkerNotation(PieceNotation):
@@ -114,20 +111,17 @@ class ConkerNotation(PieceNotation):
         return f"keeps {_name(kept)}" if kept else f"spends {_name(self._spent(ply))}"
 
     def words(self, ply: BoardPly) -> str:
-        return (
-            f"{self.from_to(ply)} spends {_name(self._spent(ply))}"
-            if ply.kind == TOKEN
-            else super().words(ply)
-        )
+        if ply.kind != TOKEN:
+            return super().words(ply)
+        return f"{self.from_to(ply)} spends {_name(self._spent(ply))}"
 
     def accepts(self, ply: BoardPly, tail: str) -> bool:
         if not tail or ply.kind != TOKEN:
             return not tail
         marks, kept = MARK * len(self._spent(ply)), self._kept(ply).lower()
         spellings = (marks, self.tail(ply).strip(), "conker", "conkers")
-        return tail in spellings or bool(
-            kept and re.fullmatch(f"(?:{marks})?(?:keep(?:s|ing)?)?{kept}", tail)
-        )
+        names_kept = kept and re.fullmatch(f"(?:{marks})?(?:keep(?:s|ing)?)?{kept}", tail)
+        return tail in spellings or bool(names_kept)
 
     def question(self, ply: BoardPly, typed: TypedMove) -> str | None:
         if ply.kind != TOKEN or typed.tail:
@@ -195,11 +189,9 @@ class ConkerlessPawnNotation(PawnNotation):
 
 def _with_conker_move(spec: PieceSpec) -> PieceSpec:
     conker_move = CONKER_MOVES.get(spec.kind.letter)
-    return (
-        replace(spec, movement=f"{spec.movement}, or {conker_move.movement}", mover=ConkerPiece)
-        if conker_move
-        else spec
-    )
+    if conker_move is None:
+        return spec
+    return replace(spec, movement=f"{spec.movement}, or {conker_move.movement}", mover=ConkerPiece)
 
 
 class Scacchocast(BoardVariant):
@@ -238,12 +230,8 @@ class Scacchocast(BoardVariant):
         return sum(bit for conker, bit in BITS.items() if conker in extra)
 
     def tokens(self, diagram: Diagram) -> tuple[Token, ...]:
-        return tuple(
-            Token(
-                Color.WHITE if conker.isupper() else Color.BLACK,
-                self.square(home),
-                NAMES[conker.upper()],
-                conker in diagram.extra,
-            )
-            for conker, home in HOMES.items()
-        )
+        tokens = []
+        for conker, home in HOMES.items():
+            color = Color.WHITE if conker.isupper() else Color.BLACK
+            tokens.append(Token(color, self.square(home), NAMES[conker.upper()], conker in diagram.extra))
+        return tuple(tokens)

@@ -7,7 +7,7 @@ from types import MappingProxyType
 from rules.errors import Unreadable, excerpt
 from rules.games.chess import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK
 from rules.games.super_chess.archer import ARCHER, ArcherNotation
-from rules.games.super_chess.cyclops import CYCLOPS, CyclopsNotation, respell_facings
+from rules.games.super_chess.cyclops import CYCLOPS, CyclopsNotation, abbreviate_compass
 from rules.games.super_chess.deacon import DEACON, DeaconNotation
 from rules.games.super_chess.setup import DEACON_RANKS, DEFAULT_ANSWERS, SuperDialogue, arrange
 from rules.one_move.variant import BoardVariant
@@ -16,6 +16,9 @@ from rules.text import plain
 from rules.values import Color
 
 LONG_BISHOP = replace(BISHOP, kind=replace(BISHOP.kind, value=3.5))
+_TURN_IN_WORDS = re.compile(
+    r"(?:cyclops-?|(?:c|cyclops)?(?:(?:turns?|faces?)(?:cyclops)?-?){1,2})([nesw]{1,2})", re.IGNORECASE
+)
 _PRINTED_CYCLOPS = re.compile(r"(?i)\bC(?:d\d+)? ?\( ?([NSEW]{1,2}) ?\)")
 _PRINTED_DEACON = re.compile(r"(?i)\bD([a-j])(\d+)\b")
 
@@ -43,7 +46,10 @@ class SuperChess(BoardVariant):
     dialogue = SuperDialogue()
 
     def respell(self, text: str) -> str:
-        return respell_facings(text)
+        """The move with its facing as letters, and "turn north" as `C(N)`."""
+        text = abbreviate_compass(text)
+        turn = _TURN_IN_WORDS.fullmatch(text)
+        return f"C({turn[1]})" if turn else text
 
     def is_printed_setup(self, text: str) -> bool:
         rest = _PRINTED_DEACON.sub("", _PRINTED_CYCLOPS.sub("", plain(text)))

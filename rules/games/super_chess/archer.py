@@ -48,9 +48,6 @@ class ArcherNotation(PieceNotation):
             return f"{ply.name(ply.origin)}*{ply.name(ply.victims[0])}"
         return super().coordinates(ply)
 
-    def detail(self, ply: BoardPly) -> str:
-        return f"shoots {ply.name(ply.victims[0])}" if ply.kind == SHOT else ""
-
     def words(self, ply: BoardPly) -> str:
         return f"Archer {ply.name(ply.origin)} {self.detail(ply)}" if ply.kind == SHOT else super().words(ply)
 

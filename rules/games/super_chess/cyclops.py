@@ -16,22 +16,12 @@ RANGE = 3
 
 _COMPASS_WORD = re.compile(r"(north|south)-?(east|west)?|(east|west)", re.IGNORECASE | re.ASCII)
 _ARROWS = str.maketrans({arrow: facing for facing, arrow in ARROWS.items()})
-_TURN_IN_WORDS = re.compile(
-    r"(?:cyclops-?|(?:c|cyclops)?(?:(?:turns?|faces?)(?:cyclops)?-?){1,2})([nesw]{1,2})", re.IGNORECASE
-)
 
 
 def abbreviate_compass(text: str) -> str:
     """The text with "north-east" or "↗" as "NE", and so on."""
     text = text.translate(_ARROWS)
     return _COMPASS_WORD.sub(lambda word: "".join(part[0] for part in word.groups() if part).upper(), text)
-
-
-def respell_facings(text: str) -> str:
-    """A move with its facing as letters, and "turn north" as `C(N)`."""
-    text = abbreviate_compass(text)
-    turn = _TURN_IN_WORDS.fullmatch(text)
-    return f"C({turn[1]})" if turn else text
 
 
 class Cyclops(Mover):
