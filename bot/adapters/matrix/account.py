@@ -1,7 +1,5 @@
 """The bot's account, and its three ways to log in: MATRIX_TOKEN, the browser (OAuth) and MATRIX_PASSWORD."""
 
-from collections.abc import Awaitable
-
 from bot.adapters.matrix.client import MatrixClient, MatrixError, path
 from bot.adapters.matrix.key_store import Identity, KeyStore, OAuthGrant
 from bot.adapters.matrix.oauth import TokenRefresher
@@ -10,7 +8,6 @@ from bot.adapters.matrix.untrusted import Json
 from bot.chat.interfaces import PlatformError
 from bot.config import Config, MatrixConfig
 
-WHOAMI = path("account", "whoami")
 NO_LOGIN = (
     "The bot has no way to log in to Matrix. Set MATRIX_PASSWORD, or run `oddboard matrix login` "
     "if the account has no password."
@@ -85,7 +82,7 @@ class MatrixAccount:
         if not (token.isascii() and token.isprintable()):
             raise PlatformError("MATRIX_TOKEN holds characters that no token has. Copy it again.")
         self.client.access_token, self.client.renew = token, None
-        answer = await self.client.call("GET", WHOAMI)
+        answer = await self.client.token_owner()
         if not self.is_user(user := answer["user_id"]):
             raise PlatformError(f"MATRIX_TOKEN belongs to {user}, not to MATRIX_USER. Change one.")
         if "device_id" not in answer:
@@ -96,21 +93,10 @@ class MatrixAccount:
         """Log in as the grant's user and device, and refresh the token whenever it expires."""
         client = self.client
         client.access_token, client.renew = grant.access_token, TokenRefresher(client, self.key_store)
-        answer = await client.call("GET", WHOAMI)
+        answer = await client.token_owner()
         client.user_id, client.device_id = answer["user_id"], answer["device_id"]
 
 
 def password_auth(user: str, password: str) -> Json:
     identifier = {"type": "m.id.user", "user": user}
     return {"type": "m.login.password", "identifier": identifier, "password": password}
-
-
-async def is_accepted(attempt: Awaitable[None]) -> bool:
-    """Whether `use_token` or `use_grant` logged in. Any failure other than a refused token is raised."""
-    try:
-        await attempt
-    except MatrixError as error:
-        if not error.logged_out:
-            raise
-        return False
-    return True

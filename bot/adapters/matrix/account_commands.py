@@ -5,20 +5,12 @@ from contextlib import asynccontextmanager, suppress
 from urllib.parse import urlencode
 
 from bot.adapters.matrix import cross_signing, oauth, web
-from bot.adapters.matrix.account import (
-    DEAD_GRANT,
-    DEAD_TOKEN,
-    WHOAMI,
-    MatrixAccount,
-    is_accepted,
-    password_auth,
-)
+from bot.adapters.matrix.account import DEAD_GRANT, DEAD_TOKEN, MatrixAccount, password_auth
 from bot.adapters.matrix.checks import explained
-from bot.adapters.matrix.client import MatrixClient, MatrixError, path
+from bot.adapters.matrix.client import MatrixClient, MatrixError, is_accepted, path
 from bot.adapters.matrix.discovery import locate
 from bot.adapters.matrix.key_store import Identity, OAuthGrant
 from bot.adapters.matrix.oauth import AuthServer
-from bot.adapters.matrix.retry import retry
 from bot.adapters.matrix.untrusted import Json
 from bot.chat.interfaces import PlatformError
 
@@ -44,7 +36,7 @@ async def log_in(account: MatrixAccount, client_uri: str, say: Say) -> None:
         )
         tokens = await service.wait_for_approval(client_id, code)
         client.access_token = tokens.access_token
-        user = (await retry(client.timings, client.call, "GET", WHOAMI, retries=RETRIES))["user_id"]
+        user = (await client.retry(client.token_owner, times=RETRIES))["user_id"]
         grant = OAuthGrant(user, client_id, tokens.access_token, tokens.refresh_token or "")
         if not account.is_user(user):
             await _end(service, grant)
@@ -125,7 +117,7 @@ async def _upload(client: MatrixClient, body: Json) -> Json | None:
             return error.answer
         return None
 
-    return await retry(client.timings, attempt, retries=RETRIES)
+    return await client.retry(attempt, times=RETRIES)
 
 
 async def _authorise(

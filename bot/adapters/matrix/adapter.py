@@ -9,7 +9,7 @@ from bot.adapters.matrix.rooms import PLATFORM, server_of
 from bot.adapters.matrix.sync import SyncLoop
 from bot.chat.interfaces import DeliveryError, Finding, Host, PlatformError
 from bot.chat.messages import Message, Place, User
-from bot.config import NO_MATRIX_USER, Config, MatrixConfig
+from bot.config import NO_MATRIX_USER, Config
 
 
 class MatrixAdapter:
@@ -21,7 +21,7 @@ class MatrixAdapter:
         if config.matrix is None:
             raise PlatformError(NO_MATRIX_USER)
         self._config = config
-        self._settings: MatrixConfig = config.matrix
+        self._settings = config.matrix
         self._host = host
         self._serving: tuple[LoopThread, SyncLoop] | None = None
 
@@ -45,7 +45,7 @@ class MatrixAdapter:
         return None if place.thread else message_id
 
     def is_remote(self, account: str) -> bool:
-        return self._serving is not None and server_of(account) != server_of(self._serving[1].user_id)
+        return self._serving is not None and server_of(account) != server_of(self._serving[1].client.user_id)
 
     async def forget(self, account: str) -> None:
         thread, sync_loop = self._require_serving()

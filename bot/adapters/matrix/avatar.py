@@ -29,9 +29,7 @@ async def _may_set(client: MatrixClient) -> bool:
     """Checked before uploading, so that a homeserver that forbids avatars is not sent one at each start."""
     able = (await client.lookup(path("capabilities"))).get("capabilities", {})
     fields = able.get("m.profile_fields") or able.get("m.set_avatar_url", {})
-    listed = (
-        "avatar_url" in fields["allowed"]
-        if "allowed" in fields
-        else "avatar_url" not in fields.get("disallowed", ())
-    )
-    return bool(fields.get("enabled", True)) and listed
+    enabled = bool(fields.get("enabled", True))
+    if "allowed" in fields:
+        return enabled and "avatar_url" in fields["allowed"]
+    return enabled and "avatar_url" not in fields.get("disallowed", ())

@@ -4,15 +4,8 @@ import os
 from collections.abc import AsyncIterator, Awaitable
 from pathlib import Path
 
-from bot.adapters.matrix.account import (
-    DEAD_GRANT,
-    DEAD_TOKEN,
-    FOREIGN_DEVICE,
-    LOST_DEVICE,
-    MatrixAccount,
-    is_accepted,
-)
-from bot.adapters.matrix.client import MatrixClient, MatrixError, path
+from bot.adapters.matrix.account import DEAD_GRANT, DEAD_TOKEN, FOREIGN_DEVICE, LOST_DEVICE, MatrixAccount
+from bot.adapters.matrix.client import MatrixClient, MatrixError, is_accepted, path
 from bot.adapters.matrix.cross_signing import CannotSign, is_cross_signed, plan_signing, recovered_seed
 from bot.adapters.matrix.discovery import locate
 from bot.adapters.matrix.key_store import UNWRITABLE, Identity

@@ -1,10 +1,11 @@
 """nio's client, changed so that every failure is raised at once, as one kind of error."""
 
+import asyncio
 import io
 import json
 import logging
 from collections.abc import AsyncIterable, Awaitable, Callable
-from typing import Any
+from typing import Any, TypeVar, TypeVarTuple
 from urllib.parse import quote
 
 import aiohttp
@@ -13,6 +14,9 @@ import nio
 from bot.adapters.matrix.untrusted import Json, json_object
 from bot.tasks import Tasks
 from bot.timings.matrix import MatrixTimings
+
+T = TypeVar("T")
+Args = TypeVarTuple("Args")
 
 RENEWALS = 3
 """Token renewals for one request. Another process may replace the token again before it is used."""
@@ -58,6 +62,17 @@ class MatrixError(Exception):
     def retryable(self) -> bool:
         """Whether the same request may succeed later. An error without a code is taken to be a proxy's."""
         return self.rate_limited or self.locked or self.logged_out or self.status >= 500 or not self.errcode
+
+
+async def is_accepted(login: Awaitable[None]) -> bool:
+    """Whether a login by token succeeded. Any failure other than a refused token is raised."""
+    try:
+        await login
+    except MatrixError as error:
+        if not error.logged_out:
+            raise
+        return False
+    return True
 
 
 def _error_from(response: aiohttp.ClientResponse, answer: Json, default_retry_after: float) -> MatrixError:
@@ -157,6 +172,17 @@ class MatrixClient(nio.AsyncClient):  # type: ignore[misc]
             raise MatrixError(NOT_UNDERSTOOD)
         return answer
 
+    async def retry(self, call: Callable[[*Args], Awaitable[T]], *args: *Args, times: int | None = None) -> T:
+        """Await `call(*args)`, and again after each retryable error, by default `timings.retries` times."""
+        for failures in range(self.timings.retries if times is None else times):
+            try:
+                return await call(*args)
+            except MatrixError as error:
+                if not error.retryable:
+                    raise
+                await asyncio.sleep(max(self.timings.retry.pause(failures), error.retry_after))
+        return await call(*args)
+
     async def lookup(self, path: str) -> Json:
         """GET a resource. Returns `{}` for any lasting error, such as not found or forbidden."""
         try:
@@ -174,6 +200,10 @@ class MatrixClient(nio.AsyncClient):  # type: ignore[misc]
             if error.errcode != "M_NOT_FOUND":
                 raise
             return {}
+
+    async def token_owner(self) -> Json:
+        """The `user_id` that the access token belongs to, and its `device_id` if it has one."""
+        return await self.call("GET", path("account", "whoami"))
 
     async def own_keys(self) -> Json:
         """The public keys that the homeserver holds for this account, by kind."""

@@ -165,9 +165,8 @@ class CrossSigner:
 
     async def watch(self, between_logins: asyncio.Lock) -> None:
         while True:
-            await asyncio.sleep(
-                self._timings.signing_recheck if self._decided else self._timings.signing_retry
-            )
+            pause = self._timings.signing_recheck if self._decided else self._timings.signing_retry
+            await asyncio.sleep(pause)
             async with between_logins:
                 await self._attempt()
 

@@ -24,7 +24,6 @@ from bot.adapters.matrix.olm_machine import (
     OlmMachine,
     WrongSenderKey,
 )
-from bot.adapters.matrix.retry import retry
 from bot.adapters.matrix.rooms import ENCRYPTED, Room, Rotation
 from bot.adapters.matrix.untrusted import Json, count, name, section
 
@@ -121,9 +120,8 @@ class Encryption:
                     olm.save_account()
                 raise
             self._require_same_login(olm)
-            olm.handle_response(
-                nio.KeysUploadResponse(0, count(answer, "one_time_key_counts", SIGNED_CURVE25519) or 0)
-            )
+            uploaded = count(answer, "one_time_key_counts", SIGNED_CURVE25519) or 0
+            olm.handle_response(nio.KeysUploadResponse(0, uploaded))
             if replacing:
                 self._needs_fallback = False
                 self._next_fallback_at = now + self._client.timings.fallback_key_interval
@@ -189,7 +187,7 @@ class Encryption:
             except (MissingRoomKey, WrongSenderKey, MatrixError) as error:
                 if isinstance(error, WrongSenderKey) and not looked_up:
                     looked_up = True
-                    await retry(self._client.timings, self._query_devices_of, event.sender)
+                    await self._client.retry(self._query_devices_of, event.sender)
                     continue
                 if asyncio.get_running_loop().time() >= deadline:
                     raise
@@ -220,10 +218,8 @@ class Encryption:
         session, shared = self._olm.outbound_group_sessions.get(room), self._shared.get(room)
         if not (session and session.shared and shared and shared.recipients == recipients):
             return True
-        rotation = self._rotations.get(room, Rotation())
-        return (
-            session.message_count >= rotation.messages or not 0 <= time.time() - shared.at < rotation.seconds
-        )
+        rotation, age = self._rotations.get(room, Rotation()), time.time() - shared.at
+        return session.message_count >= rotation.messages or not 0 <= age < rotation.seconds
 
     def _devices(self, users: Collection[str]) -> frozenset[tuple[str, str]]:
         store = self._olm.device_store

@@ -3,6 +3,7 @@
 import hashlib
 import io
 from functools import partial
+from typing import NamedTuple
 
 from cachetools import LRUCache
 
@@ -24,6 +25,12 @@ _ACCOUNT_ERRORS = {
 """Errors that affect the whole account, so that sending elsewhere or as plain text would not help."""
 
 
+class Destination(NamedTuple):
+    room: Room
+    thread: str | None = None
+    reply_to: str | None = None
+
+
 class EventSender:
     def __init__(self, client: MatrixClient, encryption: Encryption) -> None:
         self._client = client
@@ -33,26 +40,26 @@ class EventSender:
         """The locations of recently uploaded files, so that a retry does not upload them again."""
 
     async def post(
-        self,
-        room: Room,
-        message: Message,
-        key: str,
-        priority: SendPriority,
-        *,
-        thread: str | None,
-        reply_to: str | None = None,
-        alert: bool,
+        self, to: Destination, message: Message, key: str, priority: SendPriority, *, alert: bool
     ) -> list[str]:
         """Returns the events' ids. With the same key, nothing is sent twice."""
-        files = [(file, await self._upload(room, file, key)) for file in message.files]
+        files = [(file, await self._upload(to.room, file, key)) for file in message.files]
         sent: list[str] = []
         for content in format.contents(message, files, alert=alert or bool(format.mentions(message))):
-            content |= format.relation(thread, None if sent else reply_to)
+            content |= format.relation(to.thread, None if sent else to.reply_to)
             # Text gets its own transaction id: a plain-text retry may reuse the key of a sent picture.
             part = f"{key} {len(sent)}{' text' * ('filename' not in content)}"
-            send = partial(send_event, self._client, self._encryption, room, MESSAGE, content, part)
+            send = partial(self.send_event, to.room, MESSAGE, content, part)
             sent.append(await self._rate_limit.send(priority, send))
         return sent
+
+    async def send_event(self, room: Room, kind: str, content: Json, key: str) -> str:
+        """Send an event, encrypted if the room is, and return its id. With the same key it is sent once."""
+        if room.encrypted:
+            content = await self._encryption.encrypt(room.id, list(room.members), kind, content)
+            kind = ENCRYPTED
+        endpoint = path("rooms", room.id, "send", kind, _transaction_id(room, key))
+        return str((await self._client.call("PUT", endpoint, content))["event_id"])
 
     async def react(self, room: Room, event_id: str, emoji: str) -> None:
         """Send a reaction. It is never encrypted, since its emoji and target would stay visible anyway."""
@@ -64,18 +71,13 @@ class EventSender:
     def delivery_error(self, error: MatrixError, room: Room | None) -> DeliveryError:
         """Classify an error. A 403 has many causes, so the room's state decides if it is the power level."""
         if advice := _ACCOUNT_ERRORS.get(error.errcode):
-            return DeliveryError(
-                str(error), retry_after=self._client.timings.account_error_retry, advice=advice
-            )
+            wait = self._client.timings.account_error_retry
+            return DeliveryError(str(error), retry_after=wait, advice=advice)
         if error.retryable and error.status != 413:  # A proxy's 413 has no Matrix error code.
             return DeliveryError(str(error), retry_after=error.retry_after)
         if room and error.status == 403 and not room.may_post(self._client.user_id):
-            remedy = (
-                "invite me to the room that has replaced it" if room.successor else "raise my power level"
-            )
-            return DeliveryError(
-                "I may not post in the room", gone=True, advice=f"Ask a moderator to {remedy}."
-            )
+            fix = "invite me to the room that has replaced it" if room.successor else "raise my power level"
+            return DeliveryError("I may not post in the room", gone=True, advice=f"Ask a moderator to {fix}.")
         return DeliveryError(str(error), refused=True)
 
     async def _upload(self, room: Room, file: File, key: str) -> Json:
@@ -88,16 +90,6 @@ class EventSender:
             url = response.content_uri
             self._uploads[cache_key] = {"file": {**keys, "url": url}} if keys else {"url": url}
         return self._uploads[cache_key]
-
-
-async def send_event(
-    client: MatrixClient, encryption: Encryption, room: Room, kind: str, content: Json, key: str
-) -> str:
-    """Send an event, encrypted if the room is, and return its id. With the same key it is sent once."""
-    if room.encrypted:
-        kind, content = ENCRYPTED, await encryption.encrypt(room.id, list(room.members), kind, content)
-    endpoint = path("rooms", room.id, "send", kind, _transaction_id(room, key))
-    return str((await client.call("PUT", endpoint, content))["event_id"])
 
 
 def _transaction_id(room: Room, key: str) -> str:

@@ -46,9 +46,8 @@ def pages(message: Message) -> list[FormattedText]:
     mentioned = mentions(message)
     found: list[list[FormattedText]] = [[]]
     space = PAGE_BYTES
-    for part in lines(
-        message.text, _choices(message.menu), _choices(message.choices), _how_to_answer(message)
-    ):
+    whole = lines(message.text, _choices(message.menu), _choices(message.choices), _how_to_answer(message))
+    for part in whole:
         for piece in _pieces(part):
             text = _formatted(piece, mentioned)
             size = len(json.dumps(text))
@@ -90,12 +89,9 @@ def _without_pings(body: str, message: Message, mentioned: Sequence[str]) -> str
     """Split the names of unmentioned users with an invisible character: older clients alert on names."""
     users = [part.user for part in message.text if isinstance(part, Name)]
     players = (message.game.white, message.game.black) if message.game else ()
-    names = {"@room", *players, *(user.name for user in users)} - {
-        user.name for user in users if user.id in mentioned
-    }
-    pattern = "|".join(
-        rf"(?<!\w){re.escape(name)}(?!\w)" for name in sorted(filter(None, names), key=len, reverse=True)
-    )
+    names = {"@room", *players, *(user.name for user in users)}
+    names -= {"", *(user.name for user in users if user.id in mentioned)}
+    pattern = "|".join(rf"(?<!\w){re.escape(name)}(?!\w)" for name in sorted(names, key=len, reverse=True))
     return re.sub(pattern, lambda name: re.sub(r"\b(\w)(?=\w)", "\\1\N{WORD JOINER}", name[0]), body)
 
 

@@ -63,9 +63,8 @@ class DeviceKeys(MatrixStore):  # type: ignore[misc]
         """Delete a user's devices and the sessions of `sender_keys`. nio only marks devices as deleted."""
         with self.database.bind_ctx(self.models), self.database.atomic():
             theirs = models.DeviceKeys.user_id == user_id
-            models.Keys.delete().where(
-                models.Keys.device.in_(models.DeviceKeys.select().where(theirs))
-            ).execute()
+            devices = models.DeviceKeys.select().where(theirs)
+            models.Keys.delete().where(models.Keys.device.in_(devices)).execute()
             models.DeviceKeys.delete().where(theirs).execute()
             for sessions in (models.OlmSessions, models.MegolmInboundSessions):
                 sessions.delete().where(sessions.sender_key.in_(list(sender_keys))).execute()

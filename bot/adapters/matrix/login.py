@@ -5,15 +5,8 @@ import logging
 from contextlib import closing
 
 from bot.adapters.matrix import avatar
-from bot.adapters.matrix.account import (
-    DEAD_GRANT,
-    DEAD_TOKEN,
-    FOREIGN_DEVICE,
-    LOST_DEVICE,
-    MatrixAccount,
-    is_accepted,
-)
-from bot.adapters.matrix.client import MatrixError
+from bot.adapters.matrix.account import DEAD_GRANT, DEAD_TOKEN, FOREIGN_DEVICE, LOST_DEVICE, MatrixAccount
+from bot.adapters.matrix.client import MatrixError, is_accepted
 from bot.adapters.matrix.cross_signing import CrossSigner
 from bot.adapters.matrix.discovery import locate
 from bot.adapters.matrix.encryption import Encryption

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 import nio
@@ -12,7 +12,6 @@ from bot.adapters.matrix.client import MatrixClient, path
 from bot.adapters.matrix.direct_rooms import DirectRooms
 from bot.adapters.matrix.encryption import Encryption
 from bot.adapters.matrix.parse import CommandRecognizer, CommandText, TextMessage, parse_text, relations
-from bot.adapters.matrix.retry import retry
 from bot.adapters.matrix.rooms import MESSAGE, REACTION, Room, is_allowed
 from bot.adapters.matrix.sender import MatrixSender
 from bot.adapters.matrix.task_queues import TaskQueues
@@ -37,23 +36,17 @@ SEND_AGAIN = (
 )
 
 
+@dataclass
 class MessageHandler:
-    def __init__(
-        self,
-        client: MatrixClient,
-        encryption: Encryption,
-        direct_rooms: DirectRooms,
-        sender: MatrixSender,
-        host: Host,
-        allow: frozenset[str],
-    ) -> None:
-        self._client = client
-        self._encryption = encryption
-        self._direct_rooms = direct_rooms
-        self._sender = sender
-        self._host = host
-        self._allow = allow
-        self._recognizer = CommandRecognizer(host.commands)
+    client: MatrixClient
+    encryption: Encryption
+    direct_rooms: DirectRooms
+    sender: MatrixSender
+    host: Host
+    allow: frozenset[str]
+
+    def __post_init__(self) -> None:
+        self._recognizer = CommandRecognizer(self.host.commands)
         self._refused_users: set[str] = set()
         self._missing_keys: dict[tuple[str, str], str] = {}
         self._reported: dict[tuple[str, str], str] = {}
@@ -74,31 +67,31 @@ class MessageHandler:
 
     async def _handle_text(self, room: Room, source: Json, message: TextMessage, seen_at: float) -> None:
         sender = source["sender"]
-        line = self._recognizer.line(message.text, room.user(self._client.user_id))
+        line = self._recognizer.line(message.text, room.user(self.client.user_id))
         if line is None:
             return None
-        direct = self._direct_rooms.is_direct(room, sender)
+        direct = self.direct_rooms.is_direct(room, sender)
         addressed = line.certain or direct or bool(await self._own_event(room, message.reply_to))
         if not (addressed or message.thread):
             return None
         replies: list[Message] = []
-        if not is_allowed(sender, self._allow):
+        if not is_allowed(sender, self.allow):
             if line.certain and sender not in self._refused_users:
                 self._refused_users.add(sender)
                 replies = [NOT_ALLOWED]
         elif not message.edit:
             if direct and message.reply_to is None and yes_or_no(line.text) is not None:
-                message = message._replace(reply_to=self._sender.last_event.get(room.id))
+                message = message._replace(reply_to=self.sender.last_event.get(room.id))
             request = self._request(room, source, message, line, seen_at)
             return await self._run(room, replace(request, overheard=not addressed))
         elif addressed and not line.bare:
             replies = [EDITED]
-        self._sender.send_replies(room, sender, source["event_id"], message.thread, replies)
+        self.sender.send_replies(room, sender, source["event_id"], message.thread, replies)
 
     async def _handle_reaction(self, room: Room, source: Json, seen_at: float) -> None:
         """Treat 👍 or 👎 on one of the bot's messages as a yes or no to it."""
         _, target, emoji = relations(source.get("content"))
-        if yes_or_no(emoji or "") is None or not is_allowed(source["sender"], self._allow):
+        if yes_or_no(emoji or "") is None or not is_allowed(source["sender"], self.allow):
             return
         if asking := await self._own_event(room, target):
             message = TextMessage(str(emoji), relations(asking.get("content")).thread, target)
@@ -109,14 +102,12 @@ class MessageHandler:
     async def _run(self, room: Room, request: Request, *, quoted: bool = True) -> None:
         """Start a command. Returns when it has finished, or has only slow read-only work left."""
         released = asyncio.Event()
-        request = replace(
-            request, release=partial(asyncio.get_running_loop().call_soon_threadsafe, released.set)
-        )
+        release = partial(asyncio.get_running_loop().call_soon_threadsafe, released.set)
 
         async def answer() -> None:
             try:
-                replies = list(await self._host.handle(request))
-                self._sender.send_replies(
+                replies = list(await self.host.handle(replace(request, release=release)))
+                self.sender.send_replies(
                     room, request.sender.id, request.event_id, request.place.thread, replies, quoted=quoted
                 )
             finally:
@@ -129,10 +120,10 @@ class MessageHandler:
         """The event's JSON, or None. Each missing key is waited for once and reported once."""
         if not isinstance(event, nio.MegolmEvent):
             return dict(event.source)
-        origin, allowed = (room.id, event.sender), is_allowed(event.sender, self._allow)
+        origin, allowed = (room.id, event.sender), is_allowed(event.sender, self.allow)
         awaited = allowed and self._missing_keys.get(origin) != event.session_id
-        deadline = arrived + self._client.timings.key_wait if awaited else 0
-        source = await self._encryption.decrypt(event, deadline)
+        deadline = arrived + self.client.timings.key_wait if awaited else 0
+        source = await self.encryption.decrypt(event, deadline)
         if source is None and allowed:
             log.warning("Could not decrypt a message from %s in %s.", event.sender, room.id)
             self._missing_keys[origin] = event.session_id
@@ -146,45 +137,44 @@ class MessageHandler:
         Returns whether they were told.
         """
         sender, link = event.sender, relations(event.source.get("content"))
-        if self._direct_rooms.is_direct(room, sender) or (
+        if self.direct_rooms.is_direct(room, sender) or (
             not link.reaction and await self._own_event(room, link.reply_to)
         ):
             notice = Message(parts("I could not decrypt this message. ", SEND_AGAIN), ok=False)
-            self._sender.send_replies(
+            self.sender.send_replies(
                 room, sender, event.event_id, link.thread, [notice], quoted=not link.reaction
             )
             queue = room.id
-        elif await self._host.plays_in(room.user(sender), room.id):
+        elif await self.host.plays_in(room.user(sender), room.id):
             where = Link(room.place(link.thread), "a room where you play")
             notice = Message(parts("I could not decrypt a message of yours in ", where, ". ", SEND_AGAIN))
-            self._sender.send_direct(sender, notice, event.event_id)
+            self.sender.send_direct(sender, notice, event.event_id)
             queue = sender
         else:
             return False
         # The sync position is saved only after this wait, so a restart cannot lose the notice.
-        await self._sender.flush(queue, self._client.timings.decryption_notice_wait)
+        await self.sender.flush(queue, self.client.timings.decryption_notice_wait)
         return True
 
     async def _own_event(self, room: Room, event_id: str | None) -> Json | None:
         """Fetch an event. Returns None unless the bot sent it."""
         if event_id is None:
             return None
-        endpoint = path("rooms", room.id, "event", event_id)
-        found = await retry(self._client.timings, self._client.lookup, endpoint)
-        return found if found.get("sender") == self._client.user_id else None
+        found = await self.client.retry(self.client.lookup, path("rooms", room.id, "event", event_id))
+        return found if found.get("sender") == self.client.user_id else None
 
     def _request(
         self, room: Room, source: Json, message: TextMessage, line: CommandText, seen_at: float
     ) -> Request:
         sender = source["sender"]
-        text, people = self._recognizer.people(line.text, room, self._client.user_id)
+        text, people = self._recognizer.people(line.text, room, self.client.user_id)
         age = max(0.0, time.time() - source["origin_server_ts"] / 1000)
         # The timestamp comes from the sender's homeserver, whose clock may be slow.
-        sent_at = max(self._host.now() - age, seen_at)
+        sent_at = max(self.host.now() - age, seen_at)
         return Request(
             event_id=source["event_id"],
             sender=room.user(sender),
-            place=room.place(message.thread, direct=self._direct_rooms.is_direct(room, sender)),
+            place=room.place(message.thread, direct=self.direct_rooms.is_direct(room, sender)),
             call=text,
             sent_at=sent_at,
             people=people,

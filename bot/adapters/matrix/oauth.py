@@ -102,10 +102,8 @@ class AuthServer:
             code = await self._post("device_authorization", DeviceCode, data=form)
         except OAuthError as error:
             raise PlatformError(f"The homeserver would not begin a login ({error}). Ask its admin.") from None
-        if not (
-            web.is_secure(code.verification_uri_complete or code.verification_uri)
-            and code.user_code.isprintable()
-        ):
+        link = code.verification_uri_complete or code.verification_uri
+        if not (web.is_secure(link) and code.user_code.isprintable()):
             raise PlatformError("The homeserver's login page has no HTTPS address. Tell its admin.")
         return code
 
@@ -196,6 +194,5 @@ class TokenRefresher:
             tokens = await service.refresh(grant.client_id, grant.refresh_token)
         except (OAuthError, PlatformError):
             raise MatrixError("the homeserver has ended the bot's login", 401) from None
-        return replace(
-            grant, access_token=tokens.access_token, refresh_token=tokens.refresh_token or grant.refresh_token
-        )
+        refresh_token = tokens.refresh_token or grant.refresh_token
+        return replace(grant, access_token=tokens.access_token, refresh_token=refresh_token)

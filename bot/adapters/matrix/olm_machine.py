@@ -212,9 +212,8 @@ class OlmMachine(Olm):  # type: ignore[misc]
         return {**source, "type": payload["type"], "content": relation | payload["content"]}
 
     def _session(self, room_id: str, session_id: str, sender: str) -> Any:
-        given = [
-            each[session_id] for each in self.inbound_group_store[room_id].values() if session_id in each
-        ]
+        by_sender_key = self.inbound_group_store[room_id]
+        given = [sessions[session_id] for sessions in by_sender_key.values() if session_id in sessions]
         if not given:
             raise MissingRoomKey("its key has not come")
         devices = [device.keys for device in self.device_store[sender].values()]

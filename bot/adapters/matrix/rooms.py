@@ -18,6 +18,7 @@ ENCRYPTION = "m.room.encryption"
 ENCRYPTED = "m.room.encrypted"
 MESSAGE = "m.room.message"
 REACTION = "m.reaction"
+STATE_TYPES = [CREATE, ENCRYPTION, POWER_LEVELS, MEMBER, TOMBSTONE]
 VERSIONS_WITH_ORDINARY_CREATORS = {str(number) for number in range(1, 12)}
 
 
@@ -78,10 +79,8 @@ class Room:
             self.invited.add(user_id)
         if membership in ("join", "invite"):
             # JSON can hold half of a surrogate pair, which could be neither stored nor sent.
-            shown = (
-                " ".join(shown.encode(errors="replace").decode().split()) if isinstance(shown, str) else ""
-            )
-            self.members[user_id] = shown or localpart(user_id)
+            shown = shown.encode(errors="replace").decode() if isinstance(shown, str) else ""
+            self.members[user_id] = " ".join(shown.split()) or localpart(user_id)
         else:
             self.members.pop(user_id, None)
 

@@ -77,9 +77,8 @@ def read_seed(recovery_key: str, description: Json, copy: Json) -> bytes:
         iv, encrypted, mac = (_from_base64(copy[name]) for name in ("iv", "ciphertext", "mac"))
         if not hmac.compare_digest(hmac.digest(mac_key, encrypted, "sha256"), mac):
             raise RecoveryError(WRONG if _decoded(recovery_key) else WRONG_PHRASE)
-        seed = _from_base64(
-            AES.new(cipher_key, AES.MODE_CTR, nonce=b"", initial_value=iv).decrypt(encrypted).decode()
-        )
+        cipher = AES.new(cipher_key, AES.MODE_CTR, nonce=b"", initial_value=iv)
+        seed = _from_base64(cipher.decrypt(encrypted).decode())
     except (KeyError, TypeError, ValueError, AttributeError):
         raise RecoveryError(DAMAGED) from None
     if len(seed) != KEY_BYTES:

@@ -2,16 +2,16 @@
 
 import asyncio
 import logging
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
 from functools import partial
 
 from cachetools import LRUCache
 
 from bot.adapters.matrix.client import MatrixClient, MatrixError
 from bot.adapters.matrix.direct_rooms import DirectRooms
-from bot.adapters.matrix.encryption import Encryption
-from bot.adapters.matrix.event_sender import EventSender
+from bot.adapters.matrix.event_sender import Destination, EventSender
 from bot.adapters.matrix.rate_limit import SendPriority
-from bot.adapters.matrix.retry import retry
 from bot.adapters.matrix.rooms import PLATFORM, Room, Rooms
 from bot.adapters.matrix.task_queues import TaskQueues
 from bot.chat.interfaces import DeliveryError, Host
@@ -28,48 +28,35 @@ NOT_SENT_PRIVATELY = Message(
 )
 
 
+@dataclass
 class MatrixSender:
-    def __init__(
-        self,
-        client: MatrixClient,
-        encryption: Encryption,
-        rooms: Rooms,
-        direct_rooms: DirectRooms,
-        host: Host,
-    ) -> None:
-        self._client = client
-        self._rooms = rooms
-        self._direct_rooms = direct_rooms
-        self._host = host
-        self._events = EventSender(client, encryption)
-        self.replies = TaskQueues()
-        self.last_event: LRUCache[str, str] = LRUCache(ROOMS_REMEMBERED)
-        """The bot's latest event in each room."""
+    client: MatrixClient
+    events: EventSender
+    rooms: Rooms
+    direct_rooms: DirectRooms
+    host: Host
+    replies: TaskQueues = field(default_factory=TaskQueues)
+    last_event: LRUCache[str, str] = field(default_factory=lambda: LRUCache(ROOMS_REMEMBERED))
+    """The bot's latest event in each room."""
 
     async def announce(self, to: Place | User, message: Message, key: str) -> str:
         room = None
         try:
-            room, thread = await self._destination(to)
-            alert = isinstance(to, User) or to.direct
-            sent = await self._events.post(
-                room, message, key, SendPriority.ANNOUNCEMENT, thread=thread, alert=alert
-            )
+            destination = await self._destination(to)
+            room, alert = destination.room, isinstance(to, User) or to.direct
+            sent = await self.events.post(destination, message, key, SendPriority.ANNOUNCEMENT, alert=alert)
         except MatrixError as error:
-            raise self._events.delivery_error(error, room) from None
+            raise self.events.delivery_error(error, room) from None
         await self._record_sent(room, message, sent)
         return sent[0]
 
-    def send_to_room(
-        self, room: Room, message: Message, key: str, thread: str | None = None, reply_to: str | None = None
-    ) -> None:
+    def send_to_room(self, to: Destination, message: Message, key: str) -> None:
         """Queue a message behind the room's other replies."""
-        if self._has_space(room.id):
-            self.replies.add(partial(self._reply, room, message, key, thread, reply_to), room.id)
+        self._queue(to.room.id, partial(self._reply, to, message, key))
 
     def send_direct(self, user_id: str, message: Message, key: str) -> None:
         """Queue a direct message."""
-        if self._has_space(user_id):
-            self.replies.add(partial(self._send_direct, user_id, message, key), user_id)
+        self._queue(user_id, partial(self._send_direct, user_id, message, key))
 
     def send_replies(
         self,
@@ -82,47 +69,41 @@ class MatrixSender:
         quoted: bool = True,
     ) -> None:
         """Queue the replies to one event. A reaction cannot be `quoted`, as clients could not show that."""
-        direct, reply_to = self._direct_rooms.is_direct(room, user_id), event_id if quoted else None
+        to = Destination(room, thread, event_id if quoted else None)
         for number, message in enumerate(messages):
             key = f"{event_id} {number}"
-            if message.privacy is Privacy.SECRET and not direct:
-                notify_room = partial(
-                    self.send_to_room, room, key=f"{event_id} pointer", thread=thread, reply_to=reply_to
-                )
-                queue, work = user_id, partial(self._reply_privately, user_id, message, key, notify_room)
+            if message.privacy is Privacy.SECRET and not self.direct_rooms.is_direct(room, user_id):
+                notify_room = partial(self.send_to_room, to, key=f"{event_id} pointer")
+                self._queue(user_id, partial(self._reply_privately, user_id, message, key, notify_room))
             elif message.sign and quoted:
-                queue, work = room.id, partial(self._react, room, event_id, message.sign)
+                react = partial(self.events.react, room, event_id, message.sign)
+                self._queue(room.id, partial(self.client.retry, react))
             else:
-                queue, work = room.id, partial(self._reply_to, user_id, room, message, key, thread, reply_to)
-            if self._has_space(queue):
-                self.replies.add(work, queue)
+                self._queue(room.id, partial(self._reply_to, user_id, to, message, key))
 
     async def flush(self, room_or_user: str, seconds: float) -> None:
         """Wait up to `seconds` for the replies now queued for a room or a user to be sent."""
         await asyncio.wait([self.replies.add(partial(asyncio.sleep, 0), room_or_user)], timeout=seconds)
 
-    def _has_space(self, queue: str) -> bool:
+    def _queue(self, queue: str, work: Callable[[], Awaitable[object]]) -> None:
         if self.replies.waiting[queue] < MAX_WAITING_REPLIES:
-            return True
-        log.warning("Dropped a reply for %s, where %d are waiting.", queue, MAX_WAITING_REPLIES)
-        return False
+            self.replies.add(work, queue)
+        else:
+            log.warning("Dropped a reply for %s, where %d are waiting.", queue, MAX_WAITING_REPLIES)
 
-    async def _destination(self, to: Place | User) -> tuple[Room, str | None]:
-        if not self._client.next_batch:
+    async def _destination(self, to: Place | User) -> Destination:
+        if not self.client.next_batch:
             raise DeliveryError("Matrix is not connected")
         if isinstance(to, User):
-            if self._direct_rooms.has_left(to.id):
+            if self.direct_rooms.has_left(to.id):
                 raise DeliveryError("they have left our direct chat", gone=True)
-            return await self._direct_rooms.open(to.id), None
-        room = self._rooms.get(to.channel)
+            return Destination(await self.direct_rooms.open(to.id))
+        room = self.rooms.get(to.channel)
         if room is None:
             raise DeliveryError("I am not in the room", gone=True, advice="Ask a moderator to invite me.")
-        if upgraded := self._rooms.upgrade_of(room):
-            return upgraded, None
-        return room, to.thread
-
-    async def _react(self, room: Room, event_id: str, emoji: str) -> None:
-        await retry(self._client.timings, self._events.react, room, event_id, emoji)
+        if upgraded := self.rooms.upgrade_of(room):
+            return Destination(upgraded)
+        return Destination(room, to.thread)
 
     async def _reply_privately(
         self, user_id: str, message: Message, key: str, notify_room: partial[None]
@@ -137,54 +118,35 @@ class MatrixSender:
             notify_room(SENT_PRIVATELY)
 
     async def _send_direct(self, user_id: str, message: Message, key: str) -> Room:
-        room = await retry(self._client.timings, self._direct_rooms.open, user_id)
-        await self._reply(room, message, key, alert=True)
+        room = await self.client.retry(self.direct_rooms.open, user_id)
+        await self._reply(Destination(room), message, key, alert=True)
         return room
 
-    async def _reply_to(
-        self, user_id: str, room: Room, message: Message, key: str, thread: str | None, reply_to: str | None
-    ) -> None:
+    async def _reply_to(self, user_id: str, to: Destination, message: Message, key: str) -> None:
         """Reply in the room or, if the room refuses the reply, by direct message."""
         try:
-            await self._reply(room, message, key, thread, reply_to)
+            await self._reply(to, message, key)
         except MatrixError as error:
-            failure = self._events.delivery_error(error, room)
-            if failure.passing or self._direct_rooms.is_direct(room, user_id):
+            failure = self.events.delivery_error(error, to.room)
+            if failure.passing or self.direct_rooms.is_direct(to.room, user_id):
                 raise
-            self.send_direct(user_id, redirected(message, room.place(), failure.explained), key)
+            self.send_direct(user_id, redirected(message, to.room.place(), failure.explained), key)
 
-    async def _reply(
-        self,
-        room: Room,
-        message: Message,
-        key: str,
-        thread: str | None = None,
-        reply_to: str | None = None,
-        *,
-        alert: bool = False,
-    ) -> None:
+    async def _reply(self, to: Destination, message: Message, key: str, *, alert: bool = False) -> None:
         """Send a reply. If it has files and fails, send it again as plain text."""
-        post = partial(
-            self._events.post,
-            room,
-            key=key,
-            priority=SendPriority.REPLY,
-            thread=thread,
-            reply_to=reply_to,
-            alert=alert,
-        )
+        post = partial(self.events.post, to, key=key, priority=SendPriority.REPLY, alert=alert)
         try:
-            sent = await retry(self._client.timings, post, message)
+            sent = await self.client.retry(post, message)
         except MatrixError as error:
-            failure = self._events.delivery_error(error, room)
+            failure = self.events.delivery_error(error, to.room)
             if failure.gone or not message.files:
                 raise
-            log.warning("A reply in %s goes without its files: %s.", room.id, error)
-            sent = await retry(self._client.timings, post, plain_text(message, failure.explained))
-        await self._record_sent(room, message, sent)
+            log.warning("A reply in %s goes without its files: %s.", to.room.id, error)
+            sent = await self.client.retry(post, plain_text(message, failure.explained))
+        await self._record_sent(to.room, message, sent)
 
     async def _record_sent(self, room: Room, message: Message, sent: list[str]) -> None:
         """Tell the host of each event of a message, since people may reply to any of them."""
         self.last_event[room.id] = sent[-1]
         for event_id in sent:
-            await self._host.posted(PLATFORM, event_id, message)
+            await self.host.posted(PLATFORM, event_id, message)

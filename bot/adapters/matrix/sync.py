@@ -15,6 +15,7 @@ from bot.adapters.matrix.client import MatrixError, path
 from bot.adapters.matrix.direct_rooms import DirectRooms
 from bot.adapters.matrix.encryption import Encryption
 from bot.adapters.matrix.erasure import UserEraser
+from bot.adapters.matrix.event_sender import Destination, EventSender
 from bot.adapters.matrix.invites import Invites
 from bot.adapters.matrix.login import Login
 from bot.adapters.matrix.message_handler import MessageHandler
@@ -42,16 +43,17 @@ class SyncLoop:
     def __init__(self, account: MatrixAccount, allow: frozenset[str], host: Host) -> None:
         self._timings = account.client.timings
         self._host = host
-        self._client = client = account.client
+        self.client = client = account.client
         self._encryption = encryption = Encryption(client)
         self._rooms = rooms = Rooms()
         self._direct_rooms = direct_rooms = DirectRooms(client, rooms)
-        self.sender = MatrixSender(client, encryption, rooms, direct_rooms, host)
+        events = EventSender(client, encryption)
+        self.sender = MatrixSender(client, events, rooms, direct_rooms, host)
         self._login = Login(account, encryption)
         self._invites = Invites(client, rooms, direct_rooms, host, allow)
         self._handler = MessageHandler(client, encryption, direct_rooms, self.sender, host, allow)
         self._eraser = UserEraser(encryption, rooms, direct_rooms, self._invites, self.sender, host)
-        self._verifications = VerificationDecliner(client, encryption)
+        self._verifications = VerificationDecliner(client, events)
         self._timelines = TimelineQueue(client)
         self._work = TaskQueues()
         self._position: str | None = None
@@ -65,16 +67,11 @@ class SyncLoop:
         """The rooms last reported as unavailable. None forces a first report, to clear an earlier run's."""
 
     @property
-    def user_id(self) -> str:
-        """The bot's user id, or empty before it has logged in."""
-        return str(self._client.user_id or "")
-
-    @property
     def _position_key(self) -> str:
-        return f"position {self._client.user_id}"
+        return f"position {self.client.user_id}"
 
     async def listen(self) -> None:
-        self._client.background.start(self._encryption.exchange_keys())
+        self.client.background.start(self._encryption.exchange_keys())
         failures = 0
         while True:
             try:
@@ -100,7 +97,7 @@ class SyncLoop:
         await self._handler.commands.close()
         await self.sender.replies.close(self._timings.work_at_stop)
         await self._invites.tasks.close()
-        await self._client.close()
+        await self.client.close()
         self._encryption.close()
 
     async def forget(self, user_id: str) -> None:
@@ -114,11 +111,11 @@ class SyncLoop:
     async def _log_in(self) -> None:
         await self._login.establish()
         await self._direct_rooms.load()
-        self._handler.upload_limit = await self._client.upload_limit() or self._handler.upload_limit
+        self._handler.upload_limit = await self.client.upload_limit() or self._handler.upload_limit
         self._position = self._position or await self._host.recall(PLATFORM, self._position_key)
         await self._invites.resume()
         self._logged_in = True
-        log.info("Connected to Matrix as %s.", self._client.user_id)
+        log.info("Connected to Matrix as %s.", self.client.user_id)
 
     async def _recover(self, error: Exception, pause: float) -> None:
         self._connected = False
@@ -159,7 +156,7 @@ class SyncLoop:
             event.server_timestamp
             for joined in response.joined.values()
             for event in joined.events
-            if server_of(event.sender) == server_of(self.user_id)
+            if server_of(event.sender) == server_of(self.client.user_id)
         ]
         return self._host.now() - max(0.0, time.time() - max(stamps) / 1000) if stamps else 0.0
 
@@ -172,13 +169,13 @@ class SyncLoop:
         query |= {} if self._has_state else {"full_state": "true"}
         seconds = wait + self._timings.sync_overdue if self._has_state else self._timings.long_request_timeout
         try:
-            answer = await self._client.call("GET", f"{path('sync')}?{urlencode(query)}", timeout=seconds)
+            answer = await self.client.call("GET", f"{path('sync')}?{urlencode(query)}", timeout=seconds)
         except MatrixError as error:
             if error.status == 400 and not error.retryable and self._position:
                 log.warning("The homeserver does not know the bot's sync position. Starting from now.")
-                self._position, self._client.next_batch, self._has_state = None, "", False
+                self._position, self.client.next_batch, self._has_state = None, "", False
             raise
-        return read_sync(answer, self.user_id)
+        return read_sync(answer, self.client.user_id)
 
     async def _apply(self, response: SyncResponse) -> None:
         for message in await self._encryption.receive_sync(response.keys):
@@ -196,7 +193,7 @@ class SyncLoop:
                 update = TimelineUpdate(
                     room_id,
                     joined,
-                    me=self.user_id,
+                    me=self.client.user_id,
                     since=self._position,
                     was_in=was_in,
                     partner=self._direct_rooms.partner(room),
@@ -205,7 +202,7 @@ class SyncLoop:
                     invited_at=self._invited_at.pop(room_id, 0.0),
                 )
                 self._timelines.add(update)
-        self._client.next_batch = response.position
+        self.client.next_batch = response.position
         for room_id, invitation in response.invited.items():
             self._invited_at[room_id] = self._seen_at
             await self._invites.invited(room_id, invitation)
@@ -217,12 +214,12 @@ class SyncLoop:
             if room := self._rooms.get(update.room_id):
                 streams.setdefault(room.id, []).extend((room, event) for event in events)
                 if update.incomplete:
-                    self.sender.send_to_room(room, MISSED, f"missed {update.since}")
+                    self.sender.send_to_room(Destination(room), MISSED, f"missed {update.since}")
         merged = heapq.merge(*streams.values(), key=lambda pair: pair[1].server_timestamp)
         return [task for room, event in merged if (task := self._start(room, event))]
 
     def _start(self, room: Room, event: Event) -> asyncio.Task[None] | None:
-        source, me = event.source, self._client.user_id
+        source, me = event.source, self.client.user_id
         if timeline.is_join(event, me):
             return self._work.add(partial(self._on_join, room, source["event_id"]), room.id)
         if source["type"] == TOMBSTONE and source.get("state_key") == "":
@@ -239,8 +236,8 @@ class SyncLoop:
     async def _on_join(self, room: Room, event_id: str) -> None:
         log.info("Joined %s.", room.id)
         moved = await self._invites.follow_upgrade(self._rooms.get(room.predecessor))
-        if not moved and self._client.user_id not in room.creators:
-            self.sender.send_to_room(room, self._host.introduction(), event_id)
+        if not moved and self.client.user_id not in room.creators:
+            self.sender.send_to_room(Destination(room), self._host.introduction(), event_id)
 
     async def _save_progress(
         self, tasks: list[asyncio.Task[None]], position: str | None, at: float, deferred: frozenset[str]

@@ -74,9 +74,8 @@ def _event(room_id: str, source: object) -> Any | None:
     content = source["content"]
     if source["type"] != ENCRYPTED or "redacted_because" in source["unsigned"]:
         return nio.Event(source)
-    if content.get("algorithm") != MEGOLM or not (
-        name(content, "ciphertext") and name(content, "session_id")
-    ):
+    complete = name(content, "ciphertext") and name(content, "session_id")
+    if content.get("algorithm") != MEGOLM or not complete:
         return None
     event = nio.MegolmEvent(source, name(content, "device_id"), content["ciphertext"], MEGOLM, room_id)
     event.session_id = content["session_id"]

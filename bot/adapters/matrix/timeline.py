@@ -10,16 +10,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from bot.adapters.matrix.client import MatrixClient, MatrixError, path
-from bot.adapters.matrix.rooms import (
-    CREATE,
-    ENCRYPTED,
-    ENCRYPTION,
-    MEMBER,
-    MESSAGE,
-    POWER_LEVELS,
-    REACTION,
-    TOMBSTONE,
-)
+from bot.adapters.matrix.rooms import ENCRYPTED, MEMBER, MESSAGE, REACTION, STATE_TYPES
 from bot.adapters.matrix.sync_response import JoinedRoom, read_events
 from bot.adapters.matrix.untrusted import Json, at, items, name
 from bot.tasks import stop
@@ -35,19 +26,14 @@ Its added `seen_at` is the latest host's time at which the homeserver surely did
 PAGE = 100
 PAGES_BACK = 5
 """How many pages of history the bot searches for its invitation to a direct chat."""
-STATE_TYPES = [CREATE, ENCRYPTION, POWER_LEVELS, MEMBER, TOMBSTONE]
 EVENT_FILTER = {"types": [MESSAGE, REACTION, ENCRYPTED, *STATE_TYPES]}
 NOTHING = {"not_types": ["*"]}
 
 
 def sync_filter(*, first_ever: bool) -> dict[str, Any]:
     timeline = {**EVENT_FILTER, "limit": 1 if first_ever else 20}
-    room = {
-        "timeline": timeline,
-        "state": {"types": STATE_TYPES},
-        "ephemeral": NOTHING,
-        "account_data": NOTHING,
-    }
+    state = {"types": STATE_TYPES}
+    room = {"timeline": timeline, "state": state, "ephemeral": NOTHING, "account_data": NOTHING}
     return {"presence": NOTHING, "account_data": NOTHING, "room": room}
 
 
@@ -57,9 +43,8 @@ def _is_membership(event: Event, user_id: str) -> bool:
 
 def is_join(event: Event, user_id: str) -> bool:
     """Whether the user joins with this event. A change of name is a `join` too."""
-    now, before = (
-        at(event.source, *where, "membership") for where in (["content"], ["unsigned", "prev_content"])
-    )
+    now = at(event.source, "content", "membership")
+    before = at(event.source, "unsigned", "prev_content", "membership")
     return _is_membership(event, user_id) and now == "join" and before != "join"
 
 

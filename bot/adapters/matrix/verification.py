@@ -5,9 +5,7 @@ from functools import partial
 from uuid import uuid4
 
 from bot.adapters.matrix.client import MatrixClient, path
-from bot.adapters.matrix.encryption import Encryption
-from bot.adapters.matrix.event_sender import send_event
-from bot.adapters.matrix.retry import retry
+from bot.adapters.matrix.event_sender import EventSender
 from bot.adapters.matrix.rooms import Room
 from bot.adapters.matrix.task_queues import TaskQueues
 from bot.adapters.matrix.untrusted import Json, at, name
@@ -22,9 +20,9 @@ MAX_WAITING = 5
 
 
 class VerificationDecliner:
-    def __init__(self, client: MatrixClient, encryption: Encryption) -> None:
+    def __init__(self, client: MatrixClient, events: EventSender) -> None:
         self._client = client
-        self._encryption = encryption
+        self._events = events
         self.tasks = TaskQueues()
 
     def decline_to_device(self, message: Json) -> None:
@@ -35,21 +33,18 @@ class VerificationDecliner:
             content = {"code": code, "reason": REASON, "transaction_id": transaction}
             endpoint = path("sendToDevice", CANCEL, uuid4().hex)
             send = partial(self._client.call, "PUT", endpoint, {"messages": {sender: {device: content}}})
-            self.tasks.add(lambda: retry(self._client.timings, send), sender)
+            self.tasks.add(lambda: self._client.retry(send), sender)
 
     def decline_in_room(self, room: Room, event: Json) -> None:
         """If this decrypted event asks to verify the bot, cancel the verification."""
         asked = at(event, "content", "msgtype"), at(event, "content", "to")
         if asked == (REQUEST, self._client.user_id) and self._admit(event["sender"]):
-            send = partial(self._cancel, room, event["event_id"])
-            self.tasks.add(lambda: retry(self._client.timings, send), event["sender"])
+            link = {"rel_type": "m.reference", "event_id": event["event_id"]}
+            content = {"code": CODES[REQUEST], "reason": REASON, "m.relates_to": link}
+            send = partial(self._events.send_event, room, CANCEL, content, f"cancel {event['event_id']}")
+            self.tasks.add(lambda: self._client.retry(send), event["sender"])
 
     def _admit(self, sender: str) -> bool:
         admitted = self.tasks.waiting[sender] < MAX_WAITING
         log.info("%s a request from %s to verify the bot.", "Declined" if admitted else "Ignored", sender)
         return admitted
-
-    async def _cancel(self, room: Room, event_id: str) -> None:
-        link = {"rel_type": "m.reference", "event_id": event_id}
-        content = {"code": CODES[REQUEST], "reason": REASON, "m.relates_to": link}
-        await send_event(self._client, self._encryption, room, CANCEL, content, f"cancel {event_id}")

@@ -7,6 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from bot.adapters.matrix.client import MatrixClient
 from bot.adapters.matrix.direct_rooms import DirectRooms
 from bot.adapters.matrix.invites import PENDING, Invites
 from bot.adapters.matrix.rooms import TOMBSTONE, Room, Rooms
@@ -19,6 +20,7 @@ class SlowServerAndHost:
 
     user_id = "@bot:example.test"
     timings = MatrixTimings()
+    retry = MatrixClient.retry
 
     def __init__(self, seed, stored=None):
         self.rng = random.Random(seed)
