@@ -97,10 +97,6 @@ class DiscordClient(discord.Client):
         ) as response:
             await response.json()
 
-    def is_unavailable(self, server_id: str) -> bool:
-        server = self.get_guild(int(server_id))
-        return server is not None and server.unavailable
-
     async def _on_response(self, _: object, __: object, ended: aiohttp.TraceRequestEndParams) -> None:
         self._request_failed |= ended.response.status >= HTTPStatus.INTERNAL_SERVER_ERROR
 

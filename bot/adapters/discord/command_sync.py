@@ -21,37 +21,35 @@ _FIELDS = (
 )
 
 
-class CommandSync:
-    def __init__(self, client: DiscordClient, slash: Slash) -> None:
-        self._client = client
-        self._slash = slash
-        self.attempted = asyncio.Event()
+async def sync_commands(
+    client: DiscordClient, slash: Slash, application: discord.AppInfo, attempted: asyncio.Event
+) -> None:
+    """Retry until the sync succeeds. Meanwhile the commands that Discord already has go on working."""
+    for failures in itertools.count():
+        wait = client.timings.command_sync_retry.pause(failures)
+        try:
+            return await shielded(asyncio.create_task(_sync(client, slash, application)))
+        except Exception as error:
+            note = "The slash commands could not be declared: %s. Trying again in %.0f s."
+            log.warning(note, describe(error), wait, exc_info=not isinstance(error, REQUEST_ERRORS))
+        finally:
+            attempted.set()
+        await asyncio.sleep(wait)
 
-    async def run(self, application: discord.AppInfo) -> None:
-        """Retry until the sync succeeds. Meanwhile the commands that Discord already has go on working."""
-        for failures in itertools.count():
-            wait = self._client.timings.command_sync_retry.pause(failures)
-            try:
-                return await shielded(asyncio.create_task(self._sync(application)))
-            except Exception as error:
-                note = "The slash commands could not be declared: %s. Trying again in %.0f s."
-                log.warning(note, describe(error), wait, exc_info=not isinstance(error, REQUEST_ERRORS))
-            finally:
-                self.attempted.set()
-            await asyncio.sleep(wait)
 
-    async def _sync(self, application: discord.AppInfo) -> None:
-        wanted = self._slash.declarations(user_installs=application.user_integration_config is not None)
-        async with self._client.rate_limited():
-            declared = await self._client.http.get_global_commands(application.id)
-        self._store_ids(declared)
-        if _by_name(declared) != _by_name(wanted):
-            async with self._client.rate_limited():
-                self._store_ids(await self._client.http.bulk_upsert_global_commands(application.id, wanted))
-            log.info("Declared the slash commands.")
+async def _sync(client: DiscordClient, slash: Slash, application: discord.AppInfo) -> None:
+    wanted = slash.declarations(user_installs=application.user_integration_config is not None)
+    async with client.rate_limited():
+        declared = await client.http.get_global_commands(application.id)
+    slash.ids = _ids(declared)
+    if _by_name(declared) != _by_name(wanted):
+        async with client.rate_limited():
+            slash.ids = _ids(await client.http.bulk_upsert_global_commands(application.id, wanted))
+        log.info("Declared the slash commands.")
 
-    def _store_ids(self, declared: Iterable[Mapping[str, Any]]) -> None:
-        self._slash.ids = {command["name"]: str(command["id"]) for command in declared}
+
+def _ids(commands: Iterable[Mapping[str, Any]]) -> dict[str, str]:
+    return {command["name"]: str(command["id"]) for command in commands}
 
 
 def _by_name(commands: Iterable[Mapping[str, Any]]) -> dict[str, object]:

@@ -16,12 +16,10 @@ _ID = re.compile(r"[0-9]+\|(-?[0-9]+)?\|(.+)", re.DOTALL)
 
 def view(buttons: Sequence[Choice], menu: Sequence[Choice]) -> discord.ui.View:
     controls = discord.ui.View(timeout=None)
-    options = [
-        discord.SelectOption(
-            label=label, value=id_, description=limits.clipped(choice.detail, limits.LABEL) or None
-        )
-        for id_, label, choice in _fitted(menu)[: limits.CHOICES]
-    ]
+    options = []
+    for id_, label, choice in _fitted(menu)[: limits.CHOICES]:
+        description = limits.clipped(choice.detail, limits.LABEL) or None
+        options.append(discord.SelectOption(label=label, value=id_, description=description))
     if options:
         controls.add_item(discord.ui.Select(custom_id="menu", placeholder="Choose…", options=options))
     for id_, label, choice in _fitted(buttons)[: limits.BUTTONS_A_ROW * (limits.ROWS - bool(options))]:

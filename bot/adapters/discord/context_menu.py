@@ -25,18 +25,13 @@ async def challenge_menu(interaction: Interaction, user_id: str) -> Message:
     elif opponent.id == str(interaction.user.id):
         word, question = "solo", "That is you, so you would play both sides. Which game?"
     else:
-        word, question = (
-            mention,
-            f"Which game do you want to play against {opponent.nickname or opponent.name}?",
-        )
-    return Message(
-        parts(question, " To choose the clock or your colour too, use ", Typed(CHALLENGE_COMMAND), "."),
-        privacy=Privacy.QUIET,
-        menu=tuple(
-            Choice(each.name, f"{CHALLENGE_COMMAND} {each.id} {word}", detail=each.summary)
-            for each in VARIANTS
-        ),
+        name = opponent.nickname or opponent.name
+        word, question = mention, f"Which game do you want to play against {name}?"
+    text = parts(question, " To choose the clock or your colour too, use ", Typed(CHALLENGE_COMMAND), ".")
+    menu = tuple(
+        Choice(each.name, f"{CHALLENGE_COMMAND} {each.id} {word}", detail=each.summary) for each in VARIANTS
     )
+    return Message(text, privacy=Privacy.QUIET, menu=menu)
 
 
 def render_call(message: Mapping[str, Any]) -> Call:

@@ -88,9 +88,8 @@ async def stay_connected(
     while True:
         socket, began = None, time.monotonic()
         try:
-            socket = client.ws = await _open(
-                client, last if began - lost_at < timings.resume_within else None
-            )
+            resumable = last if began - lost_at < timings.resume_within else None
+            socket = client.ws = await _open(client, resumable)
             socket.now = now
             while True:
                 await socket.poll_event()

@@ -95,9 +95,8 @@ class InteractionHandler:
         if data.get("type") == discord.AppCommandType.user.value:
             return [await challenge_menu(interaction, data["target_id"])]
         request = await request_of(interaction, self._slash, self._modals, sent_at)
-        replies = await self._host.handle(
-            replace(request, release=partial(self._unhandled.pop, interaction.id, None))
-        )
+        release = partial(self._unhandled.pop, interaction.id, None)
+        replies = await self._host.handle(replace(request, release=release))
         if not request.cannot_post and (notice := permission_notice(interaction)):
             return [*replies, Message((notice,), privacy=Privacy.QUIET)]
         return replies
@@ -131,6 +130,5 @@ class InteractionHandler:
         _, option = self._slash.read(interaction.data or {})
         if option is None or not await self._is_allowed(interaction):
             return []
-        return await self._host.suggest(
-            await request_of(interaction, self._slash, self._modals, sent_at), option
-        )
+        request = await request_of(interaction, self._slash, self._modals, sent_at)
+        return await self._host.suggest(request, option)

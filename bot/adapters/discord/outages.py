@@ -10,6 +10,7 @@ import asyncio
 import logging
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass, field
 from typing import NoReturn
 
 from bot.adapters.discord.client import PLATFORM, DiscordClient
@@ -20,19 +21,16 @@ from bot.chat.interfaces import Host
 log = logging.getLogger(__name__)
 
 
+@dataclass
 class OutageMonitor:
-    def __init__(
-        self, client: DiscordClient, host: Host, guilds: GuildMonitor, handled_until: Callable[[float], float]
-    ) -> None:
-        self._client = client
-        self._host = host
-        self._timings = client.timings
-        self._guilds = guilds
-        self._handled_until = handled_until
-        self._socket: GatewaySocket | None = None
-        self._connected = asyncio.Event()
-        self._up = False
-        self._reported: tuple[Heartbeat, float] | None = None
+    client: DiscordClient
+    host: Host
+    guilds: GuildMonitor
+    handled_until: Callable[[float], float]
+    _socket: GatewaySocket | None = None
+    _connected: asyncio.Event = field(default_factory=asyncio.Event)
+    _up: bool = False
+    _reported: tuple[Heartbeat, float] | None = None
 
     def connected(self, socket: GatewaySocket) -> None:
         """Call when a session has started on this socket, or has resumed and received the missed events."""
@@ -46,10 +44,10 @@ class OutageMonitor:
 
     async def run(self) -> NoReturn:
         """Check Discord repeatedly while the gateway is connected. A check sends at most one heartbeat."""
-        failures = 0
+        timings, failures = self.client.timings, 0
         while True:
             await self._connected.wait()
-            await self._guilds.wait_until_loaded()
+            await self.guilds.wait_until_loaded()
             try:
                 if self._socket:
                     await self._check(self._socket)
@@ -61,34 +59,34 @@ class OutageMonitor:
                 await self._went_down(describe(error))
             except Exception:
                 log.exception("Could not record that Discord is up.")
-            await asyncio.sleep(min(self._timings.report_every * max(1, failures), self._timings.probe_every))
+            await asyncio.sleep(min(timings.report_every * max(1, failures), timings.probe_every))
 
     async def _check(self, socket: GatewaySocket) -> None:
         """Report the time up to which Discord has worked. Raises REQUEST_ERRORS if it does not answer."""
         if not self._up:
             # An outage ends at the time of a heartbeat, so that heartbeat must follow a successful probe.
-            await socket.wait_for_ack(self._timings.outage_after)
-            await self._client.probe()
-            await socket.wait_for_ack(self._timings.outage_after)
-        if not self._up or await self._host.flag_due(PLATFORM):
+            await socket.wait_for_ack(self.client.timings.outage_after)
+            await self.client.probe()
+            await socket.wait_for_ack(self.client.timings.outage_after)
+        if not self._up or await self.host.flag_due(PLATFORM):
             await socket.beat()
-        await socket.wait_for_ack(self._timings.outage_after)
+        await socket.wait_for_ack(self.client.timings.outage_after)
         if (heartbeat := socket.acknowledged) is None:
             return
-        advanced = (heartbeat, self._handled_until(heartbeat.sent_at)) != self._reported
-        if advanced or self._client.probe_due:
-            await self._client.probe()
+        advanced = (heartbeat, self.handled_until(heartbeat.sent_at)) != self._reported
+        if advanced or self.client.probe_due:
+            await self.client.probe()
         if advanced:
-            await self._guilds.report()
+            await self.guilds.report()
             if socket is self._socket and socket.open:
                 await self._caught_up(heartbeat)
 
     async def _caught_up(self, heartbeat: Heartbeat) -> None:
         if not self._up:
-            log.info("Connected to Discord as %s.", self._client.user)
-        at = self._handled_until(heartbeat.sent_at)
+            log.info("Connected to Discord as %s.", self.client.user)
+        at = self.handled_until(heartbeat.sent_at)
         self._up, self._reported = True, (heartbeat, at)
-        await self._host.caught_up(PLATFORM, at)
+        await self.host.caught_up(PLATFORM, at)
 
     async def _went_down(self, reason: str) -> None:
         if self._up:
@@ -96,19 +94,19 @@ class OutageMonitor:
             log.warning(
                 "Lost the connection to Discord: %s. Clocks there stand still until it is back.", reason
             )
-            await self._host.went_down(PLATFORM)
+            await self.host.went_down(PLATFORM)
 
 
+@dataclass
 class GuildMonitor:
     """Reports which guilds are unavailable. Discord can lose one while the others work."""
 
-    def __init__(self, client: DiscordClient, host: Host) -> None:
-        self._client = client
-        self._host = host
-        self._loading = True
-        self._changed = asyncio.Event()
-        self._reporting = asyncio.Lock()
-        self._reported: frozenset[str] | None = None
+    client: DiscordClient
+    host: Host
+    _loading: bool = True
+    _changed: asyncio.Event = field(default_factory=asyncio.Event)
+    _reporting: asyncio.Lock = field(default_factory=asyncio.Lock)
+    _reported: frozenset[str] | None = None
 
     def session_started(self) -> None:
         self._loading, self._reported = True, None
@@ -116,9 +114,9 @@ class GuildMonitor:
     async def wait_until_loaded(self) -> None:
         """A session starts with every guild unavailable. Wait for as long as they keep arriving."""
         with suppress(TimeoutError):
-            while self._loading and any(each.unavailable for each in self._client.guilds):
+            while self._loading and any(each.unavailable for each in self.client.guilds):
                 self._changed.clear()
-                async with asyncio.timeout(self._client.timings.guild_arrival):
+                async with asyncio.timeout(self.client.timings.guild_arrival):
                     await self._changed.wait()
         self._loading = False
 
@@ -128,7 +126,7 @@ class GuildMonitor:
 
     async def report(self) -> None:
         async with self._reporting:
-            missing = frozenset(str(each.id) for each in self._client.guilds if each.unavailable)
+            missing = frozenset(str(each.id) for each in self.client.guilds if each.unavailable)
             if self._loading or missing == self._reported:
                 return
             before, self._reported = self._reported or frozenset(), missing
@@ -136,7 +134,7 @@ class GuildMonitor:
                 log.warning(
                     "Discord's server %s is unavailable. Its clocks stand still until it is back.", guild_id
                 )
-            await self._host.unavailable(PLATFORM, missing)
+            await self.host.unavailable(PLATFORM, missing)
             for guild_id in before - missing:
-                if self._client.get_guild(int(guild_id)):
+                if self.client.get_guild(int(guild_id)):
                     log.info("Discord's server %s is available again.", guild_id)

@@ -24,13 +24,12 @@ class MessagePayload:
     def for_sending(self) -> dict[str, Any]:
         """Keyword arguments for discord.py. It closes the files, so call this again for each attempt."""
         users = [discord.Object(int(user.id)) for user in self.pings]
+        mentions = discord.AllowedMentions(everyone=False, roles=False, replied_user=False, users=users)
         return {
             "content": self.content,
             "files": [_attachment(file) for file in self.files],
             "view": components.view(self.buttons, self.menu),
-            "allowed_mentions": discord.AllowedMentions(
-                everyone=False, roles=False, replied_user=False, users=users
-            ),
+            "allowed_mentions": mentions,
         }
 
     def for_editing(self) -> dict[str, Any]:

@@ -50,9 +50,8 @@ class InteractionReplies:
         await self._unless_expired(self._responder.close)
 
     async def _deliver(self, reply: Message, key: str) -> bool:
-        error = self._expired or await self._send_or_plain(
-            reply, partial(self._respond, replaces=reply.replaces)
-        )
+        respond = partial(self._respond, replaces=reply.replaces)
+        error = self._expired or await self._send_or_plain(reply, respond)
         if error is None:
             return True
         if error.refused:

@@ -39,11 +39,8 @@ class ChannelSender:
             raise delivery_error(error, self._client.timings, self._advice(to, code_of(error))) from None
 
     async def open_thread(self, place: Place, message_id: str, title: str) -> str | None:
-        if (
-            place.direct
-            or place.thread
-            or permissions.missing_in(self._client, place, permissions.FOR_THREADS)
-        ):
+        in_channel = not (place.direct or place.thread)
+        if not in_channel or permissions.missing_in(self._client, place, permissions.FOR_THREADS):
             return None
         name = limits.clipped(" ".join(title.split()), limits.LABEL) or "Game"
         try:
@@ -72,7 +69,8 @@ class ChannelSender:
         return str(sent.id)
 
     def _require_available(self, to: Place | User) -> None:
-        if isinstance(to, Place) and self._client.is_unavailable(to.community):
+        server = self._client.get_guild(int(to.community)) if isinstance(to, Place) else None
+        if server is not None and server.unavailable:
             raise DeliveryError("the server is unavailable on Discord") from None
 
     def _advice(self, to: Place | User, code: int | None) -> str:

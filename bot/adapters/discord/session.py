@@ -8,7 +8,7 @@ import discord
 
 from bot.adapters.discord import permissions
 from bot.adapters.discord.client import PLATFORM, DiscordClient, Interaction
-from bot.adapters.discord.command_sync import CommandSync
+from bot.adapters.discord.command_sync import sync_commands
 from bot.adapters.discord.gateway import GatewaySocket, stay_connected
 from bot.adapters.discord.interactions import InteractionHandler
 from bot.adapters.discord.outages import GuildMonitor, OutageMonitor
@@ -35,15 +35,13 @@ class DiscordSession(DiscordClient):
     async def serve(self, application: discord.AppInfo) -> None:
         """Raises ConnectionClosed if the gateway refuses the bot."""
         self._slash.invite = permissions.invite_link(application.id)
-        command_sync = CommandSync(self, self._slash)
-        tasks = (
-            asyncio.create_task(command_sync.run(application)),
-            asyncio.create_task(self._outages.run()),
-        )
+        sync_attempted = asyncio.Event()
+        syncing = asyncio.create_task(sync_commands(self, self._slash, application, sync_attempted))
+        tasks = syncing, asyncio.create_task(self._outages.run())
         try:
             with suppress(TimeoutError):
                 async with asyncio.timeout(self.timings.command_sync_wait):
-                    await command_sync.attempted.wait()
+                    await sync_attempted.wait()
             await stay_connected(self, self._host.now, self._outages.disconnected)
         except Exception:
             await self._outages.disconnected()

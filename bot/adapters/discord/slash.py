@@ -66,19 +66,14 @@ class Slash:
             name, given = f"{name} {given[0]['name']}", given[0].get("options", [])
         if name not in self._commands:
             raise Refusal("That command no longer exists. Reload Discord to see the current ones.")
-        originals = {
-            _words_option(option): option.name
-            for option in self._commands[name].options
-            if _has_words_option(option)
-        }
+        alternatives = filter(_has_words_option, self._commands[name].options)
+        words_options = {option.name: _words_option(option) for option in alternatives}
+        originals = {words: original for original, words in words_options.items()}
         values: dict[str, str] = {}
         for each in given:
             option = originals.get(each["name"], each["name"])
             if option in values:
-                words_option = next(
-                    words_option for words_option, original in originals.items() if original == option
-                )
-                raise Refusal(f"Give either {option} or {words_option}, not both.")
+                raise Refusal(f"Give either {option} or {words_options[option]}, not both.")
             values[option] = _as_text(each)
         focused = next((each["name"] for each in given if each.get("focused")), None)
         if values.get(PASTE) == "no":
@@ -114,10 +109,8 @@ def _availability(group: Sequence[Command], user_installs: bool) -> Json:
     if all(command.admins_only for command in group):
         return _IN_SERVERS_ONLY | {"default_member_permissions": Permissions(manage_guild=True).value}
     if user_installs and all(command.anywhere for command in group):
-        return {
-            "integration_types": [_SERVER_INSTALL, _USER_INSTALL],
-            "contexts": [_IN_SERVER, _WITH_BOT, _WITH_OTHERS],
-        }
+        everywhere = [_IN_SERVER, _WITH_BOT, _WITH_OTHERS]
+        return {"integration_types": [_SERVER_INSTALL, _USER_INSTALL], "contexts": everywhere}
     return {"integration_types": [_SERVER_INSTALL], "contexts": [_IN_SERVER, _WITH_BOT]}
 
 
@@ -158,24 +151,16 @@ def _declare_option(option: Option) -> Iterator[Json]:
             declared["autocomplete"] = option.suggested
     yield declared
     if option.record:
-        for kind, name, description in (
-            (OptionType.attachment, FILE, f"A PGN file of up to {option.limit // 1000:,} kB"),
-            (OptionType.boolean, PASTE, "Open a box in which to paste a PGN"),
-        ):
-            yield {
-                "type": kind.value,
-                "name": name,
-                "description": f"{description}, instead of {option.name}",
-                "required": False,
-            }
+        size, instead = f"{option.limit // 1000:,} kB", f"instead of {option.name}"
+        yield _optional(OptionType.attachment, FILE, f"A PGN file of up to {size}, {instead}")
+        yield _optional(OptionType.boolean, PASTE, f"Open a box in which to paste a PGN, {instead}")
     if _has_words_option(option):
-        yield {
-            "type": OptionType.string.value,
-            "name": _words_option(option),
-            "description": f"Instead of naming someone as {option.name}",
-            "required": False,
-            "choices": _choices(option),
-        }
+        description = f"Instead of naming someone as {option.name}"
+        yield _optional(OptionType.string, _words_option(option), description) | {"choices": _choices(option)}
+
+
+def _optional(kind: OptionType, name: str, description: str) -> Json:
+    return {"type": kind.value, "name": name, "description": description, "required": False}
 
 
 def _choices(option: Option) -> list[Json]:
