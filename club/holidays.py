@@ -47,6 +47,5 @@ def check(holiday: Span, booked: Sequence[Span], allowance_days: int, used: Mapp
         left = left_in(year, booked, allowance_days, used)
         if taken_in(year, [holiday]) > left:
             remains = f"you have {in_words(left)} left. Ask for less." if left else "you have none left."
-            raise Refusal(
-                f"The allowance is {counted(allowance_days, 'day')} a year, and in {year} {remains}"
-            )
+            allowance = counted(allowance_days, "day")
+            raise Refusal(f"The allowance is {allowance} a year, and in {year} {remains}")

@@ -40,9 +40,8 @@ def postponed(event: Tournament, outages: Sequence[Span]) -> Tournament:
     due = latest_start(replace(event, closes=closes, starts=starts))
     if (later := max(moved(due), closes or due)) != due:
         starts = later
-    return replace(
-        event, closes=closes, starts=starts, planned=None if (closes, starts) == planned else planned
-    )
+    unmoved = (closes, starts) == planned
+    return replace(event, closes=closes, starts=starts, planned=None if unmoved else planned)
 
 
 def read_future(text: str, now: float) -> float:

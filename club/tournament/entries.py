@@ -124,14 +124,11 @@ def withdraw(event: Tournament, person: int, games: OpenGames = NO_OPEN_GAMES) -
     if event.stage is EventStage.ENTRIES:
         return replace(event, entrants=tuple(other for other in event.entrants if other is not entrant))
     lost = {
-        pairing: replace(
-            pairing,
-            verdict=Verdict(Result.win_for(pairing.color(person).other), pairing.game in games.moved_in),
-        )
+        pairing: Verdict(Result.win_for(pairing.color(person).other), pairing.game in games.moved_in)
         for pairing in event.pairings_of(person)
         if pairing.in_play and pairing.game not in games.over
     }
-    return event.with_pairings(lost).with_entrant(replace(entrant, withdrawn=True))
+    return event.with_verdicts(lost).with_entrant(replace(entrant, withdrawn=True))
 
 
 def remove(event: Tournament, person: int, games: OpenGames = NO_OPEN_GAMES) -> Tournament:
@@ -176,9 +173,8 @@ def seed(event: Tournament, places: Mapping[int, int]) -> Tournament:
 def seeded(event: Tournament, ratings: Ratings) -> Tournament:
     """The entrants in seeding order: the organiser's where given, else by rating, else by entry."""
     rated = [replace(entrant, rating=ratings.get(entrant.person, 0)) for entrant in event.entrants]
-    order = sorted(
-        (entrant for entrant in rated if entrant.seed is None), key=lambda entrant: -entrant.rating
-    )
+    order = [entrant for entrant in rated if entrant.seed is None]
+    order.sort(key=lambda entrant: -entrant.rating)
     placed = {entrant.seed: entrant for entrant in rated if entrant.seed is not None}
     for place in sorted(placed):
         order.insert(place - 1, placed[place])

@@ -35,9 +35,8 @@ def nearest_round(preferred: Sequence[Board], unmet: Unmet, later_rounds: int, c
             return preferred
         if known := find_rounds(unmet, rounds + 1):
             changes = islice(_alternatives(preferred, unmet, cost), MOST_CHANGES_TRIED)
-            return next(
-                (boards for boards in changes if can_finish(_after_round(unmet, boards), rounds)), known[0]
-            )
+            possible = (boards for boards in changes if can_finish(_after_round(unmet, boards), rounds))
+            return next(possible, known[0])
     return preferred
 
 

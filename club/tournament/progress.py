@@ -9,19 +9,9 @@ from club.durations import DAY
 from club.tournament import entries, knockout, roundrobin, swiss
 from club.tournament.dates import latest_start
 from club.tournament.entries import Ratings
-from club.tournament.values import (
-    DOUBLE_FORFEIT,
-    HOLD,
-    MIN_PLAYERS,
-    EventStage,
-    Format,
-    Pairing,
-    Tournament,
-    Verdict,
-)
+from club.tournament.values import HOLD, MIN_PLAYERS, EventStage, Format, Pairing, Tournament
 from rules import Refusal
 from rules.text import counted
-from rules.values import Result
 
 HOLD_DAYS = 14
 MISSES_ALLOWED = 1
@@ -81,7 +71,8 @@ def cancel(event: Tournament, now: float) -> Tournament:
 
 
 def with_games(event: Tournament, games: Mapping[Pairing, str]) -> Tournament:
-    return event.with_pairings({pairing: replace(pairing, game=game) for pairing, game in games.items()})
+    pairings = (replace(p, game=games[p]) if p in games else p for p in event.pairings)
+    return replace(event, pairings=tuple(pairings)) if games else event
 
 
 def next_wake(event: Tournament) -> float | None:
@@ -157,13 +148,8 @@ def _ready_pairings(event: Tournament) -> list[Pairing]:
 
 def _forfeit(event: Tournament) -> Tournament:
     present = set(event.active)
-    changes = {}
-    for pairing in _ready_pairings(event):
-        if not present.issuperset(pairing.players):
-            wins = [Result.win_for(pairing.color(person)) for person in present.intersection(pairing.players)]
-            verdict = Verdict(wins[0], played=False) if wins else DOUBLE_FORFEIT
-            changes[pairing] = replace(pairing, verdict=verdict)
-    return event.with_pairings(changes)
+    ready = _ready_pairings(event)
+    return event.with_verdicts({p: p.forfeit(present) for p in ready if not present.issuperset(p.players)})
 
 
 def _complete(event: Tournament) -> bool:

@@ -107,9 +107,8 @@ def spreadsheet(heading: Sequence[str], rows: Iterable[Sequence[str | float]]) -
     out = io.StringIO()
     writer = csv.writer(out)
     writer.writerow(heading)
-    writer.writerows(
-        [_as_text(cell) if isinstance(cell, str) else f"{cell:g}" for cell in row] for row in rows
-    )
+    for row in rows:
+        writer.writerow(_as_text(cell) if isinstance(cell, str) else f"{cell:g}" for cell in row)
     return out.getvalue()
 
 

@@ -8,7 +8,7 @@ from club.game import Game
 from club.tournament import knockout
 from club.tournament.values import DOUBLE_FORFEIT, EventStage, Format, Pairing, Tournament, Verdict
 from rules import Refusal
-from rules.values import Ending, Result
+from rules.values import Color, Ending, Result
 
 
 def has_moved(game: Game, person: int) -> bool:
@@ -30,15 +30,13 @@ def record(event: Tournament, finished: Mapping[str, Verdict]) -> Tournament:
     Pairings that are decided already are skipped. A forfeit counts as a missed game for all but its winner.
     """
     going = {pairing.game: pairing for pairing in event.in_play}
-    decided = {
-        going[game]: replace(going[game], verdict=finished[game]) for game in finished if game in going
-    }
+    decided = {going[game]: verdict for game, verdict in finished.items() if game in going}
     missed = {entrant.person: entrant.missed for entrant in event.entrants}
-    for pairing in decided.values():
-        for person in pairing.players:
-            missed[person] = missed[person] + 1 if pairing.forfeited and person != pairing.winner else 0
+    for pairing, verdict in decided.items():
+        for color, person in zip(Color, pairing.players, strict=True):
+            missed[person] = 0 if verdict.played or color is verdict.result.winner else missed[person] + 1
     entrants = tuple(replace(entrant, missed=missed[entrant.person]) for entrant in event.entrants)
-    return replace(event.with_pairings(decided), entrants=entrants)
+    return replace(event.with_verdicts(decided), entrants=entrants)
 
 
 def enter(event: Tournament, pairing: Pairing, verdict: Verdict) -> Tournament:
@@ -47,7 +45,7 @@ def enter(event: Tournament, pairing: Pairing, verdict: Verdict) -> Tournament:
         raise Refusal(f"{event.name} was cancelled.")
     if pairing.verdict == verdict:
         raise Refusal(f"That game is already recorded as {verdict.label}.")
-    event = event.with_pairings({pairing: replace(pairing, verdict=verdict)})
+    event = event.with_verdicts({pairing: verdict})
     if event.format is Format.KNOCKOUT:
         obsolete = knockout.obsolete_pairings(event)
         if any(each.verdict and each.verdict.played for each in obsolete):

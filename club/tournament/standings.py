@@ -56,11 +56,8 @@ def _can_win(event: Tournament, entrant: Entrant) -> bool:
         return False
     if not (entrant.missed and (event.over or entrant.section in event.finished_sections)):
         return True
-    games = event.pairings_of(entrant.person)
-    return any(
-        game.verdict and (game.verdict.played or (game.game and game.winner == entrant.person))
-        for game in games
-    )
+    decided = ((game, game.verdict) for game in event.pairings_of(entrant.person) if game.verdict)
+    return any(verdict.played or (game.game and game.winner == entrant.person) for game, verdict in decided)
 
 
 def _by_rounds_survived(event: Tournament) -> Groups:

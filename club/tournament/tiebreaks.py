@@ -30,11 +30,8 @@ def figures(scorecards: Scorecards, *, swiss: bool) -> dict[int, Figures]:
     worth = {person: _adjusted_score(card) if swiss else score(card) for person, card in scorecards.items()}
     found = {}
     for person, card in scorecards.items():
-        faced = [
-            (line, _strength_faced(line, card, worth, swiss=swiss))
-            for line in card
-            if line.points is not None
-        ]
+        decided = [line for line in card if line.points is not None]
+        faced = [(line, _strength_faced(line, card, worth, swiss=swiss)) for line in decided]
         found[person] = Figures(
             sonneborn_berger=sum(((line.points or 0) * strength for line, strength in faced), 0.0),
             buchholz_cut_1=_buchholz_cut_1(faced) if swiss else 0.0,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from enum import StrEnum
 
 from msgspec import Struct
@@ -133,6 +133,11 @@ class Pairing(Struct, frozen=True, omit_defaults=True):
     def opponent(self, person: int) -> int:
         return self.black if person == self.white else self.white
 
+    def forfeit(self, present: Container[int]) -> Verdict:
+        """The verdict if at most one of the two players is `present`."""
+        wins = [Result.win_for(color) for color in Color if self.player(color) in present]
+        return Verdict(wins[0], played=False) if wins else DOUBLE_FORFEIT
+
 
 class Bye(Struct, frozen=True):
     """A Swiss round that one player sits out, for a point."""
@@ -238,10 +243,11 @@ class Tournament(Struct, frozen=True, omit_defaults=True):
         entrants = (changed if entrant.person == changed.person else entrant for entrant in self.entrants)
         return replace(self, entrants=tuple(entrants))
 
-    def with_pairings(self, changes: Mapping[Pairing, Pairing]) -> Tournament:
-        if not changes:
+    def with_verdicts(self, verdicts: Mapping[Pairing, Verdict]) -> Tournament:
+        if not verdicts:
             return self
-        return replace(self, pairings=tuple(changes.get(pairing, pairing) for pairing in self.pairings))
+        pairings = (replace(p, verdict=verdicts[p]) if p in verdicts else p for p in self.pairings)
+        return replace(self, pairings=tuple(pairings))
 
     def with_ruling(self, subject: str, *, by_admin: bool) -> Tournament:
         others = tuple(each for each in self.admin_rulings if each != subject)
