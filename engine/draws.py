@@ -25,17 +25,13 @@ def accepts_draw(position: Position, color: Color, level: int, seed: int, seen: 
     # Given `seen`, the search would score a lost position as a draw whenever it can repeat one move.
     score = think(position, sober, seed, (), MOST_SECONDS).score
     score = score if color is position.turn else -score
-    return score <= WORSE or (score < BETTER and (_repeats(position, seen) or _has_run_its_course(position)))
-
-
-def _repeats(position: Position, seen: Sequence[str]) -> bool:
-    return any(position.variant.position(fen).key == position.key for fen in seen)
+    repeats = (position.variant.position(fen).key == position.key for fen in seen)
+    return score <= WORSE or (score < BETTER and (any(repeats) or _has_run_its_course(position)))
 
 
 def _has_run_its_course(position: Position) -> bool:
     pieces = position.diagram.pieces.values()
     pawns = sum(piece.letter in position.variant.pawn_letters for piece in pieces)
     ending = len(pieces) - pawns - KINGS <= ENDING_OFFICERS
-    return position.halfmove_clock >= LONG_STANDSTILL or (
-        ending and (not pawns or position.move_number >= LONG_GAME)
-    )
+    played_out = ending and (not pawns or position.move_number >= LONG_GAME)
+    return played_out or position.halfmove_clock >= LONG_STANDSTILL

@@ -41,9 +41,6 @@ class Evaluator:
         for number, token in enumerate(position.diagram.tokens):
             self._tokens[SIDES[token.color]] |= FIRST_TOKEN << number
 
-    def value_on(self, square: int) -> int:
-        return self.pieces.value[self.board.cells[square]]
-
     def has_officer(self, side: int) -> bool:
         """Whether a side has a piece besides King and Pawns."""
         cells, mobility = self.board.cells, self.pieces.mobility
@@ -54,10 +51,8 @@ class Evaluator:
 
     def has_only_to_mate(self) -> bool:
         """Whether the mover is far ahead of an enemy with nothing but King and Pawns."""
-        side = self.board.turn
-        return self._material(bytes(self.board.cells)).strong_side == side and not self.has_officer(
-            side ^ BOTH
-        )
+        side, material = self.board.turn, self._material(bytes(self.board.cells))
+        return material.strong_side == side and not self.has_officer(side ^ BOTH)
 
     def score(self, alpha: int = -INFINITE, beta: int = INFINITE) -> int:
         """The score for the side to move. Far outside the alpha-beta window it is only approximate."""

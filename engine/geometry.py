@@ -1,11 +1,10 @@
 """Measures of a board of any size. A mask is an integer with one bit for each square."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cache
 
 from rules.board import BLACK, WHITE
 from rules.grid import Grid
-from rules.values import Square
 
 FORWARD = {WHITE: 1, BLACK: -1}
 """The way a side's Pawns go, which is also the sign of its terms in a score from White's view."""
@@ -31,12 +30,9 @@ class BoardGeometry:
         dark, light = [last - f - r for f, r in squares], [f - r for f, r in squares]
         self.cornered = [[abs(offset) / last for offset in offsets] for offsets in (light, dark)]
         """By `is_dark`: from 1 in that shade's two corners to 0 on the diagonal between the other two."""
-        self._has_east = self.where(lambda at: at.file < grid.files - 1)
-        self._has_west = self.where(lambda at: at.file > 0)
+        self._has_east = mask_of(number for number, at in enumerate(squares) if at.file < last)
+        self._has_west = mask_of(number for number, at in enumerate(squares) if at.file > 0)
         self.everywhere = (1 << grid.size) - 1
-
-    def where(self, test: Callable[[Square], bool]) -> int:
-        return mask_of(number for number, square in enumerate(self.grid.squares) if test(square))
 
     def distance(self, one: int, other: int) -> int:
         """In King's steps."""
@@ -67,9 +63,7 @@ class BoardGeometry:
         return mask_of(self.grid.walk(square, [(0, FORWARD[side] * step) for step in range(1, steps + 1)]))
 
 
-@cache
-def geometry_of(grid: Grid) -> BoardGeometry:
-    return BoardGeometry(grid)
+geometry_of = cache(BoardGeometry)
 
 
 def _middleness(index: int, length: int) -> float:

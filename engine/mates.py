@@ -24,9 +24,8 @@ class MateFinder:
             tries = board.legal_moves()
         else:
             screens = screens_of(board)
-            tries = [
-                move for move in board.moves() if may_check(board, move, screens) and board.is_safe(move)
-            ]
+            checks = [move for move in board.moves() if may_check(board, move, screens)]
+            tries = list(filter(board.is_safe, checks))
         return self._first(tries, moves, lambda: self._is_lost(moves - 1))
 
     def _is_lost(self, moves: int) -> bool:

@@ -112,6 +112,4 @@ class Pieces:
         return total
 
 
-@cache
-def pieces_of(pieces: PieceSet) -> Pieces:
-    return Pieces(pieces)
+pieces_of = cache(Pieces)

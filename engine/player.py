@@ -4,7 +4,7 @@ import random
 import time
 from collections.abc import Sequence
 
-from engine.combination import search_turn
+from engine.combination.search import search_turn
 from engine.levels import LEVELS, MOST_SECONDS, Strength, strength_of
 from engine.root import search_move
 from engine.scores import Thought

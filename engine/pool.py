@@ -21,6 +21,7 @@ GRACE_SECONDS = 10.0
 ATTEMPTS = 3
 PACKAGES = Path(__file__).resolve().parent.parent
 """Workers start here, so that they run this very code wherever the bot was started."""
+WORKER = (sys.executable, "-m", "engine.worker")
 
 
 class Busy(Exception):
@@ -62,14 +63,14 @@ class Pool:
         seconds: float | None = None,
     ) -> Thought:
         """See `engine.choose`."""
-        job = _job("move", variant_id, fen, level, seed, seen, seconds=seconds)
+        job = ("move", variant_id, fen, {"level": level, "seed": seed, "seen": [*seen], "seconds": seconds})
         return Thought(*await self._run(job, seconds or MOST_SECONDS))
 
     async def accepts_draw(
         self, variant_id: str, fen: str, color: Color, level: int, seed: int, seen: Sequence[str] = ()
     ) -> bool:
         """Whether the computer, playing `color`, agrees to a draw. It may be either side's turn."""
-        job = _job("draw", variant_id, fen, level, seed, seen, color=color)
+        job = ("draw", variant_id, fen, {"color": color, "level": level, "seed": seed, "seen": [*seen]})
         return bool(await self._run(job, MOST_SECONDS))
 
     async def close(self) -> None:
@@ -78,13 +79,14 @@ class Pool:
         self._idle.clear()
         await asyncio.gather(*map(self._end, self._living))
 
-    async def _run(self, job: bytes, seconds: float) -> Any:
+    async def _run(self, job: tuple[str, str, str, dict[str, object]], seconds: float) -> Any:
+        """`job` holds the arguments of the worker's `_answer`."""
         if self._jobs >= self._capacity:
             raise Busy("The computer has too many games to think about.")
         self._jobs += 1
         try:
             async with self._places:
-                reply = await self._with_retries(job, seconds + self._grace)
+                reply = await self._with_retries(json.dumps(job).encode() + b"\n", seconds + self._grace)
         finally:
             self._jobs -= 1
         if "refusal" in reply:
@@ -103,10 +105,13 @@ class Pool:
     async def _attempt(self, job: bytes, seconds: float) -> Any:
         self._require_open()
         worker = await self._free_worker()
+        assert worker.stdin and worker.stdout
         try:
             self._require_open()
             async with asyncio.timeout(seconds):
-                reply = await _exchange(worker, job)
+                worker.stdin.write(job)
+                await worker.stdin.drain()
+                reply = json.loads(await worker.stdout.readuntil())
         except BaseException:
             # Whatever this worker said later would be taken for the answer to another job.
             await self._end(worker)
@@ -122,13 +127,7 @@ class Pool:
             self._living.discard(worker)
         # In a session of its own a worker is spared the terminal's Ctrl-C, which is for the bot to handle.
         worker = await asyncio.create_subprocess_exec(
-            sys.executable,
-            "-m",
-            "engine.worker",
-            stdin=PIPE,
-            stdout=PIPE,
-            cwd=PACKAGES,
-            start_new_session=True,
+            *WORKER, stdin=PIPE, stdout=PIPE, cwd=PACKAGES, start_new_session=True
         )
         self._living.add(worker)
         return worker
@@ -142,17 +141,3 @@ class Pool:
     def _require_open(self) -> None:
         if self._closed:
             raise Busy("The computer has been shut down.")
-
-
-def _job(
-    task: str, variant: str, fen: str, level: int, seed: int, seen: Sequence[str], **more: object
-) -> bytes:
-    job = {"task": task, "variant": variant, "fen": fen, "level": level, "seed": seed, "seen": list(seen)}
-    return json.dumps(job | more).encode() + b"\n"
-
-
-async def _exchange(worker: Process, job: bytes) -> Any:
-    assert worker.stdin and worker.stdout
-    worker.stdin.write(job)
-    await worker.stdin.drain()
-    return json.loads(await worker.stdout.readuntil())

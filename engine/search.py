@@ -170,7 +170,7 @@ class Search:
             if capture in done or (plies >= FREE_CAPTURES and last not in victims):
                 continue
             target = target_of(move)
-            risky = target != origin and gain < self.evaluator.value_on(origin)
+            risky = target != origin and gain < self.evaluator.pieces.value[board.cells[origin]]
             board.make(move)
             if (risky and board.attacked(target, board.turn)) or board.exposed():
                 self.count_node(GLANCE)

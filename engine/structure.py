@@ -88,9 +88,8 @@ def _king_safety(geometry: BoardGeometry, side: int, king: int, pawns: int) -> f
 
 
 @cache
-def _shelter_masks(geometry: BoardGeometry, side: int, king: int) -> tuple[int, int]:
-    near, far = (geometry.widen(geometry.ahead(side, king, ranks)) for ranks in (1, SHELTER_RANKS))
-    return near, far
+def _shelter_masks(geometry: BoardGeometry, side: int, king: int) -> tuple[int, ...]:
+    return tuple(geometry.widen(geometry.ahead(side, king, ranks)) for ranks in (1, SHELTER_RANKS))
 
 
 @cache

@@ -23,7 +23,7 @@ def main() -> None:
     while True:
         job = json.loads(jobs.get())
         try:
-            reply = {"answer": _answer(job)}
+            reply = {"answer": _answer(*job)}
         except RulesError as refusal:
             reply = {"refusal": refusal.reason}
         print(json.dumps(reply), flush=True)
@@ -36,11 +36,11 @@ def _listen(jobs: SimpleQueue[str]) -> None:
     os._exit(0)
 
 
-def _answer(job: dict[str, Any]) -> object:
-    position = find_variant(job["variant"]).position(job["fen"])
-    if job["task"] == "draw":
-        return accepts_draw(position, Color(job["color"]), job["level"], job["seed"], job["seen"])
-    return choose(position, job["level"], job["seed"], job["seen"], job["seconds"])
+def _answer(task: str, variant_id: str, fen: str, arguments: dict[str, Any]) -> object:
+    position = find_variant(variant_id).position(fen)
+    if task == "draw":
+        return accepts_draw(position, Color(arguments.pop("color")), **arguments)
+    return choose(position, **arguments)
 
 
 if __name__ == "__main__":

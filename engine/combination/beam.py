@@ -31,12 +31,7 @@ class Candidate(NamedTuple):
     legs: Legs
 
 
-def build_turns(turn: Turn, evaluator: TurnEvaluator, budget: Budget, rng: random.Random) -> list[Candidate]:
-    """Legal turns, the best first. The list is empty only if the game is over."""
-    return _Beam(turn, evaluator, rng).run(budget)
-
-
-class _Beam:
+class Beam:
     def __init__(self, turn: Turn, evaluator: TurnEvaluator, rng: random.Random) -> None:
         self._turn = turn
         self._evaluator = evaluator
@@ -48,7 +43,8 @@ class _Beam:
         self._legal: list[Candidate] = []
         """Every turn met that could have stopped there."""
 
-    def run(self, budget: Budget) -> list[Candidate]:
+    def build_turns(self, budget: Budget) -> list[Candidate]:
+        """Legal turns, the best first. The list is empty only if the game is over."""
         turn = self._turn
         self._open[turn.total].append(Candidate(0, ()))
         for halves in range(turn.total, 0, -1):
@@ -116,12 +112,8 @@ def _promise(turn: Turn, evaluator: TurnEvaluator) -> Callable[[Play], float]:
     cells, side, worth = turn.cells, turn.side, evaluator.worth
     lifted = cells.copy()
     lifted[turn.king] = EMPTY
-    against: LazyTable[int, list[Threat]] = LazyTable(
-        lambda square: list(threats(lifted, square, side.other))
-    )
-    guards: LazyTable[int, set[int]] = LazyTable(
-        lambda at: {guard for guard, _, _ in threats(cells, at, side)}
-    )
+    against = LazyTable[int, list[Threat]](lambda square: list(threats(lifted, square, side.other)))
+    guards = LazyTable[int, set[int]](lambda at: {guard for guard, _, _ in threats(cells, at, side)})
     escape: dict[int, int] = {}
     rescue: dict[int, int] = {}
     for square, cell in enumerate(cells):

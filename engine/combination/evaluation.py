@@ -106,9 +106,8 @@ class TurnEvaluator:
                 losses.append(self.loss(cell, cells, against, attacked(cells, square, side)))
         score -= round(LIKELY * sum(sorted(losses, reverse=True)[: turn.total // MOVE_COST]))
         if self._strong_side:
-            score += (MOP_UP_BONUS - _freedom(cells, self._strong_side)) * (
-                1 if side is self._strong_side else -1
-            )
+            bonus = MOP_UP_BONUS - _freedom(cells, self._strong_side)
+            score += bonus if side is self._strong_side else -bonus
         return score
 
     def loss(self, cell: str, cells: Sequence[str], against: Sequence[Threat], defended: bool) -> int:

@@ -42,9 +42,8 @@ def _second_steps(turn: Turn, first: Leg, taken: tuple[int, ...]) -> list[Play]:
     for second in turn.legs_from(via) if turn.may_move(via) else ():
         victims = taken + _victims(turn, second)
         if second[2] in _PROMOTIONS and (victims or second[1] != origin):
-            found.append(
-                Play((first, second), turn.side.cell.get(second[2], piece), origin, second[1], victims)
-            )
+            becomes = turn.side.cell.get(second[2], piece)
+            found.append(Play((first, second), becomes, origin, second[1], victims))
     turn.unmake()
     return found
 

@@ -10,8 +10,9 @@ The same position, budget and random numbers give the same turn, unless the dead
 import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
-from engine.combination.beam import Candidate, build_turns
+from engine.combination.beam import Beam, Candidate
 from engine.combination.budget import WORK_PER_NODE, Budget
 from engine.combination.evaluation import TurnEvaluator, has_only_to_mate
 from engine.combination.mates import find_mate
@@ -19,7 +20,7 @@ from engine.combination.plays import set_to
 from engine.levels import Strength, finishing
 from engine.scores import DRAW, MATE, MATING, Thought
 from rules.games.combination.position import CombinationPosition
-from rules.games.combination.turn import Leg, spell
+from rules.games.combination.turn import Leg, Turn, spell
 
 MATE_SHARE = 0.25
 MATE_WORK = 3_000
@@ -51,64 +52,57 @@ def search_turn(
     if mate := find_mate(turn, mate_budget):
         return Thought(spell(mate), MATE - 1)
     evaluator = TurnEvaluator(turn.cells, careless=rng.random() < strength.lapses)
-    score, legs = _TurnChooser(position, evaluator, budget, rng, seen).best(strength.error)
+    earlier = {" ".join(fen.split()[:KEY_FIELDS]) for fen in seen}
+    chooser = _TurnChooser(position, position.begin(), evaluator, budget, rng, earlier)
+    score, legs = chooser.best(strength.error)
     return Thought(spell(legs), score)
 
 
+@dataclass(frozen=True, slots=True)
 class _TurnChooser:
-    def __init__(
-        self,
-        position: CombinationPosition,
-        evaluator: TurnEvaluator,
-        budget: Budget,
-        rng: random.Random,
-        seen: Sequence[str],
-    ) -> None:
-        self._position = position
-        self._turn = position.begin()
-        self._evaluator = evaluator
-        self._budget = budget
-        self._rng = rng
-        self._seen = {" ".join(fen.split()[:KEY_FIELDS]) for fen in seen}
+    position: CombinationPosition
+    turn: Turn
+    evaluator: TurnEvaluator
+    budget: Budget
+    rng: random.Random
+    earlier_keys: set[str]
 
     def best(self, error: int) -> Candidate:
-        budget = self._budget
-        built = build_turns(
-            self._turn, self._evaluator, budget.share(int(budget.work * BEAM_SHARE)), self._rng
-        )
-        noise = {legs: self._rng.gauss(0, error) for _, legs in built}
+        budget = self.budget
+        beam_budget = budget.share(int(budget.work * BEAM_SHARE))
+        built = Beam(self.turn, self.evaluator, self.rng).build_turns(beam_budget)
+        noise = {legs: self.rng.gauss(0, error) for _, legs in built}
         built.sort(key=lambda candidate: -candidate.score - noise[candidate.legs])
         least, most = ANSWER_WORK
         allowance = min(max(budget.work // ANSWERED, least), most)
         judged: list[Candidate] = []
         for candidate in _varied(built):
             ended = self._ending(candidate)
-            judged.append(
-                candidate._replace(score=self._answer(candidate, allowance) if ended is None else ended)
-            )
-            if judged[-1].score > MATING:
+            score = self._answer(candidate, allowance) if ended is None else ended
+            judged.append(Candidate(score, candidate.legs))
+            if score > MATING:
                 return judged[-1]
-            if ended is None and judged[-1].score > -MATING and budget.exhausted:
+            if ended is None and score > -MATING and budget.exhausted:
                 break
         return max(judged, key=lambda candidate: candidate.score + noise[candidate.legs])
 
     def _ending(self, candidate: Candidate) -> int | None:
         """The score of a turn that ends the game, or goes back to an earlier position."""
-        after = self._position.after(candidate.legs)
+        after = self.position.after(candidate.legs)
         if outcome := after.outcome():
             return MATE - 1 if outcome.result.winner else DRAW
-        return min(candidate.score, DRAW) if after.key in self._seen else None
+        return min(candidate.score, DRAW) if after.key in self.earlier_keys else None
 
     def _answer(self, candidate: Candidate, allowance: int) -> int:
         """The score after the opponent's best answer; without the budget for that, as it stands."""
-        if self._budget.exhausted:
+        if self.budget.exhausted:
             return candidate.score
-        set_to(self._turn, candidate.legs)
-        reply = self._turn.reply()
-        budget = Budget(allowance, self._budget.deadline, self._budget)
+        set_to(self.turn, candidate.legs)
+        reply = self.turn.reply()
+        budget = Budget(allowance, self.budget.deadline, self.budget)
         if find_mate(reply, budget.share(allowance // 3)):
             return 2 - MATE
-        answer = build_turns(reply, self._evaluator, budget, self._rng)[0]
+        answer = Beam(reply, self.evaluator, self.rng).build_turns(budget)[0]
         # An answer's score takes our next threats at face value, and the turn's own ignores them.
         return (candidate.score - 3 * answer.score) // 4
 
