@@ -49,10 +49,6 @@ def _along(path: Sequence[Point], pitch: float) -> Iterator[tuple[Point, Point]]
             yield start + (end - start) * index / count, (end - start) / abs(end - start)
 
 
-def _solid(pen: Pen, path: Sequence[Point], width: float) -> None:
-    pen.line(path, width)
-
-
 def _dashes(pen: Pen, path: Sequence[Point], width: float) -> None:
     for place, direction in _along(path, 0.36):
         pen.line((place, place + 0.16 * direction), width)
@@ -79,12 +75,12 @@ class _ArrowStyle(NamedTuple):
 
 def _style(theme: Theme, kind: ArrowKind) -> _ArrowStyle:
     return {
-        ArrowKind.MOVE: _ArrowStyle(_solid, theme.move, 0.12, 0.3, opacity=0.8, rim=0),
+        ArrowKind.MOVE: _ArrowStyle(Pen.line, theme.move, 0.12, 0.3, opacity=0.8, rim=0),
         ArrowKind.SHOT: _ArrowStyle(_dashes, theme.danger, 0.09, 0.3),
         ArrowKind.RETREAT: _ArrowStyle(_chevrons, theme.retreat, 0.075, 0.3),
         ArrowKind.TOKEN: _ArrowStyle(_beads, art.CONKER_MID, 0.14, 0.3),
-        ArrowKind.CHECK: _ArrowStyle(_solid, theme.danger, 0.075, 0.27),
-        ArrowKind.USER: _ArrowStyle(_solid, theme.hint, 0.19, 0.42, opacity=0.8, rim=0),
+        ArrowKind.CHECK: _ArrowStyle(Pen.line, theme.danger, 0.075, 0.27),
+        ArrowKind.USER: _ArrowStyle(Pen.line, theme.hint, 0.19, 0.42, opacity=0.8, rim=0),
     }[kind]
 
 
@@ -107,11 +103,6 @@ def _outline(
     return (start, *centres[1:-1], neck), (tip, neck + wing, neck - wing)
 
 
-def _trace(pen: Pen, style: _ArrowStyle, shaft: Sequence[Point], head: Sequence[Point]) -> None:
-    style.shaft(pen, shaft, style.width)
-    pen.polygon(head)
-
-
 @cached
 def draw_arrow(
     theme: Theme, size: int, kind: ArrowKind, cells: tuple[tuple[int, int], ...], clear: tuple[bool, bool]
@@ -125,14 +116,13 @@ def draw_arrow(
     centres = [complex(column - columns[0], row - rows[0]) + CENTRE for column, row in cells]
     style = _style(theme, kind)
     shaft, head = _outline(style, centres, clear)
-    image = paint(
-        lambda pen: _trace(pen, style, shaft, head),
-        (len(columns) * size, len(rows) * size),
-        size,
-        style.colour,
-        rim=style.rim,
-        opacity=style.opacity,
-    )
+
+    def trace(pen: Pen) -> None:
+        style.shaft(pen, shaft, style.width)
+        pen.polygon(head)
+
+    extent = (len(columns) * size, len(rows) * size)
+    image = paint(trace, extent, size, style.colour, rim=style.rim, opacity=style.opacity)
     if kind is ArrowKind.TOKEN:
         conker = sprites.master(sprites.CONKER, round(size * _CONKER_SIZE))
         at = (centres[0] - CENTRE * _CONKER_SIZE) * size

@@ -1,6 +1,7 @@
 """The board in its frame, with coordinates, pieces and marks."""
 
 from collections import Counter
+from functools import partial
 from itertools import product
 
 from PIL import Image, ImageChops, ImageDraw
@@ -41,10 +42,8 @@ def _paste_arrow(image: Image.Image, layout: Layout, marks: BoardMarks, arrow: A
     cells = [layout.cell(square) for square in arrow.path]
     relative = tuple((column - cells[0][0], row - cells[0][1]) for column, row in cells)
     ends = (arrow.path[0], arrow.path[-1])
-    start, end = (
-        square in marks.tiles and bool(marks.tiles[square].figure or marks.tiles[square].removed)
-        for square in ends
-    )
+    tiles = map(marks.tiles.get, ends)
+    start, end = (bool(tile and (tile.figure or tile.removed)) for tile in tiles)
     for patch in draw_arrow(layout.theme, layout.square, arrow.kind, relative, (start, end)):
         square = layout.square_at(cells[0][0] + patch.cell[0], cells[0][1] + patch.cell[1])
         mark = patch.image
@@ -86,16 +85,13 @@ def _draw_step_numbers(image: Image.Image, layout: Layout, marks: BoardMarks) ->
 
 def _corners(layout: Layout, marks: BoardMarks, square: Square) -> tuple[tuple[int, int], ...]:
     """A square's corners, best first. A capture's cross lies top right, and the piece's letter below that."""
-    if not any(arrow.path[-1] == square and _comes_by_top_left(layout, arrow) for arrow in marks.arrows):
+    column, row = layout.cell(square)
+    comes_from = (layout.cell(arrow.path[-2]) for arrow in marks.arrows if arrow.path[-1] == square)
+    if not any(x < column and y < row for x, y in comes_from):
         return _TOP_LEFT, _BOTTOM_LEFT, _TOP_RIGHT, _BOTTOM_RIGHT
     if marks.tiles[square].removed:
         return _BOTTOM_LEFT, _TOP_LEFT, _TOP_RIGHT, _BOTTOM_RIGHT
     return _TOP_RIGHT, _BOTTOM_LEFT, _TOP_LEFT, _BOTTOM_RIGHT
-
-
-def _comes_by_top_left(layout: Layout, arrow: Arrow) -> bool:
-    before, last = (layout.cell(square) for square in arrow.path[-2:])
-    return before[0] < last[0] and before[1] < last[1]
 
 
 @cached
@@ -114,15 +110,11 @@ def _empty_board(layout: Layout) -> Image.Image:
     for square in map(Square._make, product(range(layout.files), range(layout.ranks))):
         left, top = layout.corner(square)
         image.paste(theme.plain[square.is_dark], (left, top, left + side, top + side))
-    labels = [
-        (FILE_NAMES[file], (layout.corner(Square(file, 0))[0] + side / 2, bottom + layout.margin * 0.48))
-        for file in range(layout.files)
-    ] + [
-        (str(rank + 1), (layout.margin / 2, layout.corner(Square(0, rank))[1] + side / 2))
-        for rank in range(layout.ranks)
-    ]
-    for label, at in labels:
-        text.draw(image, at, label, layout.px(_COORDINATE_FONT), theme.muted, bold=True, align="centre")
+    write = partial(text.draw, size=layout.px(_COORDINATE_FONT), ink=theme.muted, bold=True, align="centre")
+    for file, name in enumerate(FILE_NAMES[: layout.files]):
+        write(image, (layout.corner(Square(file, 0))[0] + side / 2, bottom + layout.margin * 0.48), name)
+    for rank in range(layout.ranks):
+        write(image, (layout.margin / 2, layout.corner(Square(0, rank))[1] + side / 2), str(rank + 1))
     if layout.compass:
         _draw_compass(image, layout)
     return palette.indexed(theme, image)

@@ -3,13 +3,14 @@ them fast and small. It holds ramps between the colours that meet at an edge, so
 """
 
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache
+from itertools import chain, product
 
 from PIL import Image
 
 from render import art
 from render.art import Colour
-from render.themes import THEMES, Theme
+from render.themes import Theme
 
 TRANSPARENT = 255
 """The one index that no colour takes; animations use it for unchanged pixels."""
@@ -62,18 +63,15 @@ def colours(theme: Theme) -> list[Colour]:
     return list(found)
 
 
-@lru_cache(maxsize=len(THEMES))
+@cache
 def _reference(theme: Theme) -> Image.Image:
     """An image that carries the palette, and with it Pillow's table of nearest colours."""
     image = Image.new("P", (1, 1))
     image.putpalette([channel for colour in colours(theme) for channel in colour])
     # Pillow fills that table lazily, without holding the GIL. Quantizing a colour from every part of
     # it now fills it completely, so that two threads never write to it at once.
-    levels = range(0, 256, 16)
-    every_part = bytes(channel for r in levels for g in levels for b in levels for channel in (r, g, b))
-    Image.frombytes("RGB", (len(levels) ** 3, 1), every_part).quantize(
-        palette=image, dither=Image.Dither.NONE
-    )
+    every_part = bytes(chain.from_iterable(product(range(0, 256, 16), repeat=3)))
+    Image.frombytes("RGB", (16**3, 1), every_part).quantize(palette=image, dither=Image.Dither.NONE)
     return image
 
 

@@ -32,9 +32,9 @@ def _band(layout: Layout, height: float) -> Image.Image:
 
 def _draw_headline(image: Image.Image, layout: Layout, line: str, y: float, ink: art.Colour) -> None:
     room = layout.board_width - layout.px(20)
-    size = text.shrink(line, range(layout.px(18), layout.px(28) + 1, layout.px(2)), room, bold=True)
+    sizes = range(layout.px(18), layout.px(28) + 1, layout.px(2))
     at = (layout.margin + layout.board_width / 2, y)
-    text.draw(image, at, line, size, ink, bold=True, align="centre", max_width=room)
+    text.draw(image, at, line, sizes, ink, bold=True, align="centre", max_width=room)
 
 
 @cached
@@ -61,9 +61,8 @@ def draw_halves(layout: Layout, left: int, total: int) -> Image.Image:
     top = (image.height - height) // 2
     for half in range(total):
         x = layout.margin + half * (width + gap)
-        rounded(
-            image, (x, top, width, height), height // 2, art.ACCENT if half < left else layout.theme.muted
-        )
+        colour = art.ACCENT if half < left else layout.theme.muted
+        rounded(image, (x, top, width, height), height // 2, colour)
         if half >= left:
             hollow = (x + edge, top + edge, width - 2 * edge, height - 2 * edge)
             rounded(image, hollow, height // 2 - edge, layout.theme.frame)
@@ -113,6 +112,6 @@ def _draw_entries(
         middle = left + (width - gap) // 2
         sprite = sprites.sprite(shown, size)
         image.paste(sprite, (middle - size // 2, top + layout.px(3)), sprite)
-        font_size = text.shrink(name, range(layout.px(13), layout.px(18) + 1), room, bold=True)
+        font_sizes = range(layout.px(13), layout.px(18) + 1)
         at = (middle, top + layout.px(79))
-        text.draw(image, at, name, font_size, art.INK, bold=True, align="centre", max_width=room)
+        text.draw(image, at, name, font_sizes, art.INK, bold=True, align="centre", max_width=room)

@@ -86,9 +86,8 @@ def paint(
 @cached
 def _rounded_mask(width: int, height: int, radius: int) -> Image.Image:
     large = Image.new("L", (width * _OVERSAMPLING, height * _OVERSAMPLING))
-    ImageDraw.Draw(large).rounded_rectangle(
-        (0, 0, large.width - 1, large.height - 1), radius * _OVERSAMPLING, 255
-    )
+    box = (0, 0, large.width - 1, large.height - 1)
+    ImageDraw.Draw(large).rounded_rectangle(box, radius * _OVERSAMPLING, 255)
     return large.reduce(_OVERSAMPLING)
 
 

@@ -27,7 +27,7 @@ def png(scene: Scene) -> bytes:
 def compose(scene: Scene, scale: float = 1) -> Image.Image:
     """The scene as an image in its theme's palette."""
     layout = Layout.of(scene, scale)
-    bands = [*_above(scene, layout), draw_board(scene, layout), *_below(scene, layout)]
+    bands = list(_bands(scene, layout))
     top = layout.px(_PADDING)
     image = palette.canvas(layout.theme, (layout.width, 2 * top + sum(band.height for band in bands)))
     for band in bands:
@@ -48,13 +48,12 @@ def _side(scene: Scene, layout: Layout, color: Color) -> Iterator[Image.Image]:
         yield players.draw_strip(layout, players.player_strip(scene, color))
 
 
-def _above(scene: Scene, layout: Layout) -> Iterator[Image.Image]:
+def _bands(scene: Scene, layout: Layout) -> Iterator[Image.Image]:
+    """The parts of the picture, from the top down."""
     if scene.title:
         yield panels.draw_title(layout, scene.title[: text.MAX_CHARACTERS])
     yield from reversed(list(_side(scene, layout, layout.near_side.other)))
-
-
-def _below(scene: Scene, layout: Layout) -> Iterator[Image.Image]:
+    yield draw_board(scene, layout)
     yield from _side(scene, layout, layout.near_side)
     explains_pieces = scene.focus is not None or bool(scene.legend)
     if not _has_strips(scene) and not explains_pieces:
@@ -69,8 +68,5 @@ def _below(scene: Scene, layout: Layout) -> Iterator[Image.Image]:
         yield panels.draw_key(layout, frozenset(reach.kind for reach in scene.reach))
     kinds = scene.diagram.variant.kinds
     for row in scene.legend:
-        entries = tuple(
-            (figure(piece, kinds[piece.letter], scene.style), kinds[piece.letter].name)
-            for piece in row.pieces
-        )
+        entries = tuple((figure(p, kinds[p.letter], scene.style), kinds[p.letter].name) for p in row.pieces)
         yield panels.draw_legend(layout, row.heading[: text.MAX_CHARACTERS], entries)

@@ -54,7 +54,11 @@ def player_strip(scene: Scene, color: Color) -> PlayerStrip:
 def draw_strip(layout: Layout, shown: PlayerStrip) -> Image.Image:
     image = Image.new("RGB", (layout.width, layout.px(_STRIP_HEIGHT)), layout.theme.frame)
     gap, middle = layout.px(_GAP), image.height // 2
-    right = _draw_losses(image, layout, shown.losses) if shown.losses else layout.right
+    right = layout.right
+    if shown.losses:
+        tray = _tray(layout, shown.losses)
+        right -= tray.width
+        image.paste(tray, (right, (image.height - tray.height) // 2))
     swatch = _swatch(shown.color, layout.px(24))
     image.paste(swatch, (layout.margin, middle - swatch.height // 2), swatch)
     chips = []
@@ -88,14 +92,6 @@ def _chip(layout: Layout, label: str, background: art.Colour, ink: art.Colour) -
     rounded(chip, (0, 0, width, height), height // 2, background)
     text.draw(chip, (width / 2, height / 2), label, font_size, ink, bold=True, align="centre")
     return chip
-
-
-def _draw_losses(image: Image.Image, layout: Layout, losses: tuple[tuple[Figure, int], ...]) -> int:
-    """Draws the tray of lost pieces at the right, and returns where it begins."""
-    tray = _tray(layout, losses)
-    left = layout.right - tray.width
-    image.paste(tray, (left, (image.height - tray.height) // 2))
-    return left
 
 
 @cached

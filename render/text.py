@@ -4,6 +4,7 @@ import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import groupby
+from math import inf
 from typing import Literal
 
 from PIL import Image, ImageDraw
@@ -39,24 +40,24 @@ def fit(text: str, size: int, max_width: float, *, bold: bool = False) -> str:
     return line[: cuts[first]].rstrip() + ELLIPSIS if first < len(cuts) else ""
 
 
-def shrink(text: str, sizes: range, max_width: float, *, bold: bool = False) -> int:
-    """The largest of the ascending `sizes` at which `text` fits, or else the smallest."""
-    return next((size for size in reversed(sizes) if width(text, size, bold=bold) <= max_width), sizes[0])
-
-
 def draw(
     image: Image.Image,
     at: tuple[float, float],
     text: str,
-    size: int,
+    size: int | range,
     ink: Ink,
     *,
     bold: bool = False,
     align: Align = "left",
-    max_width: float | None = None,
+    max_width: float = inf,
 ) -> float:
-    """Draws `text` with the middle of its capitals at the height of `at`, and returns its width."""
-    if max_width is not None:
+    """Draws `text` with the middle of its capitals at the height of `at`, and returns its width.
+
+    Given a range of sizes, it uses the largest at which the text fits, or else the smallest.
+    """
+    if isinstance(size, range):
+        size = next((each for each in reversed(size) if width(text, each, bold=bold) <= max_width), size[0])
+    if max_width < inf:
         text = fit(text, size, max_width, bold=bold)
     runs = list(_runs(text, bold))
     total = size * sum(run.advance for run in runs)
@@ -90,14 +91,10 @@ def _clean(text: str) -> str:
 def _runs(text: str, bold: bool) -> Iterator[shaping.GlyphRun]:
     """The text as runs of one font each, from left to right."""
     for piece, right_to_left in bidi.pieces(_clean(text)):
-        runs = [
-            shaping.shape(
-                shaping.BOLD if bold and file == shaping.REGULAR else file,
-                "".join(character for _, character in pairs),
-                right_to_left=right_to_left,
-            )
-            for file, pairs in groupby(_with_fonts(piece), key=lambda pair: pair[0])
-        ]
+        runs = []
+        for file, pairs in groupby(_with_fonts(piece), key=lambda pair: pair[0]):
+            font = shaping.BOLD if bold and file == shaping.REGULAR else file
+            runs.append(shaping.shape(font, "".join(each for _, each in pairs), right_to_left=right_to_left))
         yield from reversed(runs) if right_to_left else runs
 
 

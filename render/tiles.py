@@ -1,6 +1,5 @@
 """A tile is one square with its piece and marks. Each is drawn once, cached and then pasted."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -98,8 +97,9 @@ def _paste_centred(image: Image.Image, mark: Image.Image, x: float = 0.5, y: flo
     image.paste(mark, at, mark)
 
 
-def _draw_reach_marks(image: Image.Image, theme: Theme, kinds: Sequence[ReachKind], occupied: bool) -> None:
+def _draw_reach_marks(image: Image.Image, theme: Theme, tile: Tile) -> None:
     """Draw reach marks side by side. On an occupied square they go top left, to leave the piece visible."""
+    kinds, occupied = [kind for kind in _SMALL_REACH_MARKS if kind in tile.reach], tile.figure is not None
     size = round(image.width * (0.8 if occupied or len(kinds) > 1 else 1))
     pitch = min(0.42, 0.6 / max(1, len(kinds) - 1))
     for place, kind in enumerate(kinds):
@@ -121,18 +121,6 @@ def _draw_ghost(image: Image.Image, theme: Theme, removed: Figure, crossed: bool
         _paste_centred(image, _symbol(_cross, image.width, theme.danger, _RIM))
 
 
-def _draw_under_piece(image: Image.Image, theme: Theme, tile: Tile) -> None:
-    size = image.width
-    if tile.in_check:
-        image.paste(theme.danger, mask=Image.radial_gradient("L").resize(image.size).point(_GLOW))
-    if tile.gives_check:
-        _paste_centred(image, _symbol(_border, size, theme.danger))
-    if ReachKind.CAPTURE in tile.reach:
-        _paste_centred(image, _symbol(_corners, size, theme.danger))
-    if tile.marked:
-        _paste_centred(image, _symbol(_circle, size, theme.hint))
-
-
 @cached
 def silhouette(theme: Theme, size: int, shown: Figure, crossed: bool) -> Image.Image:
     """A mask of a piece, or of a crossed-out ghost, for an arrow to pass behind."""
@@ -145,7 +133,14 @@ def silhouette(theme: Theme, size: int, shown: Figure, crossed: bool) -> Image.I
 @cached
 def draw_tile(theme: Theme, size: int, tile: Tile) -> Image.Image:
     image = Image.new("RGB", (size, size), getattr(theme, tile.background)[tile.dark])
-    _draw_under_piece(image, theme, tile)
+    if tile.in_check:
+        image.paste(theme.danger, mask=Image.radial_gradient("L").resize(image.size).point(_GLOW))
+    if tile.gives_check:
+        _paste_centred(image, _symbol(_border, size, theme.danger))
+    if ReachKind.CAPTURE in tile.reach:
+        _paste_centred(image, _symbol(_corners, size, theme.danger))
+    if tile.marked:
+        _paste_centred(image, _symbol(_circle, size, theme.hint))
     if tile.figure:
         _paste_centred(image, sprites.sprite(tile.figure, size))
         if tile.removed:
@@ -156,7 +151,5 @@ def draw_tile(theme: Theme, size: int, tile: Tile) -> Image.Image:
         _draw_ghost(image, theme, tile.removed, crossed=not tile.shot)
     if tile.shot or ReachKind.SHOT in tile.reach:
         _paste_centred(image, _symbol(_crosshairs, size, theme.danger, _RIM))
-    _draw_reach_marks(
-        image, theme, [kind for kind in _SMALL_REACH_MARKS if kind in tile.reach], tile.figure is not None
-    )
+    _draw_reach_marks(image, theme, tile)
     return palette.indexed(theme, image)

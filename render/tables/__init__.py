@@ -2,16 +2,5 @@
 
 from render.tables.bracket import BracketSide, Match, bracket_pages
 from render.tables.crosstable import Cell, Crosstable, Row, Tone, crosstable_pages
-from render.tables.sheet import Page
 
-__all__ = [
-    "BracketSide",
-    "Cell",
-    "Crosstable",
-    "Match",
-    "Page",
-    "Row",
-    "Tone",
-    "bracket_pages",
-    "crosstable_pages",
-]
+__all__ = ["BracketSide", "Cell", "Crosstable", "Match", "Row", "Tone", "bracket_pages", "crosstable_pages"]

@@ -42,10 +42,8 @@ def bracket_pages(title: str, subtitle: str, rounds: Rounds) -> list[Page]:
         [(name, _share(matches, part, parts)) for name, matches in rounds[:early]] for part in range(parts)
     ]
     pages.append(rounds[early:])
-    return [
-        _draw(title, sheet.numbered(subtitle, number, len(pages)), page)
-        for number, page in enumerate(pages, 1)
-    ]
+    subtitles = sheet.subtitles(subtitle, len(pages))
+    return [_draw(title, numbered, page) for numbered, page in zip(subtitles, pages, strict=True)]
 
 
 def _share(matches: Sequence[Match], part: int, parts: int) -> Sequence[Match]:

@@ -69,10 +69,8 @@ def crosstable_pages(title: str, subtitle: str, tables: Sequence[Crosstable], ke
         for stack in stacks
         for part in range(across)
     ]
-    return [
-        _draw(title, sheet.numbered(subtitle, number, len(pages)), stack, key)
-        for number, stack in enumerate(pages, 1)
-    ]
+    subtitles = sheet.subtitles(subtitle, len(pages))
+    return [_draw(title, numbered, stack, key) for numbered, stack in zip(subtitles, pages, strict=True)]
 
 
 def _stacks(tables: Sequence[Crosstable]) -> list[list[Crosstable]]:

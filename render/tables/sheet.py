@@ -34,8 +34,7 @@ class Sheet:
         """`width` and `height` are those of the drawing, which starts at (MARGIN, TITLE_HEIGHT)."""
         self.image = Image.new("RGB", (width + 2 * MARGIN, height + TITLE_HEIGHT + MARGIN), PAPER)
         self.pen = ImageDraw.Draw(self.image)
-        size = text.shrink(title, _TITLE_SIZES, width, bold=True)
-        text.draw(self.image, (MARGIN, 34), title, size, INK, bold=True, max_width=width)
+        text.draw(self.image, (MARGIN, 34), title, _TITLE_SIZES, INK, bold=True, max_width=width)
         text.draw(self.image, (MARGIN, 74), subtitle, SMALL_SIZE + 3, FAINT, max_width=width)
 
     def fill(self, x: float, y: float, width: float, height: float, colour: str) -> None:
@@ -47,5 +46,6 @@ class Sheet:
         return Page(out.getvalue(), self.image.size)
 
 
-def numbered(subtitle: str, page: int, pages: int) -> str:
-    return subtitle if pages == 1 else f"{subtitle} · page {page} of {pages}"
+def subtitles(subtitle: str, pages: int) -> list[str]:
+    """The subtitle of each page, with its number if there are several."""
+    return [subtitle] if pages == 1 else [f"{subtitle} · page {n} of {pages}" for n in range(1, pages + 1)]
