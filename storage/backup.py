@@ -60,7 +60,11 @@ async def restore(source: IO[bytes], database: Path, keys: Path, now: float) -> 
             await Notes(Session(connection)).set_restored(now)
         with_keys = (new / KEYS).exists()
         old = [database, *(database.with_name(database.name + ending) for ending in _SIDE_FILES)]
-        put_aside = _move_aside([each for each in (*old, *[keys] * with_keys) if each.exists()], database)
+        put_aside = None
+        if replaced := [each for each in (*old, *[keys] * with_keys) if each.exists()]:
+            put_aside = Path(tempfile.mkdtemp(dir=database.parent, prefix="replaced-"))
+            for path in replaced:
+                path.replace(put_aside / path.name)
         if with_keys:
             (new / KEYS).replace(keys)
         (new / DATABASE).replace(database)
@@ -94,12 +98,3 @@ def _save(source: IO[bytes], path: Path) -> None:
         shutil.copyfileobj(source, file)
         file.flush()
         os.fsync(file.fileno())
-
-
-def _move_aside(paths: list[Path], database: Path) -> Path | None:
-    if not paths:
-        return None
-    folder = Path(tempfile.mkdtemp(dir=database.parent, prefix="replaced-"))
-    for path in paths:
-        path.replace(folder / path.name)
-    return folder

@@ -54,10 +54,8 @@ class Outbox(TableQueries):
 
     async def prune_posts(self, platform: str, before: float) -> None:
         """Forget the messages about games that ended before that time."""
-        await self._sql.all(
-            "DELETE FROM posts WHERE platform = ? AND (SELECT ended_at FROM games WHERE id = game) < ?",
-            *(platform, before),
-        )
+        sql = "DELETE FROM posts WHERE platform = ? AND (SELECT ended_at FROM games WHERE id = game) < ?"
+        await self._sql.all(sql, platform, before)
 
 
 class PostedAnswer(NamedTuple):

@@ -90,11 +90,9 @@ class Proposals(TableQueries):
 
     async def put(self, proposal: Proposal) -> None:
         """Store a proposal, replacing any with the same subject."""
-        await self._sql.all(
-            "INSERT OR REPLACE INTO proposals VALUES (?, ?, ?, ?, ?, ?)",
-            *(proposal.subject, proposal.code, proposal.proposer, proposal.opponent, proposal.made_at),
-            to_json(proposal),
-        )
+        sql = "INSERT OR REPLACE INTO proposals VALUES (?, ?, ?, ?, ?, ?)"
+        row = (proposal.subject, proposal.code, proposal.proposer, proposal.opponent, proposal.made_at)
+        await self._sql.all(sql, *row, to_json(proposal))
 
     async def remove(self, proposal: Proposal) -> None:
         """Delete a proposal, or raise Conflict if it has changed since it was read."""

@@ -2,7 +2,6 @@
 
 import sqlite3
 from collections.abc import Sequence
-from importlib import resources
 from pathlib import Path
 
 import aiosqlite
@@ -14,8 +13,7 @@ APPLICATION_ID = int.from_bytes(b"Oddb")
 
 def migrations() -> list[str]:
     """The migration scripts in order. A database's `user_version` is the number that it has run."""
-    folder = resources.files("storage") / "migrations"
-    scripts = sorted((each for each in folder.iterdir() if each.name.endswith(".sql")), key=lambda f: f.name)
+    scripts = sorted(Path(__file__).with_name("migrations").glob("*.sql"))
     return [script.read_text("utf-8") for script in scripts]
 
 

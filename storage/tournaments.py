@@ -43,9 +43,8 @@ class Tournaments(TableQueries):
         return await self._where("community = ? AND name = ?", community, folded(name), limit=1)
 
     async def within(self, community: int, limit: int, containing: str = "") -> list[StoredEvent]:
-        return await self._where(
-            "community = ? AND instr(name, ?)", community, folded(containing), limit=limit
-        )
+        matching = "community = ? AND instr(name, ?)"
+        return await self._where(matching, community, folded(containing), limit=limit)
 
     async def of(self, person: int, limit: int = -1) -> list[StoredEvent]:
         """The tournaments that a person organises or has entered, in any community."""
