@@ -15,7 +15,7 @@ USAGE = """usage: python3 manage.py COMMAND
 
   run [ARGS]    start the bot; with ARGS, any other oddboard command: run check, run chat
   test [ARGS]   lint, check types and run the tests; ARGS go to pytest
-  test --quick  only the tests that need no server
+  test --quick  only the tests that need no server, without those marked slow
   full [ARGS]   the same, with the long tests too
   bench [ARGS]  run the benchmarks
   transcripts   write the transcripts in tests/ again, after a change to what the bot says"""
@@ -76,10 +76,14 @@ def run(arguments: list[str]) -> int:
 
 
 def test(arguments: list[str]) -> int:
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Or each process that a test starts compiles all again.
     if "--quick" in arguments:
         pytest = str(environment(".venv", "test.txt").parent / "pytest")
         others = [each for each in arguments if each != "--quick"]
-        return subprocess.call([pytest, "-n", "2", "-m", "not full and not server", *others], cwd=ROOT)
+        return subprocess.call(
+            [pytest, "-n", "2", "--dist", "worksteal", "-m", "not (full or server or slow)", *others],
+            cwd=ROOT,
+        )
     with ThreadPoolExecutor() as installs:
         homeserver = installs.submit(synapse)
         tools = environment(".venv", "test.txt").parent

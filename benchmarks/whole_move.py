@@ -69,7 +69,7 @@ async def beside_the_floor(folder: Path, going: int) -> None:
             for table, other in list(zip(tables, others, strict=True)) * PLIES_EACH:
                 ours.append(await rig.move(table))
                 floors.append(floor.seconds(next(other)))
-    _report(f"a whole move with {going:,} games going", ours, "its picture and one commit", floors, 2)
+    _report(f"a whole move with {going:,} games going", ours, "its picture and one commit", floors, 1.7)
 
 
 async def late_in_a_game(folder: Path, games: int, ply: int) -> None:

@@ -4,16 +4,15 @@ import math
 
 from charset_normalizer import from_bytes
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "latin_1"]
 
 
 def encoding_of(data: bytes) -> str:
-    """The codec for these bytes; cp1252 if none reads them all. The text may begin with a byte-order mark."""
+    """The codec that reads these bytes best. The text may begin with a byte-order mark."""
     # The library ranks readings by how much they look like prose, and so takes some UTF-8 passwords for
     # Windows text. Moves, commands and settings are mostly ASCII, so that is the better measure here.
     readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
-    best = max(readings, key=lambda reading: _ascii_share(str(reading)), default=None)
-    return best.encoding if best else "cp1252"
+    return max(readings, key=lambda reading: _ascii_share(str(reading))).encoding
 
 
 def _ascii_share(text: str) -> float:

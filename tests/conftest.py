@@ -1,10 +1,12 @@
 import asyncio
+import gc
+import shutil
 from contextlib import asynccontextmanager
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-from storage.database import Database
+from storage.database import Database, open_database
 from tests.support.chat import Chat
 from tests.support.timings import timings_for
 
@@ -22,9 +24,32 @@ def pytest_collection_modifyitems(items):
             item.add_marker("server")
 
 
+def pytest_collection_finish():
+    gc.freeze()  # The collected tests live until the end, so no garbage collection needs to look at them.
+
+
+@pytest.fixture(scope="session")
+def empty_database(tmp_path_factory):
+    async def create():
+        async with open_database(path):
+            pass
+
+    path = tmp_path_factory.mktemp("empty") / "oddboard.db"
+    with asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:
+        runner.run(create())
+    return path
+
+
 @pytest.fixture
-async def chat(tmp_path):
-    async with Chat(tmp_path) as chat:
+def bot_folder(tmp_path, empty_database):
+    """A folder with an empty database. Copying one is quicker than running the migrations."""
+    shutil.copy(empty_database, tmp_path)
+    return tmp_path
+
+
+@pytest.fixture
+async def chat(bot_folder):
+    async with Chat(bot_folder) as chat:
         yield chat
 
 

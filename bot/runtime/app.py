@@ -34,6 +34,8 @@ class RunMode:
     """Commands that would ask first, such as `resign`, need no `confirm`."""
     steady_clock: bool = False
     """A jump of the clock counts as time during which the bot was up, and not as an outage."""
+    costly_in_thread: bool = False
+    """Do costly work in a thread, as the terminal does, and start no process for it."""
     workers: int = 1
     seed: int | None = None
     timings: Timings = Timings()
@@ -66,7 +68,7 @@ class App:
             db, timings, sender.send, None if mode.terminal else self.attachments.begin_drawing
         )
         self.engine = Pool(mode.workers, ENGINE_QUEUE)
-        self.costly = CostlyWork(in_process=mode.terminal)
+        self.costly = CostlyWork(in_process=mode.terminal or mode.costly_in_thread)
         self.picture_locks = PersonLocks()
 
     async def settle(self) -> None:

@@ -17,7 +17,7 @@ def decode(data: bytes) -> str:
     """The text of a record saved as UTF-8, UTF-16, UTF-32, Latin-1 or Windows-1252."""
     if len(data) > MAX_BYTES:
         raise Unreadable(TOO_LARGE)
-    text = data.decode(encoding_of(data), "replace")
+    text = data.decode(encoding_of(data))
     sample = text.rstrip("\0")[:_SAMPLE_LENGTH]
     binary = len(_CONTROL.findall(sample)) > 1 + len(sample) * _MAX_CONTROL_SHARE
     if binary or data.startswith(_DOCUMENTS):

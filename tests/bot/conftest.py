@@ -5,8 +5,8 @@ from tests.support.venue import Venue
 
 
 @pytest.fixture
-async def venue(tmp_path, timings):
-    async with Venue(tmp_path, timings=timings) as venue:
+async def venue(bot_folder, timings):
+    async with Venue(bot_folder, timings=timings) as venue:
         yield venue
 
 
@@ -16,7 +16,7 @@ def site(venue):
 
 
 @pytest.fixture
-async def asking_chat(tmp_path):
+async def asking_chat(bot_folder):
     """A chat in which `resign` asks first, as it does for people."""
-    async with Chat(tmp_path, scripted=False) as chat:
+    async with Chat(bot_folder, scripted=False) as chat:
         yield chat

@@ -15,6 +15,8 @@ from engine.pool import Busy, Failed, Pool
 from rules import Color, Illegal
 from tests.support.rules import arranged, position
 
+pytestmark = pytest.mark.slow
+
 START = position("chess")
 EXPECTED = choose(START, 2, 1, seconds=NO_HURRY)
 

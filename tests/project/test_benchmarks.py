@@ -1,6 +1,10 @@
 """The whole-bot benchmarks still run. What they measure is no test's business."""
 
+import pytest
+
 from benchmarks import flood, soak, whole_move
+
+pytestmark = pytest.mark.slow
 
 
 async def test_they_run_at_a_small_size(tmp_path, capsys):

@@ -17,6 +17,8 @@ from tests.support.discord.standin.server import Discord
 from tests.support.paths import ROOT
 from tests.support.process import BotProcess
 
+pytestmark = pytest.mark.slow
+
 SCRIPT = "Zoë 猫: /play europan computer color=black level=1\n/rules super cyclops\n"
 
 

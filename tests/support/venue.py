@@ -131,11 +131,13 @@ class Platform:
 class Venue:
     """A hosted bot on two platforms, `one` and `two`. Time passes when a test adds to `now`."""
 
-    def __init__(self, folder, *, steady_clock=True, timings=None):
+    def __init__(self, folder, *, steady_clock=True, timings=None, processes=False):
         self.db = folder / "oddboard.db"
         self.now = NEW_YEAR
         self.one, self.two = Platform("one", self), Platform("two", self)
-        self._mode = RunMode(steady_clock=steady_clock, timings=timings or Timings())
+        self._mode = RunMode(
+            steady_clock=steady_clock, costly_in_thread=not processes, timings=timings or Timings()
+        )
         self._stack = AsyncExitStack()
 
     async def __aenter__(self):

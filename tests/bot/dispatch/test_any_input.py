@@ -9,6 +9,8 @@ from bot.commands import REGISTRY
 from bot.games.consistency import fault_in
 from rules import VARIANTS
 
+pytestmark = pytest.mark.slow
+
 NAMES = ["alice", "bob", "carol", "root"]
 WORDS = [
     *(

@@ -11,7 +11,15 @@ import pytest
 
 from bot.runtime.workers import MAX_WAITING, CostlyWork
 from rules import Refusal
-from tests.support.venue import until
+from tests.support.venue import Venue, until
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture
+async def venue(bot_folder):
+    async with Venue(bot_folder, processes=True) as venue:
+        yield venue
 
 
 @pytest.fixture

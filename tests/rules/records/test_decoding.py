@@ -44,4 +44,4 @@ def test_size_limit():
 
 
 def test_a_letter_from_another_code_page_costs_only_that_letter():
-    assert decode('[White "Müller"]\n1. e4 *'.encode("cp437")) == '[White "M\ufffdller"]\n1. e4 *'
+    assert decode('[White "Müller"]\n1. e4 *'.encode("cp437")) == '[White "M\x81ller"]\n1. e4 *'

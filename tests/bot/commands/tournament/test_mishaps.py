@@ -4,6 +4,8 @@ import pytest
 
 from tests.support.cup import players_of, rows_of
 
+pytestmark = pytest.mark.slow
+
 FORMATS = ("roundrobin", "double", "swiss", "knockout", "championship")
 
 

@@ -29,6 +29,8 @@ from club.tournament.values import EventStage, Tournament
 from rules import Ending
 from tests.support.chat import Chat
 
+pytestmark = pytest.mark.slow
+
 ADMINS = ("root", "boss")
 """root may play. boss never does."""
 PLAYERS = ("ann", "ben", "cy", "root")

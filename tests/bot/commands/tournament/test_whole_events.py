@@ -9,6 +9,8 @@ import trf
 
 from tests.support.cup import FOOLS_MATE, players_of, rows_of
 
+pytestmark = pytest.mark.slow
+
 FORMATS = ("roundrobin", "double", "swiss", "knockout", "championship")
 SCORES = {"1-0": (1, 0), "0-1": (0, 1), "1/2-1/2": (0.5, 0.5)}
 
