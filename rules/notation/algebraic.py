@@ -24,9 +24,11 @@ def write_algebraic(ply: BoardPly, notation: PieceNotation) -> str:
 
 
 def _other_pieces_moves(ply: BoardPly, end: int) -> list[BoardPly]:
-    board = ply.board
-    others = [at for at in pieces_near(board, ply.mover.kind.letter, 1 << end) if at != ply.origin]
-    return [unpack(board, move) for origin in others for move in ends_on(board.moves_from(origin), end)]
+    board, plies = ply.board, []
+    for origin in pieces_near(board, ply.mover.kind.letter, 1 << end):
+        if origin != ply.origin:
+            plies += [unpack(board, move) for move in ends_on(board.moves_from(origin), end)]
+    return plies
 
 
 def origin_among(name: str, others: list[str]) -> str:

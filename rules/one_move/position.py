@@ -106,7 +106,9 @@ class BoardPosition(Position):
     def _four_fields(self, passed: Collection[int]) -> str:
         """The start of the FEN, with these en passant squares."""
         board, grid = self._board, self.variant.grid
-        names = ",".join([grid.names[at] for at in sorted(passed, key=grid.squares.__getitem__)]) or "-"
+        names = "-"
+        if passed:
+            names = ",".join([grid.names[at] for at in sorted(passed, key=grid.squares.__getitem__)])
         placement = board.rulebook.pieces.placement(board.cells)
         return f"{placement} {self.turn[0]} {self._castling() or '-'} {names}"
 
