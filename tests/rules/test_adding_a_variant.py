@@ -12,6 +12,8 @@ from PIL import Image
 
 from tests.support.paths import ROOT
 
+pytestmark = pytest.mark.slow
+
 DOC = (ROOT / "docs/adding-a-variant.md").read_text("utf-8")
 FILES = ("exiles.py", "los_alamos.py", "try_them.py")
 

@@ -6,6 +6,8 @@ from club.durations import DAY
 from rules.records import read_records
 from tests.support.cup import players_of, rows_of
 
+pytestmark = pytest.mark.slow
+
 NOBODY = {"p1": 0, "p2": 0}
 
 
