@@ -11,7 +11,6 @@ from pathlib import Path
 from dotenv.parser import parse_stream
 
 from bot.timings import Timings
-from rules.charset import encoding_of
 
 log = logging.getLogger(__name__)
 
@@ -69,6 +68,9 @@ def environment(dotenv: Path = Path(".env")) -> dict[str, str]:
     """The settings that have a value. Where both have one, the environment wins over the file."""
     values: dict[str, str | None] = {}
     if dotenv.is_file():
+        # Imported here because it loads every game's rules, and the container's health check has no file.
+        from rules.charset import encoding_of
+
         try:
             data = dotenv.read_bytes()
             text = data.decode(encoding_of(data))

@@ -15,6 +15,8 @@ CLAIM_WAIT = 7 * DAY
 
 
 def offered(game: Game, offer: Offer, color: Color) -> Game:
+    if offer is Offer.TAKEBACK:
+        plies_to_take_back(game, color)  # Refuses if no move can be taken back.
     if (offer, color) in game.offers:
         raise Refusal(f"Your {offer} offer still stands. Wait for the answer, or withdraw it.", "cancel")
     if (offer, color) in game.declined:

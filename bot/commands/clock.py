@@ -30,8 +30,10 @@ async def give(ctx: Context, args: GiveArgs, reply: Replies) -> None:
         reason = f"I cannot read “{excerpt(args.amount)}” as a time. Give it with its unit."
         raise Refusal(reason, "give 1d", "give 5m")
     richer = offers.gave_time(game, color, seconds)
-    pauses = await ctx.clocks.pauses(game)
-    left = game_text.time_left(richer, ctx.now(), pauses) if color is not game.turn else None
+    left = None
+    if color is not game.turn:
+        pauses = await ctx.clocks.pauses(game)
+        left = game_text.time_left(richer, ctx.now(), pauses)
     async with ctx.transaction() as tx:
         await tx.tables.games.save(richer)
         gift = seated.name(color), " gives ", seated.name(color.other), f" {in_words(seconds)} more"

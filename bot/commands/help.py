@@ -26,7 +26,8 @@ _MORE = ("rulings", "advice")
 
 
 def introduction() -> Message:
-    names, someone, computer = listing([each.name for each in VARIANTS]), *_FIRST_GAMES
+    names = listing(each.name for each in VARIANTS)
+    someone, computer = _FIRST_GAMES
     text = lines(
         ("Hello, I am ", Bold("Oddboard"), f". I host games of {names}, and teach them as you go."),
         (someone, " challenges someone; ", computer, " starts at once."),

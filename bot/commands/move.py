@@ -57,9 +57,11 @@ async def _complete_move(ctx: Context, args: MoveArgs | StepArgs, typed: str) ->
     draft, (earlier, _, last) = await draft_of(ctx, game), typed.rpartition(",")
     prefix = f"{earlier}," if earlier.strip() else ""
     draft = await off_loop(draft.add, earlier) if prefix else draft
-    words = {"done": draft.problem is None and "End the turn", "undo": not prefix and "Undo the last step"}
-    fitting = (word for word in words if draft.coordinates and word.startswith(last.strip().lower()))
-    offered = [described(prefix + word, label) for word in fitting if (label := words[word])]
+    offered, begun = [], last.strip().lower()
+    if draft.coordinates and draft.problem is None and "done".startswith(begun):
+        offered.append(described(f"{prefix}done", "End the turn"))
+    if draft.coordinates and not prefix and "undo".startswith(begun):
+        offered.append(described("undo", "Undo the last step"))
     return offered + await off_loop(_fitting, await next_steps(ctx, game, draft), last, prefix)
 
 
@@ -121,13 +123,17 @@ async def step(ctx: Context, args: StepArgs, reply: Replies) -> None:
 def _fitting(moves: Sequence[Move | Step], typed: str, prefix: str) -> list[Suggestion]:
     """Completions: first the moves that begin as typed, then those described by the typed words."""
     typed, lower = typed.strip(), typed.strip().lower()
-    ranked = [
-        *(move for move in moves if move.san.startswith(typed)),
-        *(move for move in moves if move.san.lower().startswith(lower)),
-        *(move for move in moves if move.coordinates.lower().startswith(lower)),
-        *(move for move in moves if all(word in move.words.lower() for word in lower.split())),
-    ]
-    return list(dict.fromkeys(described(prefix + move.san, move.words) for move in ranked))
+
+    def fits(move: Move | Step) -> tuple[bool, ...]:
+        return (
+            move.san.startswith(typed),
+            move.san.lower().startswith(lower),
+            move.coordinates.lower().startswith(lower),
+            all(word in move.words.lower() for word in lower.split()),
+        )
+
+    ranks = {described(prefix + m.san, m.words): ways.index(True) for m in moves if any(ways := fits(m))}
+    return sorted(ranks, key=ranks.__getitem__)
 
 
 def _read(game: Game, text: str, exact: bool) -> tuple[Position, Move, str | None]:

@@ -70,7 +70,6 @@ async def takeback(ctx: Context, args: GameArgs, reply: Replies) -> None:
     if (Offer.TAKEBACK, color.other) in game.offers:
         await accept_offer(ctx, reply, seated, Offer.TAKEBACK)
     elif game.between_people:
-        offers.plies_to_take_back(game, color)  # Refuses if there is no move to take back.
         await make_offer(ctx.store, seated, Offer.TAKEBACK, color)
         await reply.acknowledge("Your offer is made.")
     else:

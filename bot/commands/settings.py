@@ -1,5 +1,6 @@
 """`settings`: a person's preferences and, for admins, the community's."""
 
+from dataclasses import replace
 from typing import TypeVar
 
 import render
@@ -65,7 +66,8 @@ def _given_or(given: T | None, old: T) -> T:
 
 
 def _preferences(args: SettingsArgs, old: Preferences) -> Preferences:
-    return Preferences(
+    return replace(
+        old,
         theme=args.theme or old.theme,
         own_side_down=args.orientation == "mine" if args.orientation else old.own_side_down,
         letters=_given_or(args.letters, old.letters),
@@ -78,7 +80,8 @@ def _preferences(args: SettingsArgs, old: Preferences) -> Preferences:
 
 
 def _house_rules(args: SettingsArgs, old: HouseRules, channel: str) -> HouseRules:
-    return HouseRules(
+    return replace(
+        old,
         time=time_control(args.time, old.time),
         holiday_days=_given_or(args.holidays, old.holiday_days),
         channels=_channels(old.channels, args.channels, channel),

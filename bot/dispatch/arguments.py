@@ -43,10 +43,19 @@ class Argument(Generic[T]):
     ) -> None:
         """All but `complete` are as in `Option`."""
         self.complete = complete
-        option = Option(
-            "", help, self.kind, positional=positional, spaces=spaces, choices=choices, bounds=bounds
+        self.option = Option(
+            "",
+            help,
+            self.kind,
+            positional=positional,
+            spaces=spaces,
+            choices=choices,
+            bounds=bounds,
+            suggested=bool(complete),
+            hidden=hidden,
+            limit=limit,
+            record=record,
         )
-        self.option = replace(option, suggested=bool(complete), hidden=hidden, limit=limit, record=record)
 
     def __set_name__(self, owner: object, name: str) -> None:
         self.named(name.removesuffix("_"))  # The underscore is for a keyword, such as `from_`.

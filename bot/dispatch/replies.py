@@ -51,8 +51,15 @@ class Replies:
         """
         ctx = self._ctx
         privacy = privacy or ctx.commands[ctx.call.name].privacy
-        message = Message(parts(*text), privacy=privacy, replaces=replaces, extra=extra)
-        message = replace(message, files=files, choices=choices, menu=menu)
+        message = Message(
+            parts(*text),
+            privacy=privacy,
+            replaces=replaces,
+            extra=extra,
+            files=files,
+            choices=choices,
+            menu=menu,
+        )
         self._add(self._with_picture(message, picture, in_words) if picture else message)
 
     async def ask(self, purpose: str, call: Call | None = None) -> tuple[Choice, ...]:

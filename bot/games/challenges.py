@@ -48,8 +48,10 @@ async def require_within_limits(tables: Tables, person: int, terms: Terms, *, ch
     if terms.level and sum(game.against_computer for game in going) >= MAX_COMPUTER_GAMES:
         reason = f"You have {MAX_COMPUTER_GAMES} games against the computer, which is the limit."
         raise Refusal(f"{reason} Finish one first.", "games")
+    if not challenging:
+        return
     made = [each for each in await tables.challenges.of(person) if each.challenger == person]
-    if challenging and len(made) >= MAX_CHALLENGES:
+    if len(made) >= MAX_CHALLENGES:
         raise Refusal(
             f"You have {MAX_CHALLENGES} challenges open, which is the limit. Withdraw one first.", "cancel"
         )

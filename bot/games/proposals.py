@@ -32,9 +32,8 @@ async def propose(
 ) -> None:
     """Store the result that `actor` has entered for their own game, and ask their opponent to accept it."""
     tables = tx.tables
-    me, opponent = [
-        await tables.people.get(each, community) for each in (actor.person, pairing.opponent(actor.person))
-    ]
+    people = await tables.people.many(pairing.players, community)
+    me, opponent = people[actor.person], people[pairing.opponent(actor.person)]
     if not reachable(opponent):
         raise Refusal("That is your own game, and your opponent has left. Ask an admin who is not playing.")
     game = await tables.games.get(pairing.game) if pairing.game else None
