@@ -6,6 +6,7 @@ from functools import lru_cache
 from types import MappingProxyType
 from typing import NamedTuple
 
+from rules.board.pattern import GamePatterns
 from rules.diagram import Diagram
 from rules.errors import Illegal, Unreadable, excerpt
 from rules.fen import CASTLING_RIGHTS, read_fen
@@ -137,7 +138,15 @@ class Variant(ABC):
     def passing_pawn(self, diagram: Diagram, square: Square) -> Square | None:
         """Where the Pawn stands that made this an en passant square, if there is one."""
 
+    @abstractmethod
+    def patterns(self, terms: str) -> GamePatterns:
+        """The game as data, for the computer. `terms` is a result of `terms`."""
+
     # What a game may change
+
+    def terms(self, extra: str) -> str:
+        """The part of a FEN's seventh field on which the rules depend."""
+        return ""
 
     def read_extra(self, field: str | None, pieces: Mapping[Square, Piece]) -> str:
         """The canonical form of a FEN's seventh field, which is None if it was left out."""

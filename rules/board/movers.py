@@ -5,8 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
-from rules.betza import rays
+from rules.betza import compile_betza, rays
 from rules.board.encoding import BECOMES_SHIFT, BOTH, EN_PASSANT, LONG_STEP, ROYAL, STEP, pack, target_of
+from rules.board.pattern import Pattern
 from rules.grid import Grid
 from rules.lazy import LazyTable
 from rules.values import Color, Piece, PieceKind
@@ -53,6 +54,9 @@ class Mover:
         self.sights = LazyTable[int, int](lambda origin: sum(1 << target for target in self.lines[origin]))
         """By square: the squares that it attacks on an empty board, as a bit mask."""
         self.scopes = LazyTable(self.find_scope)
+
+    def pattern(self) -> Pattern:
+        return Pattern(self.piece, self.kind.value, compile_betza(self.spec.betza, self.forward))
 
     def moves(self, board: Board, origin: int) -> list[int]:
         cells, side = board.cells, self.side
@@ -143,6 +147,9 @@ class Pawn(Mover):
         super().__init__(spec, piece, code, grid)
         self.home_rank, self.last_rank = (1, grid.ranks - 1) if self.forward > 0 else (grid.ranks - 2, 0)
         self.pawn_routes = LazyTable(self._find_pawn_routes)
+
+    def pattern(self) -> Pattern:
+        return super().pattern()._replace(longest_step=self.longest_step)
 
     def moves(self, board: Board, origin: int) -> list[int]:
         cells = board.cells

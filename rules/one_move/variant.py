@@ -7,6 +7,7 @@ from types import MappingProxyType
 from rules.board.board import Board
 from rules.board.encoding import ADVANCE, BOTH, RETREAT, ROYAL, SHOT, SIDES, TOKEN, TURN
 from rules.board.movers import Pawn, PieceSpec
+from rules.board.pattern import GamePatterns
 from rules.board.rulebook import PieceSet, Rulebook
 from rules.diagram import Diagram
 from rules.lazy import LazyTable, lazy
@@ -41,10 +42,6 @@ class BoardVariant(Variant):
     def respell(self, text: str) -> str:
         """A typed move, without spaces, with the game's own other spellings made standard."""
         return text
-
-    def terms(self, extra: str) -> str:
-        """The part of a FEN's seventh field on which castling and promotion depend."""
-        return ""
 
     def promotion_letters(self, terms: str) -> str:
         return self.promotions
@@ -100,6 +97,11 @@ class BoardVariant(Variant):
         pawn = self._pieces.movers[self._pieces.codes[diagram.pieces[stand]]]
         passed = isinstance(pawn, Pawn) and (stand.rank - home) * forward <= pawn.longest_step
         return stand if passed and pawn.piece.color is color else None
+
+    def patterns(self, terms: str) -> GamePatterns:
+        patterns = {code: self._pieces.movers[code].pattern() for code in self._pieces.codes.values()}
+        castlings = tuple(self.castling(right, terms) for right in self.castling_rights)
+        return GamePatterns(self.grid, patterns, self.promotion_letters(terms), self.minors, castlings)
 
     @lazy
     def _pieces(self) -> PieceSet:

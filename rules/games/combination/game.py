@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 
+from rules.board.pattern import GamePatterns
 from rules.diagram import Diagram
 from rules.errors import Illegal, excerpt
 from rules.games.combination import tables
 from rules.games.combination.arrangement import DEFAULT_MOVES, MOVES_OPTION, SUGGESTED, Arrangement, start_fen
 from rules.games.combination.escape import legal_legs
-from rules.games.combination.pieces import KINDS, to_cells
+from rules.games.combination.pieces import KINDS, piece_patterns, to_cells
 from rules.games.combination.position import CombinationPosition
 from rules.games.combination.tables import GRID, MOVE_COST, POINTS, SIDES, Line
 from rules.games.combination.threats import threats
@@ -61,6 +62,13 @@ class Combination(Variant):
     def build_position(self, diagram: Diagram) -> Position:
         start = self._begin(diagram, diagram.turn, diagram.castling)
         return CombinationPosition(self, start, diagram.halfmove_clock, diagram.move_number)
+
+    def terms(self, extra: str) -> str:
+        return extra
+
+    def patterns(self, terms: str) -> GamePatterns:
+        castlings = tuple(self.castling(right, terms) for right in self.castling_rights)
+        return GamePatterns(GRID, piece_patterns(), tables.PROMOTIONS, "", castlings, int(terms) * MOVE_COST)
 
     def passing_pawn(self, diagram: Diagram, square: Square) -> Square | None:
         beyond = Square(square.file, square.rank + (1 if diagram.turn is Color.BLACK else -1))

@@ -3,8 +3,11 @@
 from collections.abc import Mapping
 from types import MappingProxyType
 
-from rules.games.combination.tables import EMPTY, GRID, SIDES
-from rules.values import Piece, PieceKind, Square
+from rules.betza import compile_betza
+from rules.board import encoding
+from rules.board.pattern import Pattern
+from rules.games.combination.tables import EMPTY, GRID, LEAP_BETZA, PAWN_BETZA, SIDES, SLIDE_BETZA, STEPPERS
+from rules.values import Color, Piece, PieceKind, Square
 
 _KINDS = (
     PieceKind("K", "King", "king", 0, familiar=True),
@@ -43,3 +46,25 @@ def to_cells(pieces: Mapping[Square, Piece]) -> list[str]:
     for square, piece in pieces.items():
         cells[GRID.number(square)] = SIDES[piece.color].cell[piece.letter]
     return cells
+
+
+def piece_patterns() -> dict[int, Pattern]:
+    return {
+        side | number | encoding.ROYAL * (letter == "K"): _pattern(Piece(letter, color))
+        for side, color in encoding.COLORS.items()
+        for number, letter in enumerate(KINDS)
+    }
+
+
+def _pattern(piece: Piece) -> Pattern:
+    letter = piece.letter
+    betza = PAWN_BETZA if letter == "P" else SLIDE_BETZA[letter] + LEAP_BETZA[letter]
+    return Pattern(
+        piece,
+        KINDS[letter].value,
+        compile_betza(betza, 1 if piece.color is Color.WHITE else -1),
+        longest_step=int(letter == "P"),
+        steps_twice=letter in STEPPERS,
+        hops=letter == "N",
+        unique=letter == "C",
+    )

@@ -33,9 +33,10 @@ CASTLING_FILES = ("nlj", "adf")
 Line = tuple[int, ...]
 Table = tuple[Line, ...]
 
-_SLIDES = {"A": "B", "S": "R", "D": "Q", "B": "B", "E": "R", "C": "Q", "N": "", "K": ""}
-_LEAPS = {"A": "", "S": "", "D": "", "B": "N", "E": "N", "C": "N", "N": "N", "K": "K"}
+SLIDE_BETZA = {"A": "B", "S": "R", "D": "Q", "B": "B", "E": "R", "C": "Q", "N": "", "K": ""}
+LEAP_BETZA = {"A": "", "S": "", "D": "", "B": "N", "E": "N", "C": "N", "N": "N", "K": "K"}
 """In Betza's notation, what each piece but the Pawn does in one step or move."""
+PAWN_BETZA = "fF"
 
 
 def mask(squares: Iterable[int]) -> int:
@@ -74,8 +75,8 @@ def _second_leaps(leaps: Table) -> tuple[dict[int, list[int]], ...]:
     return table
 
 
-RAYS = {cell: _rays(betza) for letter, betza in _SLIDES.items() for cell in (letter, letter.lower())}
-LEAPS = {cell: _leaps(betza) for letter, betza in _LEAPS.items() for cell in (letter, letter.lower())}
+RAYS = {cell: _rays(betza) for letter, betza in SLIDE_BETZA.items() for cell in (letter, letter.lower())}
+LEAPS = {cell: _leaps(betza) for letter, betza in LEAP_BETZA.items() for cell in (letter, letter.lower())}
 STRAIGHT_RAYS = RAYS["S"]
 DIAGONAL_RAYS = RAYS["A"]
 KNIGHT_LEAPS = LEAPS["N"]
@@ -146,7 +147,7 @@ def _side(color: Color) -> SideTables:
         knight=case("N"),
         king=case("K"),
         forward=ahead * SIZE,
-        pawn_captures=_leaps("fF", ahead),
+        pawn_captures=_leaps(PAWN_BETZA, ahead),
         far_half=range(total // 2, total) if white else range(total // 2),
         last_rank=range(total - SIZE, total) if white else range(SIZE),
         castles=tuple(

@@ -7,6 +7,7 @@ from types import MappingProxyType
 from rules.board.board import Board
 from rules.board.encoding import EXTRA_SHIFT, SHOT, pack
 from rules.board.movers import Lines, Mover, Pawn, PieceSpec
+from rules.board.pattern import Pattern
 from rules.games.chess import BISHOP, KING, PAWN, QUEEN, ROOK
 from rules.notation.piece_notation import BoardPly, PieceNotation, Route, piece_on, whose_piece_on
 from rules.notation.typed_move import TypedMove
@@ -22,6 +23,9 @@ class EuropanArcher(Mover):
     """Leaps to an empty square, and from there may shoot a further leap away."""
 
     tricky = True
+
+    def pattern(self) -> Pattern:
+        return super().pattern()._replace(shoots_after_leap=True)
 
     def moves(self, board: Board, origin: int) -> list[int]:
         cells, enemy = board.cells, self.enemy

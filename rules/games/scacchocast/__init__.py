@@ -6,9 +6,11 @@ from dataclasses import replace
 from types import MappingProxyType
 from typing import NamedTuple
 
+from rules.betza import compile_betza
 from rules.board.board import Board
 from rules.board.encoding import FIRST_TOKEN, TOKEN, WHITE, extra_of, pack
 from rules.board.movers import Mover, Path, PieceSpec
+from rules.board.pattern import Pattern, TokenMove
 from rules.diagram import Diagram
 from rules.errors import Unreadable, excerpt
 from rules.games.chess import ORTHODOX, ORTHODOX_START
@@ -76,6 +78,11 @@ class ConkerPiece(Mover):
         own = [price if self.side == WHITE else price.lower() for price in self.conker_move.prices]
         self.prices = [sum(BITS[conker] for conker in price) for price in own]
         self.conker_rays = LazyTable(self._find_conker_rays)
+
+    def pattern(self) -> Pattern:
+        paths = compile_betza(self.conker_move.betza, self.forward)
+        bought = tuple(TokenMove(path, price) for price in self.prices for path in paths)
+        return super().pattern()._replace(token_moves=bought)
 
     def moves(self, board: Board, origin: int) -> list[int]:
         moves, cells = super().moves(board, origin), board.cells

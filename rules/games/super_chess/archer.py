@@ -3,6 +3,7 @@
 from rules.board.board import Board
 from rules.board.encoding import SHOT, pack
 from rules.board.movers import UNBLOCKABLE, Lines, Mover, PieceSpec
+from rules.board.pattern import Pattern
 from rules.grid import Grid
 from rules.lazy import LazyTable
 from rules.notation.piece_notation import BoardPly, PieceNotation, Route, piece_on
@@ -18,6 +19,9 @@ class Archer(Mover):
     def __init__(self, spec: PieceSpec, piece: Piece, code: int, grid: Grid) -> None:
         super().__init__(spec, piece, code, grid)
         self.in_range = LazyTable(self._find_range)
+
+    def pattern(self) -> Pattern:
+        return super().pattern()._replace(shots=SHOT_OFFSETS)
 
     def moves(self, board: Board, origin: int) -> list[int]:
         return super().moves(board, origin) + self._shots(board, origin)

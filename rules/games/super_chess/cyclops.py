@@ -5,6 +5,7 @@ import re
 from rules.board.board import Board
 from rules.board.encoding import ADVANCE, BECOMES_SHIFT, RETREAT, ROYAL, TURN, pack
 from rules.board.movers import UNBLOCKABLE, Lines, Mover, Path, PieceSpec
+from rules.board.pattern import Pattern
 from rules.grid import COMPASS, Grid
 from rules.lazy import LazyTable
 from rules.notation.piece_notation import BoardPly, PieceNotation, Route, piece_on
@@ -32,11 +33,15 @@ class Cyclops(Mover):
         assert piece.facing
         east, north = COMPASS[piece.facing]
         steps = range(1, RANGE + 1)
-        self.ahead = LazyTable[int, Path](lambda at: grid.walk(at, [(east * n, north * n) for n in steps]))
+        self._sweep = tuple((east * n, north * n) for n in steps)
+        self.ahead = LazyTable[int, Path](lambda at: grid.walk(at, self._sweep))
         self.behind = LazyTable[int, Path](lambda at: grid.walk(at, [(-east * n, -north * n) for n in steps]))
         first = code - FACINGS.index(piece.facing)
         self._facings = [facing << BECOMES_SHIFT for facing in range(first, first + len(FACINGS))]
         self._turns = [facing for facing in self._facings if facing != code << BECOMES_SHIFT]
+
+    def pattern(self) -> Pattern:
+        return super().pattern()._replace(sweep=self._sweep)
 
     def moves(self, board: Board, origin: int) -> list[int]:
         turn = pack(origin, origin, TURN)

@@ -5,11 +5,15 @@ from collections.abc import Sequence
 from rules.board.board import Board
 from rules.board.encoding import pack
 from rules.board.movers import Pawn, PieceSpec
+from rules.board.pattern import Pattern
 from rules.notation.pawns import PawnNotation
 from rules.values import PieceKind
 
 
 class Deacon(Pawn):
+    def pattern(self) -> Pattern:
+        return super().pattern()._replace(leaps_ahead=True)
+
     def moves(self, board: Board, origin: int) -> list[int]:
         moves = super().moves(board, origin)
         match self.pawn_routes[origin].pushes:

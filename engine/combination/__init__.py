@@ -1,1 +1,0 @@
-"""The computer's turn in Combination Chess, where a turn has too many outcomes for alpha-beta."""
