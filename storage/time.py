@@ -1,5 +1,6 @@
 """Timers, outages and holidays."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from club.clock import Span
@@ -45,11 +46,11 @@ class TimerQueries(TableQueries):
         sql = "SELECT 1 FROM timers WHERE platform = ? AND due > ? AND due <= ? AND +kind = ? LIMIT 1"
         return await self._sql.exists(sql, platform, since, at, kind)
 
-    async def due(self, platform: str, at: float, limit: int) -> list[Timer]:
+    async def due(self, platform: str, at: float, limit: int, but_kinds: Sequence[str] = ()) -> list[Timer]:
         rows = await self._sql.all(
             "SELECT serial, kind, subject, due FROM timers WHERE platform = ? AND due <= ?"
-            " ORDER BY due, serial LIMIT ?",
-            *(platform, at, limit),
+            f" AND kind NOT IN ({', '.join('?' * len(but_kinds))}) ORDER BY due, serial LIMIT ?",
+            *(platform, at, *but_kinds, limit),
         )
         return [Timer(*row) for row in rows]
 

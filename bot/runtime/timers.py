@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections import Counter
 from collections.abc import Awaitable, Callable
 
 from bot.catalog import Catalog
@@ -14,6 +15,7 @@ from storage.session import Conflict, StorageError
 from storage.time import Timer
 
 BATCH = 64
+"""How many timers of one kind run at once on a platform. However slow they are, other kinds do not wait."""
 
 Job = Callable[[str], Awaitable[None]]
 """Gets its timer's subject. It may run late or more than once, so it must check what is still to do."""
@@ -35,6 +37,8 @@ class TimerRunner:
         self._tasks = Tasks()
         self._retries = Tasks()
         self._busy: set[tuple[str, str]] = set()
+        self._running: Counter[tuple[str, str]] = Counter()
+        """By platform and kind. One that has failed and waits to be tried again is busy, but not running."""
         self._scanning: set[str] = set()
         self._woken: set[str] = set()
 
@@ -62,9 +66,12 @@ class TimerRunner:
         await self._tasks.close()
 
     async def _due(self, platform: str, until: float) -> list[Timer]:
-        """The due timers that are not running. One that ends during the read is left to the next scan."""
+        """Due timers that could start. One that ends during the read is left to the next scan."""
         busy = set(self._busy)
-        timers = await self._db.read.timers.due(platform, until, BATCH + len(busy))
+        full = [
+            kind for (where, kind), count in self._running.items() if where == platform and count >= BATCH
+        ]
+        timers = await self._db.read.timers.due(platform, until, BATCH + len(busy), full)
         busy |= self._busy
         return [timer for timer in timers if (timer.kind, timer.subject) not in busy]
 
@@ -73,9 +80,13 @@ class TimerRunner:
             while platform in self._woken:
                 self._woken.discard(platform)
                 horizon = self._uptime.horizon(platform)
-                if horizon is None or len(self._tasks) > BATCH:
+                if horizon is None:
                     continue
                 for timer in await self._due(platform, horizon):
+                    self._woken.add(platform)  # More may be due than one read gives.
+                    if self._running[platform, timer.kind] >= BATCH:
+                        continue
+                    self._running[platform, timer.kind] += 1
                     self._busy.add((timer.kind, timer.subject))
                     if self._in_order:
                         await self._fire(platform, timer)
@@ -97,7 +108,10 @@ class TimerRunner:
                 "The %s timer of %s will run again: %s", timer.kind, timer.subject, error, exc_info=trace
             )
             self._retries.start(self._retry_later(platform, timer))
+            self.wake(platform)
             return
+        finally:
+            self._running[platform, timer.kind] -= 1
         self._release(platform, timer)
 
     async def _retry_later(self, platform: str, timer: Timer) -> None:
