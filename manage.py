@@ -88,14 +88,19 @@ def test(arguments: list[str]) -> int:
         homeserver = installs.submit(synapse)
         tools = environment(".venv", "test.txt").parent
         homeserver.result()
+    # The tests would compile the engine themselves, but this way it happens while the linters run.
+    compiling = subprocess.Popen([str(tools / "python"), "-m", "engine.loading"], cwd=ROOT)
     steps = [
         ["ruff", "check", "."],
         ["ruff", "format", "--check", "."],
         ["mypy"],
         ["lint-imports"],
-        ["pytest", "-n", "2", "--dist", "loadgroup", *arguments],
     ]
     results = [subprocess.call([str(tools / tool), *rest], cwd=ROOT) for tool, *rest in steps]
+    results.append(compiling.wait())
+    results.append(
+        subprocess.call([str(tools / "pytest"), "-n", "2", "--dist", "loadgroup", *arguments], cwd=ROOT)
+    )
     return int(any(results))
 
 

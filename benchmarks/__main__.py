@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-NAMES = ("perft", "chat_move", "combination", "picture", "whole_move", "flood", "soak")
+NAMES = ("perft", "search", "chat_move", "combination", "picture", "whole_move", "flood", "soak")
 
 
 def main(names: list[str]) -> int:

@@ -1,7 +1,9 @@
-"""The computer player. `choose` thinks in the caller's thread; a bot uses `engine.pool` instead."""
+"""The computer player. A bot asks `engine.pool`, whose worker processes think.
+
+Importing `engine.player`, or anything that it needs, loads Numba and compiles the engine. Only workers may.
+"""
 
 from engine.levels import LEVELS
-from engine.player import choose
 from engine.scores import Thought
 
-__all__ = ["LEVELS", "Thought", "choose"]
+__all__ = ["LEVELS", "Thought"]

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from engine.levels import MOST_SECONDS, STRENGTHS, strength_of
+from engine.levels import MOST_SECONDS, best_play, strength_of
 from engine.player import think
 from rules import Color, Position
 
-MOST_NODES = STRENGTHS[5].nodes
+MOST_NODES = 20_000
 WORSE = -150
 BETTER = 50
 LONG_GAME = 40
@@ -18,14 +18,16 @@ ENDING_OFFICERS = 6
 KINGS = 2
 
 
-def accepts_draw(position: Position, color: Color, level: int, seed: int, seen: Sequence[str] = ()) -> bool:
+def accepts_draw(
+    position: Position, color: Color, level: int, seed: int, seen: Sequence[Position] = ()
+) -> bool:
     """Yes when `color` is clearly worse, or is no better and the game repeats or has run its course."""
     strength = strength_of(level)
-    sober = strength._replace(nodes=min(strength.nodes, MOST_NODES), error=0, lapses=0, foresight=2)
+    sober = best_play(min(strength.nodes, MOST_NODES))._replace(foresight=2)
     # Given `seen`, the search would score a lost position as a draw whenever it can repeat one move.
-    score = think(position, sober, seed, (), MOST_SECONDS).score
+    score = think(position, sober, seed, seconds=MOST_SECONDS).score
     score = score if color is position.turn else -score
-    repeats = (position.variant.position(fen).key == position.key for fen in seen)
+    repeats = (earlier.key == position.key for earlier in seen)
     return score <= WORSE or (score < BETTER and (any(repeats) or _has_run_its_course(position)))
 
 

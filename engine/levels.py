@@ -1,12 +1,15 @@
-"""The eight levels: how far each looks, and how badly it judges what it sees."""
+"""The ten levels: how far each looks, and how badly it judges what it sees."""
 
 from typing import NamedTuple
 
 from rules import Illegal
 
-MOST_SECONDS = 2.3
-"""No level thinks for longer unless it is asked to, so that even a new process answers within three.
-On an ordinary machine the nodes run out first."""
+MOST_SECONDS = 2.8
+"""No level thinks for longer unless it is asked to. On an ordinary machine the nodes run out first."""
+LONGEST_THOUGHT = 86_400
+MATING_NODES = 150_000
+"""From level 5: enough to mate with Bishop and Knight inside 50 moves."""
+FEWER_MATING_NODES = 20_000
 
 
 class Strength(NamedTuple):
@@ -28,6 +31,8 @@ STRENGTHS = {
     6: Strength(nodes=6_000, error=7, lapses=0, foresight=4),
     7: Strength(nodes=12_000, error=3, lapses=0, foresight=4),
     8: Strength(nodes=26_000, error=0, lapses=0, foresight=4),
+    9: Strength(nodes=80_000, error=0, lapses=0, foresight=4),
+    10: Strength(nodes=900_000, error=0, lapses=0, foresight=4),
 }
 LEVELS = range(1, len(STRENGTHS) + 1)
 
@@ -38,6 +43,18 @@ def strength_of(level: int) -> Strength:
     return STRENGTHS[level]
 
 
+def require_time(seconds: float) -> float:
+    if not 0 < seconds <= LONGEST_THOUGHT:
+        raise Illegal(f"The time to think must be above zero and at most {LONGEST_THOUGHT:,} seconds.")
+    return seconds
+
+
+def best_play(nodes: int) -> Strength:
+    """The strength that makes no errors on purpose. Short mates are left to the search."""
+    return Strength(nodes=nodes, error=0, lapses=0, foresight=1)
+
+
 def finishing(strength: Strength) -> Strength:
     """The strength for a side that has only to mate. With its usual nodes and errors it might never."""
-    return strength._replace(nodes=max(strength.nodes, STRENGTHS[5].nodes), error=0, lapses=0)
+    nodes = MATING_NODES if strength.foresight >= STRENGTHS[5].foresight else FEWER_MATING_NODES
+    return strength._replace(nodes=max(strength.nodes, nodes), error=0, lapses=0)

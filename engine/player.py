@@ -1,52 +1,121 @@
-"""Choosing a move at a level: the budget, the deadline, and the search that suits the game."""
+"""Choosing a move at a level, or searching with any limits. One thread of a process may think at a time."""
 
 import random
-import time
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from functools import lru_cache
 
-from engine.combination.search import search_turn
-from engine.levels import LEVELS, MOST_SECONDS, Strength, strength_of
-from engine.root import search_move
+from engine.boards import GameBoard
+from engine.levels import MOST_SECONDS, Strength, finishing, require_time, strength_of
+from engine.move_tree import MoveTree
+from engine.root import MOST_EFFORT, Report, Root
 from engine.scores import Thought
+from engine.tree import Tree, search_state
+from engine.turn_tree import TurnTree
 from rules import Illegal, Position
-from rules.games.combination.position import CombinationPosition
-from rules.one_move.position import BoardPosition
 
 OPENING_MOVES = 6
 OPENING_ERROR = 6
 """Even the best level errs this much in its first moves, so that games vary."""
-LONGEST_THOUGHT = 86_400
-SECONDS_IN_HAND = 0.1
-"""The share of the time that is reserved for stopping and answering."""
+
+STRETCHED_LEVEL = 8
+USUAL_MEN = 32
+CROWDING = 1.3
+STEPPED_COST = 2
+USUAL_SPEED = 200_000
+"""Nodes a second, roughly. A search that is limited by time plans for that many."""
+MOST_PLANNED = 10_000_000
+
+_board_of = lru_cache(maxsize=6)(GameBoard)
 
 
 def choose(
-    position: Position, level: int, seed: int, seen: Sequence[str] = (), seconds: float | None = None
+    position: Position,
+    level: int,
+    seed: int,
+    seen: Sequence[Position] = (),
+    seconds: float | None = None,
+    *,
+    hurried: bool = True,
 ) -> Thought:
     """The computer's move. The same arguments give the same move, unless time runs out before the nodes do.
 
-    `seen` holds the FENs of the game's earlier positions since the last capture or Pawn move. `seconds`
-    replaces the usual limit; given more than usual, the top level also searches more nodes.
+    `seen` holds the game's earlier positions since the last capture or Pawn move. `seconds` replaces the
+    usual limit; given more than usual, the top three levels also search more nodes. Unless `hurried`, there
+    is no limit on time.
     """
     strength = strength_of(level)
-    seconds = MOST_SECONDS if seconds is None else seconds
-    if not 0 < seconds <= LONGEST_THOUGHT:
-        raise Illegal(f"The time to think must be above zero and at most {LONGEST_THOUGHT:,} seconds.")
-    if level == LEVELS[-1] and seconds > MOST_SECONDS:
-        strength = strength._replace(nodes=round(strength.nodes * seconds / MOST_SECONDS))
+    seconds = MOST_SECONDS if seconds is None else require_time(seconds)
+    tree, nodes = open_tree(position), strength.nodes
+    if level >= STRETCHED_LEVEL:
+        nodes = round(nodes * max(seconds / MOST_SECONDS, 1))
+    strength = strength._replace(nodes=round(nodes / _node_cost(position)))
+    if tree.has_only_to_mate():
+        strength = finishing(strength)
     if position.move_number <= OPENING_MOVES:
         strength = strength._replace(error=max(strength.error, OPENING_ERROR))
-    return think(position, strength, seed, seen, seconds)
+    with halting_after(seconds) if hurried else nullcontext():
+        return think(position, strength, seed, seen)
 
 
-def think(position: Position, strength: Strength, seed: int, seen: Sequence[str], seconds: float) -> Thought:
-    """Like `choose`, but with any `Strength`."""
-    deadline = time.monotonic() + seconds * (1 - SECONDS_IN_HAND)
+def _node_cost(position: Position) -> float:
+    """How long a node takes here, beside one of orthodox chess. A level's nodes are divided by it."""
+    crowd = max(len(position.diagram.pieces) / USUAL_MEN, 1)
+    return float(crowd**CROWDING * (STEPPED_COST if position.variant.stepped else 1))
+
+
+def think(
+    position: Position,
+    strength: Strength,
+    seed: int = 0,
+    seen: Sequence[Position] = (),
+    *,
+    lines: int = 1,
+    depth: int = MOST_EFFORT,
+    seconds: float | None = None,
+    report: Report | None = None,
+    board: GameBoard | None = None,
+) -> Thought:
+    """The best `lines`, searched until the nodes or `seconds` are spent, or `depth` is reached.
+
+    Unless time or `halt` ends it, the same arguments give the same result. `board` may have other weights.
+    """
     if not position.can_move():
         ending = "checkmate" if position.in_check else "stalemate"
         raise Illegal(f"{position.turn.label} has no move: the position is {ending}.")
-    rng = random.Random(f"{seed} {position.fen}")
-    if isinstance(position, BoardPosition):
-        return search_move(position, strength, rng, seen, deadline)
-    assert isinstance(position, CombinationPosition)
-    return search_turn(position, strength, rng, seen, deadline)
+    planned = min(
+        strength.nodes, MOST_PLANNED, MOST_PLANNED if seconds is None else round(seconds * USUAL_SPEED)
+    )
+    with nullcontext() if seconds is None else halting_after(seconds):
+        root = Root(
+            open_tree(position, seen, board), strength, random.Random(f"{seed} {position.fen}"), lines
+        )
+        return root.think(planned, depth, report)
+
+
+def open_tree(position: Position, seen: Sequence[Position] = (), board: GameBoard | None = None) -> Tree:
+    variant = position.variant
+    board = board or _board_of(variant, variant.terms(position.diagram.extra))
+    return (TurnTree if variant.stepped else MoveTree)(board, position, seen)
+
+
+def halt() -> None:
+    """From any thread: make the search return its best move so far, and later ones too until `resume`."""
+    search_state().halted = True
+
+
+def resume() -> None:
+    search_state().halted = False
+
+
+@contextmanager
+def halting_after(seconds: float) -> Iterator[None]:
+    timer = threading.Timer(seconds, halt)
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
+        timer.join()
+        resume()

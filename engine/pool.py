@@ -3,25 +3,38 @@
 import asyncio
 import json
 import logging
-import sys
-from asyncio.subprocess import PIPE, Process
-from collections.abc import Sequence
-from contextlib import suppress
-from pathlib import Path
+from asyncio.subprocess import Process
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum
 from typing import Any
 
+import msgspec
+
+from engine.cache import is_compiled
 from engine.levels import MOST_SECONDS
+from engine.processes import WorkerProcesses, receive, send
 from engine.scores import Thought
+from engine.worker import HALT
 from rules import Color, Illegal
 
 log = logging.getLogger(__name__)
 
 GRACE_SECONDS = 10.0
-"""What a worker may take beyond its thinking time, starting included, before it counts as stuck."""
+"""What a worker may take beyond its thinking time before it counts as stuck."""
+IDLE_SECONDS = 600.0
 ATTEMPTS = 3
-PACKAGES = Path(__file__).resolve().parent.parent
-"""Workers start here, so that they run this very code wherever the bot was started."""
-WORKER = (sys.executable, "-m", "engine.worker")
+_LOST = (OSError, EOFError, json.JSONDecodeError)
+
+
+class Priority(IntEnum):
+    """The order in which jobs get a worker."""
+
+    MOVE = 0
+    """The computer's move, for which a player is waiting. It is never refused."""
+    QUESTION = 1
+    BACKGROUND = 2
+    """It gives up its worker to any other job, and starts again afterwards."""
 
 
 class Busy(Exception):
@@ -32,26 +45,52 @@ class Failed(Busy):
     """Every worker that was given the job died or hung."""
 
 
-class Pool:
-    """At most `workers` jobs run at once, in order of arrival, and at most `queue` more wait.
+@dataclass(eq=False)
+class _PoolJob:
+    priority: Priority
+    request: tuple[str, str, str, Sequence[str], Mapping[str, object]]
+    """The arguments of the worker's `_answer`."""
+    seconds: float
+    admitted: asyncio.Event = field(default_factory=asyncio.Event)
+    worker: Process | None = None
+    displaced: bool = False
 
-    Workers start when they are needed. Cancelling a call ends the work on it.
+
+class Pool:
+    """At most `workers` jobs run at once, by priority and then in order of arrival. Of each priority but that
+    of moves, at most `queue` more wait.
+
+    Workers start when they are needed, and end when long idle. Cancelling a call ends the work on it.
     What the rules refuse, such as a finished game, raises `Illegal`.
     """
 
-    def __init__(self, workers: int, queue: int, grace: float = GRACE_SECONDS) -> None:
+    def __init__(
+        self, workers: int, queue: int, grace: float = GRACE_SECONDS, idle: float = IDLE_SECONDS
+    ) -> None:
+        self._workers = workers
         self._capacity = workers + queue
         self._grace = grace
-        self._places = asyncio.Semaphore(workers)
-        self._jobs = 0
-        self._living: set[Process] = set()
-        self._idle: list[Process] = []
+        self._jobs: list[_PoolJob] = []
+        self._processes = WorkerProcesses(idle)
         self._closed = False
 
     @property
     def pids(self) -> set[int]:
         """The workers' process ids."""
-        return {worker.pid for worker in self._living if worker.returncode is None}
+        return self._processes.pids
+
+    @property
+    def compiling(self) -> asyncio.Event:
+        """Set while the engine is being compiled, which every job has to wait for."""
+        return self._processes.compiling
+
+    async def prepare(self) -> None:
+        """Compile the engine now if that has not been done, so that perhaps nobody has to wait for it."""
+        if not await asyncio.to_thread(is_compiled):
+            try:
+                self._processes.give_back(await self._processes.take())
+            except _LOST as fault:
+                log.warning("The computer player could not be compiled in advance: %r", fault)
 
     async def think(
         self,
@@ -60,83 +99,101 @@ class Pool:
         level: int,
         seed: int,
         seen: Sequence[str] = (),
+        priority: Priority = Priority.MOVE,
         seconds: float | None = None,
     ) -> Thought:
-        """See `engine.choose`."""
-        job = ("move", variant_id, fen, {"level": level, "seed": seed, "seen": [*seen], "seconds": seconds})
-        return Thought(*await self._run(job, seconds or MOST_SECONDS))
+        """See `player.choose`. `seen` holds FENs."""
+        request = ("move", variant_id, fen, seen, {"level": level, "seed": seed, "seconds": seconds})
+        return msgspec.convert(await self._run(_PoolJob(priority, request, seconds or MOST_SECONDS)), Thought)
+
+    async def analyse(
+        self,
+        variant_id: str,
+        fen: str,
+        nodes: int,
+        seconds: float,
+        lines: int = 1,
+        seen: Sequence[str] = (),
+        priority: Priority = Priority.BACKGROUND,
+    ) -> Thought:
+        """The best lines, with no errors on purpose. See `player.think`."""
+        request = ("analysis", variant_id, fen, seen, {"nodes": nodes, "seconds": seconds, "lines": lines})
+        return msgspec.convert(await self._run(_PoolJob(priority, request, seconds)), Thought)
 
     async def accepts_draw(
         self, variant_id: str, fen: str, color: Color, level: int, seed: int, seen: Sequence[str] = ()
     ) -> bool:
         """Whether the computer, playing `color`, agrees to a draw. It may be either side's turn."""
-        job = ("draw", variant_id, fen, {"color": color, "level": level, "seed": seed, "seen": [*seen]})
-        return bool(await self._run(job, MOST_SECONDS))
+        request = ("draw", variant_id, fen, seen, {"color": color, "level": level, "seed": seed})
+        return bool(await self._run(_PoolJob(Priority.QUESTION, request, MOST_SECONDS)))
 
     async def close(self) -> None:
         """End every worker. Calls that are under way, and later ones, raise `Busy`."""
         self._closed = True
-        self._idle.clear()
-        await asyncio.gather(*map(self._end, self._living))
+        await self._processes.close()
 
-    async def _run(self, job: tuple[str, str, str, dict[str, object]], seconds: float) -> Any:
-        """`job` holds the arguments of the worker's `_answer`."""
-        if self._jobs >= self._capacity:
+    async def _run(self, job: _PoolJob) -> Any:
+        alike = sum(other.priority is job.priority for other in self._jobs)
+        if job.priority is not Priority.MOVE and alike >= self._capacity:
             raise Busy("The computer has too many games to think about.")
-        self._jobs += 1
+        self._jobs.append(job)
         try:
-            async with self._places:
-                reply = await self._with_retries(json.dumps(job).encode() + b"\n", seconds + self._grace)
+            while True:
+                self._schedule()
+                await job.admitted.wait()
+                reply = await self._with_retries(job)
+                if not job.displaced:
+                    break
+                job.displaced = False
+                job.admitted.clear()
         finally:
-            self._jobs -= 1
+            self._jobs.remove(job)
+            self._schedule()
         if "refusal" in reply:
             raise Illegal(reply["refusal"])
         return reply["answer"]
 
-    async def _with_retries(self, job: bytes, seconds: float) -> Any:
+    def _schedule(self) -> None:
+        """Admit the jobs whose turn it is, and halt background jobs that keep others waiting."""
+        running = [job for job in self._jobs if job.admitted.is_set()]
+        waiting = sorted(
+            (job for job in self._jobs if not job.admitted.is_set()), key=lambda job: job.priority
+        )
+        free = self._workers - len(running)
+        for job in waiting[:free]:
+            job.admitted.set()
+        urgent = sum(job.priority is not Priority.BACKGROUND for job in waiting[free:])
+        background = [job for job in reversed(running) if job.priority is Priority.BACKGROUND]
+        for job in sorted(background, key=lambda job: not job.displaced)[:urgent]:
+            if job.worker and not job.displaced:
+                send(job.worker, HALT)
+            job.displaced = True
+
+    async def _with_retries(self, job: _PoolJob) -> Any:
         for _ in range(ATTEMPTS):
+            self._require_open()
             try:
-                return await self._attempt(job, seconds)
-            except (OSError, EOFError, json.JSONDecodeError) as fault:
+                return await self._attempt(job)
+            except _LOST as fault:
                 self._require_open()
                 log.warning("A worker was lost: %r", fault)
         raise Failed(f"The computer's worker was lost {ATTEMPTS} times running.")
 
-    async def _attempt(self, job: bytes, seconds: float) -> Any:
-        self._require_open()
-        worker = await self._free_worker()
-        assert worker.stdin and worker.stdout
-        try:
-            self._require_open()
-            async with asyncio.timeout(seconds):
-                worker.stdin.write(job)
-                await worker.stdin.drain()
-                reply = json.loads(await worker.stdout.readuntil())
-        except BaseException:
-            # Whatever this worker said later would be taken for the answer to another job.
-            await self._end(worker)
-            raise
-        self._idle.append(worker)
+    async def _attempt(self, job: _PoolJob) -> Any:
+        worker, reply = await self._processes.take(), None
+        if not job.displaced:
+            try:
+                job.worker = worker
+                send(worker, job.request)
+                reply = await receive(worker, job.seconds + self._grace)
+            except BaseException:
+                # Whatever this worker said later would be taken for the answer to another job.
+                await self._processes.end(worker)
+                raise
+            finally:
+                job.worker = None
+        self._processes.give_back(worker)
         return reply
-
-    async def _free_worker(self) -> Process:
-        while self._idle:
-            worker = self._idle.pop()
-            if worker.returncode is None:
-                return worker
-            self._living.discard(worker)
-        # In a session of its own a worker is spared the terminal's Ctrl-C, which is for the bot to handle.
-        worker = await asyncio.create_subprocess_exec(
-            *WORKER, stdin=PIPE, stdout=PIPE, cwd=PACKAGES, start_new_session=True
-        )
-        self._living.add(worker)
-        return worker
-
-    async def _end(self, worker: Process) -> None:
-        with suppress(ProcessLookupError):
-            worker.kill()
-        await worker.wait()
-        self._living.discard(worker)
 
     def _require_open(self) -> None:
         if self._closed:

@@ -1,4 +1,7 @@
-"""A worker process: it reads jobs from its input and writes answers to its output, as lines of JSON."""
+"""A worker process: it reads jobs from its input and writes answers to its output, as lines of JSON.
+
+Its first line is `"ready"`, or `"compiling"` and then that. The line `"halt"` cuts the job under way short.
+"""
 
 import json
 import os
@@ -7,40 +10,56 @@ import threading
 from queue import SimpleQueue
 from typing import Any
 
-from engine.draws import accepts_draw
-from engine.player import choose
+from engine.loading import load_engine
 from rules import Color, RulesError, find_variant
 
 NICENESS = 5
 """Workers run at a lower priority, so that the bot stays responsive on few cores."""
+COMPILING, READY, HALT = "compiling", "ready", "halt"
 
 
 def main() -> None:
     if hasattr(os, "nice"):
         os.nice(NICENESS)
-    jobs: SimpleQueue[str] = SimpleQueue()
+    jobs: SimpleQueue[Any] = SimpleQueue()
     threading.Thread(target=_listen, args=(jobs,), daemon=True).start()
+    load_engine(lambda: _say(COMPILING))
+    _say(READY)
     while True:
-        job = json.loads(jobs.get())
         try:
-            reply = {"answer": _answer(*job)}
+            _say({"answer": _answer(*jobs.get())})
         except RulesError as refusal:
-            reply = {"refusal": refusal.reason}
-        print(json.dumps(reply), flush=True)
+            _say({"refusal": refusal.reason})
 
 
-def _listen(jobs: SimpleQueue[str]) -> None:
+def _say(value: object) -> None:
+    print(json.dumps(value), flush=True)
+
+
+def _listen(jobs: SimpleQueue[Any]) -> None:
     """Queue the jobs. When the bot ends, even by SIGKILL, the input closes and the worker exits at once."""
     for line in sys.stdin:
-        jobs.put(line)
+        from engine.player import halt, resume
+
+        if (job := json.loads(line)) == HALT:
+            halt()
+        else:
+            resume()
+            jobs.put(job)
     os._exit(0)
 
 
-def _answer(task: str, variant_id: str, fen: str, arguments: dict[str, Any]) -> object:
-    position = find_variant(variant_id).position(fen)
+def _answer(task: str, variant_id: str, fen: str, seen: list[str], arguments: dict[str, Any]) -> object:
+    from engine.draws import accepts_draw
+    from engine.levels import best_play
+    from engine.player import choose, think
+
+    position, *earlier = map(find_variant(variant_id).position, (fen, *seen))
     if task == "draw":
-        return accepts_draw(position, Color(arguments.pop("color")), **arguments)
-    return choose(position, **arguments)
+        return accepts_draw(position, Color(arguments.pop("color")), seen=earlier, **arguments)
+    if task == "analysis":
+        return think(position, best_play(arguments.pop("nodes")), seen=earlier, **arguments)
+    return choose(position, seen=earlier, **arguments)
 
 
 if __name__ == "__main__":

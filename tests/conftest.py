@@ -1,13 +1,17 @@
 import asyncio
 import gc
 import shutil
+import subprocess
+import sys
 from contextlib import asynccontextmanager
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from engine.cache import is_compiled
 from storage.database import Database, open_database
 from tests.support.chat import Chat
+from tests.support.paths import ROOT
 from tests.support.timings import timings_for
 
 # A busy machine must not fail a test.
@@ -15,6 +19,11 @@ settings.register_profile("untimed", deadline=None, suppress_health_check=[Healt
 settings.load_profile("untimed")
 
 SERVER_FIXTURES = {"homeserver", "discord"}
+
+
+def pytest_configure():
+    if not is_compiled():  # Once, and before any test's time limit runs.
+        subprocess.run([sys.executable, "-m", "engine.loading"], cwd=ROOT, check=True)
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -34,7 +34,7 @@ def parser(first_word: str = "") -> argparse.ArgumentParser:
         command.set_defaults(handler=f"{module}:{name}")
         return command
 
-    if first_word not in ("moves", "replay", "perft", "best"):
+    if first_word not in ("moves", "replay", "perft", "best", "uci"):
         _add_serving(add)
         _add_matrix(add("matrix", "matrix", "look after the bot's Matrix account"))
         _add_pictures(add)
@@ -118,7 +118,8 @@ def _add_positions(add: Adder) -> None:
     moves = add("moves", "positions", "list the legal moves")
     replay = add("replay", "positions", "check PGN or a bare score")
     perft = add("perft", "positions", "count the legal move sequences of a given length")
-    best = add("best", "positions", "ask the computer for a move")
+    best = add("best", "computer", "ask the computer for a move")
+    add("uci", "computer", "run the computer as a UCI engine")
     for command in (moves, perft, best):
         command.add_argument("variant", metavar="VARIANT", help=_VARIANT)
     for command in (moves, replay, perft, best):
@@ -134,7 +135,7 @@ def _add_positions(add: Adder) -> None:
         type=int,
         choices=LEVELS,
         metavar="N",
-        help=f"1 to 8 (default: {DEFAULT_LEVEL}; with --seconds, 8)",
+        help=f"1 to {LEVELS[-1]} (default: {DEFAULT_LEVEL}; with --seconds, {LEVELS[-1]})",
     )
     best.add_argument("--seconds", type=_seconds, metavar="S", help="think for at most this long")
     best.add_argument("--seed", type=int, help="the same seed gives the same move")

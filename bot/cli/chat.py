@@ -42,6 +42,7 @@ async def _converse(path: Path, options: TerminalOptions, clock: TerminalClock) 
         terminal = bot.app.adapters[PLATFORM] = TerminalAdapter(bot, clock, options, sys.stdout)
         if not options.json:
             terminal.greet()
+            bot.app.prepare_engine()
         await terminal.run()
         lines: asyncio.Queue[str | None] = asyncio.Queue(1)
         threading.Thread(target=_feed, args=(lines, asyncio.get_running_loop()), daemon=True).start()

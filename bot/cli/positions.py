@@ -1,15 +1,12 @@
-"""`moves`, `perft`, `replay` and `best`."""
+"""`moves`, `perft` and `replay`."""
 
 import json
-import secrets
 import sys
 from argparse import Namespace
 
-import engine
 from bot.cli import REFUSED
 from bot.cli.files import games_in
-from club.challenge import DEFAULT_LEVEL
-from rules import Refusal, RulesError, find_variant
+from rules import RulesError, find_variant
 from rules.text import counted
 
 
@@ -53,14 +50,3 @@ def replay(options: Namespace) -> int:
             print(f"Game {number}: {record.variant.name}, {length}, {record.result}{ending}")
             print(f"  {record.end.fen}")
     return status
-
-
-def best(options: Namespace) -> None:
-    position = find_variant(options.variant).position(options.fen)
-    if not position.can_move():
-        raise Refusal(f"There is no move: that is {'checkmate' if position.in_check else 'stalemate'}.")
-    level = options.level or (engine.LEVELS[-1] if options.seconds else DEFAULT_LEVEL)
-    seed = secrets.randbits(32) if options.seed is None else options.seed
-    move = position.move(engine.choose(position, level, seed, seconds=options.seconds).move)
-    print(f"{move.san}: {move.words} (level {level})")
-    print(move.coordinates)

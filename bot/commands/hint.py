@@ -11,10 +11,11 @@ from bot.dispatch import Context, Registry, Replies
 from bot.games import computer, text as game_text
 from bot.tasks import off_loop
 from club.game import Status
+from engine.pool import Priority
 from rules import Refusal
 
 registry = Registry("Playing")
-HINT_LEVEL = 6
+HINT_LEVEL = 9
 
 
 @registry.command("hint", "Ask for a good move, in a game against the computer", privacy=Privacy.SECRET)
@@ -28,7 +29,7 @@ async def hint(ctx: Context, args: GameArgs, reply: Replies) -> None:
             "moves SQUARE",
         )
     async with asking_the_computer(ctx, game) as engine:
-        _, move = await computer.think(ctx.read, engine, game, HINT_LEVEL)
+        _, move = await computer.think(ctx.read, engine, game, HINT_LEVEL, Priority.QUESTION)
     san = await off_loop(lambda: move.san)
     arrows = tuple(
         (action.origin, action.target) for action in move.actions if action.origin != action.target

@@ -2,20 +2,23 @@
 
 from random import Random
 
-from bot.games import turns
+from bot.games import lifecycle, text as game_text, turns
 from bot.games.clocks import Clocks
-from bot.games.game_with_players import with_players
+from bot.games.game_with_players import GameWithPlayers, with_players
 from bot.runtime.transaction import Store
-from bot.tasks import off_loop
+from bot.tasks import Tasks, off_loop
 from club.challenge import DEFAULT_LEVEL
 from club.game import Game, Status
 from club.people import COMPUTER
-from engine.pool import Pool
+from engine.pool import Pool, Priority
 from rules import Color, Move, Position
 from storage.database import Tables
 
+COMPILING = "The computer is being set up on this bot, which takes about a minute and happens only once."
 
-async def take_turn(store: Store, clocks: Clocks, engine: Pool, game_id: str) -> None:
+
+async def take_turn(store: Store, clocks: Clocks, engine: Pool, game_id: str, *, explain_wait: bool) -> None:
+    """With `explain_wait`, a player who has to wait for the engine to be compiled is told so."""
     game = await clocks.load(game_id)
     if game is None or game.waiting_for != COMPUTER:
         return
@@ -25,15 +28,33 @@ async def take_turn(store: Store, clocks: Clocks, engine: Pool, game_id: str) ->
         answer = setup.random_answer(Random(game.seed + game.stage))
         await turns.choose(store, clocks, seated, setup.answer(answer), store.now())
     else:
-        position, move = await think(store.read, engine, game, game.terms.level or DEFAULT_LEVEL)
+        telling = Tasks()
+        if explain_wait:
+            telling.start(_tell_if_compiling(store, engine, seated))
+        try:
+            position, move = await think(
+                store.read, engine, game, game.terms.level or DEFAULT_LEVEL, Priority.MOVE
+            )
+        finally:
+            await telling.close()
         await turns.play(store, clocks, seated, position, move, store.now())
 
 
-async def think(tables: Tables, engine: Pool, game: Game, level: int) -> tuple[Position, Move]:
+async def _tell_if_compiling(store: Store, engine: Pool, seated: GameWithPlayers) -> None:
+    await engine.compiling.wait()
+    async with store.transaction() as tx:
+        await lifecycle.tell(
+            tx, seated, (game_text.heading(seated.game), f" · {COMPILING} Then it will move.")
+        )
+
+
+async def think(
+    tables: Tables, engine: Pool, game: Game, level: int, priority: Priority
+) -> tuple[Position, Move]:
     """The game's position, and the move that the computer would play in it."""
     position = await off_loop(game.position)
     seen = await _earlier_positions(tables, game, position)
-    thought = await engine.think(game.terms.variant_id, game.fen, level, game.seed, seen)
+    thought = await engine.think(game.terms.variant_id, game.fen, level, game.seed, seen, priority)
     return position, await off_loop(position.move, thought.move)
 
 

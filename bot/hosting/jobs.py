@@ -13,7 +13,9 @@ from bot.tournaments.event_with_players import TABLES_DRAWING
 def register_jobs(app: App, clocks: Clocks) -> None:
     store, jobs = app.store, app.timers.jobs
     jobs[CLOCK_TIMER] = partial(deadlines.check, store, clocks)
-    jobs[COMPUTER_TIMER] = partial(computer.take_turn, store, clocks, app.engine)
+    jobs[COMPUTER_TIMER] = partial(
+        computer.take_turn, store, clocks, app.engine, explain_wait=not app.mode.terminal
+    )
     jobs[UNREACHED_TIMER] = partial(undelivered.check, store, clocks)
     jobs[challenges.LAPSE_TIMER] = partial(challenges.lapse, store)
     jobs[forget.FORGET_TIMER] = partial(forget.erase_on_platform, app.db, app.adapters)

@@ -93,6 +93,7 @@ async def serving(
     async with AsyncExitStack() as stack:
         bot = await stack.enter_async_context(open_bot(config.db, clock or time.time, mode))
         bot.app.adapters |= {adapter.platform: adapter for adapter in adapters_for(config, bot)}
+        bot.app.prepare_engine()
         await warm_up()
         tasks = {name: asyncio.create_task(_serve(bot, each)) for name, each in bot.app.adapters.items()}
         stack.push_async_callback(_stop, bot, list(tasks.values()))

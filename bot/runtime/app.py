@@ -17,6 +17,7 @@ from bot.runtime.transaction import Store, Transaction
 from bot.runtime.uptime import Uptime
 from bot.runtime.wall_clock import WallClock
 from bot.runtime.workers import CostlyWork, PersonLocks
+from bot.tasks import Tasks
 from bot.timings import Timings
 from engine.pool import Pool
 from storage.database import Database
@@ -70,6 +71,11 @@ class App:
         self.engine = Pool(mode.workers, ENGINE_QUEUE)
         self.costly = CostlyWork(in_process=mode.terminal or mode.costly_in_thread)
         self.picture_locks = PersonLocks()
+        self._preparations = Tasks()
+
+    def prepare_engine(self) -> None:
+        """Have the engine compiled in the background, unless it has been."""
+        self._preparations.start(self.engine.prepare())
 
     async def settle(self) -> None:
         """Wait until due timers have run and everything is delivered."""
@@ -92,6 +98,7 @@ class App:
         await self.timers.close()
         await self.delivery.close()
         await self.attachments.close()
+        await self._preparations.close()
         await self.engine.close()
         await self.receipts.close()
         self.costly.close()

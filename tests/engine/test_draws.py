@@ -51,5 +51,5 @@ def test_it_agrees_when_neither_side_has_enough_to_win():
 def test_it_agrees_in_a_level_game_that_repeats_or_stands_still():
     start = position("chess")
     again = play(start, "Nf3 Nf6 Ng1 Ng8")
-    assert answers(again, seen=[start.fen]) == (True, True)
+    assert answers(again, seen=[start]) == (True, True)
     assert answers(position("chess", start.fen.replace(" 0 1", " 40 21"))) == (True, True)

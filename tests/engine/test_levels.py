@@ -8,9 +8,9 @@ from math import inf, nan
 import pytest
 
 from benchmarks.matches.games import opening
-from engine import LEVELS, choose
+from engine import LEVELS
 from engine.levels import STRENGTHS
-from engine.player import think
+from engine.player import choose, think
 from rules import Color, Illegal, Piece, find_variant
 from tests.support.engine import GAMES, RANDOM, play_out, reply
 from tests.support.rules import placed, play, position
@@ -18,7 +18,7 @@ from tests.support.rules import placed, play, position
 OPENINGS = """
 import sys
 
-from engine import choose
+from engine.player import choose
 from rules import VARIANTS
 
 for variant in VARIANTS:
@@ -48,7 +48,9 @@ def test_a_seed_repeats_in_another_process(pytestconfig, plies):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_a_move_depends_on_the_position_and_not_on_the_way_there(game):
-    played = opening(find_variant(game), seed=3)
+    played, moves = opening(find_variant(game), seed=3)
+    for move in moves:
+        played = played.move(move).after
     assert reply(played, 3) == reply(position(game, played.fen), 3)
 
 
@@ -81,12 +83,12 @@ def test_the_low_levels_overlook_threats_the_less_the_higher_they_are():
 def test_the_deadline_ends_a_search_whose_nodes_would_not(game, seconds):
     here = position(game)
     endless = STRENGTHS[8]._replace(nodes=10**12)
-    assert here.move(think(here, endless, 0, (), seconds).move).after.turn is Color.BLACK
+    assert here.move(think(here, endless, seconds=seconds).move).after.turn is Color.BLACK
 
 
 @pytest.mark.parametrize("level", [LEVELS.start - 1, LEVELS.stop])
 def test_a_level_that_does_not_exist_is_refused(level):
-    with pytest.raises(Illegal, match="from 1 to 8"):
+    with pytest.raises(Illegal, match="from 1 to 10"):
         choose(position("chess"), level, 0)
 
 

@@ -5,8 +5,8 @@ from itertools import islice
 
 import pytest
 
-from benchmarks.matches.games import opening, play_game, play_match
-from benchmarks.matches.players import Computer, RandomMover, random_move
+from benchmarks.matches.games import Opening, opening, play_game, play_match, random_move
+from benchmarks.matches.players import Computer, RandomMover
 from benchmarks.matches.tally import summary
 from rules import VARIANTS, Color, Ending, Outcome, Result, find_variant
 from tests.support.engine import GAMES
@@ -28,7 +28,7 @@ def test_each_opening_is_played_with_both_colours():
 
 @pytest.mark.full
 def test_a_game_is_adjudicated_only_if_both_players_judge_it_won():
-    start = placed("chess", "Ka1 Qb1 Rc1 Pa2 ke6 pe7 pd7 pf7")
+    start = Opening(placed("chess", "Ka1 Qb1 Rc1 Pa2 ke6 pe7 pd7 pf7"))
     judged = play_game(start, dict.fromkeys(Color, Computer(1)), seed=1)
     assert judged.outcome == Outcome(Result.WHITE_WINS, Ending.ADJUDICATION)
     played = play_game(start, {Color.WHITE: Computer(1), Color.BLACK: RandomMover()}, seed=1)

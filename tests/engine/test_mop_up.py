@@ -1,10 +1,13 @@
 """Far ahead, the computer makes progress and mates. A game that repeats or stands still ends in a draw."""
 
+import random
+from contextlib import suppress
+
 import pytest
 
 from engine import LEVELS
 from engine.scores import DRAW, PAWN
-from rules import Color, Ending
+from rules import Color, Ending, Illegal, find_variant
 from tests.support.engine import is_mate, play_out, reply, think
 from tests.support.rules import placed, play
 
@@ -63,18 +66,39 @@ def test_it_does_not_promote_or_capture_into_stalemate(level):
 
 
 def test_when_ahead_it_avoids_an_earlier_position():
-    here = placed("super", "Ke1 Qd1 Rh1 Pe2 ke10 ra10 pe9")
+    here = placed("super", "Ke1 Qd1 Rh1 Pe2 ke10 ra10 pe9", "w - - 4 9")
     first = reply(here, 4)
-    second, score = think(here, 4, seen=[first.after.fen])
+    second, score = think(here, 4, seen=[first.after])
     assert second != first and score > 5 * PAWN
 
 
 def test_when_behind_it_repeats():
-    here = placed("chess", "Kh2 Pg2 Ph3 Na1 kg8 qd8 pg7")
+    here = placed("chess", "Kh2 Pg2 Ph3 Na1 kg8 qd8 pg7", "w - - 4 9")
     earlier = play(here, "Nb3")
-    assert think(here, 4, seen=[earlier.fen]) == (here.read("Nb3").move, DRAW)
+    assert think(here, 4, seen=[earlier]) == (here.read("Nb3").move, DRAW)
 
 
 def test_on_the_last_move_before_a_draw_it_mates_or_moves_a_pawn():
     assert is_mate(reply(placed("chess", "Kg6 Ra1 Pb2 kg8", "w - - 149 90"), 2).after)
     assert reply(placed("chess", "Ke1 Ra1 Pb2 kg8", "w - - 149 90"), 2).after.halfmove_clock == 0
+
+
+def bishop_and_knight(game, seed):
+    """A random position in which the bare King cannot win a piece at once."""
+    rng = random.Random(seed)
+    while True:
+        squares = rng.sample(find_variant(game).grid.names, 4)
+        with suppress(Illegal):
+            here = placed(game, " ".join(map("".join, zip("KBNk", squares, strict=True))), "b - - 0 1")
+            if here.can_move() and think(here, 9)[1] < -5 * PAWN:
+                return here
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.full) for seed in range(1, 12))])
+def test_level_5_mates_with_bishop_and_knight_inside_50_moves(seed):
+    """The game would be claimed as a draw after 50."""
+    outcome = play_out(
+        bishop_and_knight("scacchocast" if seed % 4 == 3 else "chess", seed), white=5, black=9
+    ).outcome
+    assert (outcome.ending, outcome.result.winner) == (Ending.CHECKMATE, Color.WHITE)

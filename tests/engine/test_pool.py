@@ -9,14 +9,15 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from benchmarks.matches.players import NO_HURRY
-from engine import choose
-from engine.pool import Busy, Failed, Pool
+from engine.levels import best_play
+from engine.player import choose, think
+from engine.pool import Busy, Failed, Pool, Priority
 from rules import Color, Illegal
 from tests.support.rules import arranged, position
 
 pytestmark = pytest.mark.slow
 
+NO_HURRY = 3600.0
 START = position("chess")
 EXPECTED = choose(START, 2, 1, seconds=NO_HURRY)
 
@@ -28,8 +29,8 @@ async def main():
     pool = Pool(workers=2, queue=0)
     def think(level):
         return pool.think("chess", "4k3/4p3/8/8/8/8/3QP3/4K3 w", level, 1, seconds=3600)
-    await asyncio.gather(think(1), think(1))
-    thinking = asyncio.create_task(think(8))
+    thinking = asyncio.create_task(think(10))
+    await asyncio.sleep(0)
     await think(1)
     print(len(pool.pids), flush=True)
     await thinking
@@ -47,12 +48,12 @@ async def running(workers=1, queue=0, **options):
         await pool.close()
 
 
-def quick(pool, seconds=NO_HURRY):
-    return pool.think("chess", START.fen, 2, 1, seconds=seconds)
+def quick(pool, seconds=NO_HURRY, priority=Priority.QUESTION):
+    return pool.think("chess", START.fen, 2, 1, priority=priority, seconds=seconds)
 
 
 def endless(pool):
-    return asyncio.create_task(pool.think("chess", START.fen, 8, 1, seconds=NO_HURRY))
+    return asyncio.create_task(pool.think("chess", START.fen, 10, 1, seconds=NO_HURRY))
 
 
 async def until(condition):
@@ -89,6 +90,53 @@ async def test_workers_are_capped_and_a_full_queue_refuses_at_once():
         assert await quick(pool) == EXPECTED
 
 
+async def test_a_move_is_never_refused_and_goes_ahead_of_the_questions_that_wait():
+    async with running(queue=2) as pool:
+        order = []
+
+        async def ask(name, priority):
+            assert await quick(pool, priority=priority) == EXPECTED
+            order.append(name)
+
+        questions = (ask(f"question {number}", Priority.QUESTION) for number in range(3))
+        await asyncio.gather(*questions, *(ask("move", Priority.MOVE) for _ in range(5)))
+        assert order == ["question 0", *["move"] * 5, "question 1", "question 2"]
+
+
+@pytest.mark.parametrize("warm", [False, True])
+async def test_a_move_takes_the_worker_of_background_work_without_ending_it(warm):
+    async with running() as pool:
+        if warm:
+            await quick(pool)
+        background = asyncio.create_task(pool.analyse("chess", START.fen, 10**12, NO_HURRY))
+        await until(lambda: pool.pids)
+        await asyncio.sleep(0.05)
+        pids = pool.pids
+        for _ in range(3):
+            assert await quick(pool, priority=Priority.MOVE) == EXPECTED
+        assert pool.pids == pids and not background.done()
+        background.cancel()
+
+
+async def test_background_work_that_gave_way_has_the_result_of_undisturbed_work():
+    async with running() as pool:
+        await quick(pool)
+        background = asyncio.create_task(pool.analyse("chess", START.fen, 300_000, NO_HURRY, lines=2))
+        await asyncio.sleep(0)
+        await quick(pool, priority=Priority.MOVE)
+        assert not background.done()
+        assert await background == think(START, best_play(300_000), lines=2)
+
+
+async def test_a_worker_ends_when_long_idle_and_another_starts_when_needed():
+    async with running(idle=0.05) as pool:
+        await quick(pool)
+        (pid,) = pool.pids
+        await until(lambda: not pool.pids)
+        assert is_gone(pid)
+        assert await quick(pool) == EXPECTED
+
+
 async def test_a_long_thought_holds_up_neither_the_loop_nor_another_worker():
     async with running(workers=2) as pool:
         thinking = endless(pool)
@@ -122,7 +170,8 @@ async def test_a_worker_that_dies_on_a_job_is_replaced_and_the_job_is_done():
 
 async def test_workers_that_died_while_idle_cost_a_job_none_of_its_attempts():
     async with running(workers=3) as pool:
-        await asyncio.gather(*(quick(pool) for _ in range(3)))
+        await asyncio.gather(*(pool.analyse("chess", START.fen, 10**12, 2) for _ in range(3)))
+        assert len(pool.pids) > 1
         for pid in pool.pids:
             os.kill(pid, signal.SIGKILL)
         await until(lambda: not pool.pids)

@@ -3,6 +3,7 @@
 import pytest
 
 from engine import LEVELS
+from engine.player import open_tree
 from engine.scores import MATE
 from rules import Color, Piece
 from tests.support.engine import is_mate, mates_in_one, reply, think
@@ -117,3 +118,9 @@ def test_from_level_5_it_parries_a_mate_in_two_by_a_quiet_sacrifice():
     here = placed("chess", "Kc8 Ra1 Pb6 Ph3 ka8 bb8 pa7 pb7 ph5", "b - - 0 1")
     assert think(play(here, "h4"), 3)[1] == MATE - 3
     assert think(reply(here, 5).after, 3)[1] < MATE - 3
+
+
+def test_a_stalemate_is_no_mate():
+    here = placed("chess", "Kc7 Pa5 ka8 pa7")
+    assert any(not move.after.can_move() for move in here.legal_moves()) and not mates_in_one(here)
+    assert open_tree(here).mate_within(2) is None

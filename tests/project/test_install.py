@@ -30,7 +30,15 @@ def run(*command, cwd, **more):
 
 def assert_plays(home, folder):
     assert run(home / "bin/python", "-c", "import bot; print(bot.__file__)", cwd=folder).startswith(str(home))
-    lines = run(home / "bin/oddboard", "chat", "--json", cwd=folder, input=SCRIPT).splitlines()
+    chat, settings = (
+        [home / "bin/oddboard", "chat", "--json"],
+        os.environ | {"XDG_CACHE_HOME": str(folder / "cache")},
+    )
+    first = subprocess.run(
+        chat, cwd=folder, input=SCRIPT, env=settings, capture_output=True, text=True, check=True
+    )
+    assert first.stderr.count("being compiled") == 1 and any(folder.glob("cache/oddboard/*/*/complete"))
+    lines = first.stdout.splitlines()
     pictures = [(folder / name).read_bytes() for line in lines for name in json.loads(line)["files"]]
     assert [picture[:4] for picture in pictures] == [b"\x89PNG"] * 3
 

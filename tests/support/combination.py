@@ -2,8 +2,11 @@
 
 import random
 
+from rules import find_variant
 from rules.games.combination.escape import can_end
+from rules.games.combination.position import CombinationPosition
 from rules.games.combination.tables import BLACK, EMPTY, SIZE, WHITE
+from rules.games.combination.threats import threats
 from rules.games.combination.turn import Turn
 from tests.support.rules import placed
 
@@ -78,3 +81,25 @@ def hard_turns(seed, changes):
 def _passed(cells, side, rng):
     pawns = [square for square, cell in enumerate(cells) if cell == side.other.pawn]
     return tuple(square + side.forward for square in rng.sample(pawns, min(len(pawns), 2)))
+
+
+def crowded_positions(seeds, changes):
+    """Positions on the border between mate and escape, each with the steps of a turn that has been begun."""
+    for seed in range(seeds):
+        for turn in hard_turns(seed, changes):
+            begun = turn.played.copy()
+            turn.rewind(0)
+            yield CombinationPosition(find_variant("combination"), turn, 0, 1), begun
+
+
+def attacks_on_crowded_kings(seeds):
+    """Positions one enemy piece short of those on the border of mate, with that enemy to move."""
+    for number, (victim, _) in enumerate(crowded_positions(seeds, 60)):
+        start, rng = victim.begin(), random.Random(number)
+        for attacker, _, _ in list(threats(start.cells, start.king, start.side.other)):
+            empty = [square for square in range(SIZE, SIZE * (SIZE - 1)) if start.cells[square] == EMPTY]
+            away = rng.choice(empty)
+            start.cells[away], start.cells[attacker] = start.cells[attacker], start.cells[away]
+        if number % 4 == 0 and not start.in_check():
+            attack = Turn(start.cells, start.side.other, start.castling, (), start.halves)
+            yield CombinationPosition(find_variant("combination"), attack, 0, 1)

@@ -1,6 +1,6 @@
 """Shorthand for the engine's tests. The engine gets all the time it needs, so that only nodes count."""
 
-from benchmarks.matches.games import play_game
+from benchmarks.matches.games import Opening, Situation, play_game
 from benchmarks.matches.players import Computer, RandomMover
 from rules import VARIANTS, Color, Ending
 
@@ -12,7 +12,7 @@ RANDOM = 0
 
 def think(position, level, seed=0, seen=()):
     """The computer's move, and its score."""
-    coordinates, score = Computer(level).play(position, seed, seen)
+    coordinates, score = Computer(level).play(Situation(position, seed, seen))
     return position.move(coordinates), score
 
 
@@ -26,7 +26,7 @@ def play_out(position, white, black, seed=0):
     players = {
         color: RandomMover() if level == RANDOM else Computer(level) for color, level in levels.items()
     }
-    return play_game(position, players, seed, adjudicated=False)
+    return play_game(Opening(position), players, seed, adjudicated=False)
 
 
 def is_mate(position):

@@ -22,7 +22,7 @@ class PlayArgs(Arguments):
     time = time_option()
     rated = FlagOption("Whether it counts for ratings")
     fen = TextOption("A position to start from", spaces=True, limit=1000)
-    level = NumberOption("The computer's strength, from 1 to 8", bounds=(LEVELS[0], LEVELS[-1]))
+    level = NumberOption(f"The computer's strength, from 1 to {LEVELS[-1]}", bounds=(LEVELS[0], LEVELS[-1]))
 
     @classmethod
     def declared(cls) -> list[Argument[Any]]:

@@ -159,7 +159,7 @@ def test_gif_has_a_frame_for_the_start_and_for_each_move(oddboard):
         (2, ["dance"], "invalid choice"),
         (2, ["render", "chess"], "-o"),
         (2, ["perft", "chess", "-1"], "whole number"),
-        (2, ["best", "chess", "--level", "9"], "invalid choice"),
+        (2, ["best", "chess", "--level", "11"], "invalid choice"),
         (2, ["best", "chess", "--seconds", "nan"], "above 0"),
         (2, ["chat", "--now", "soon"], "2027-01-01T12:00Z"),
     ],

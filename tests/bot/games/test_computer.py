@@ -2,7 +2,9 @@ import asyncio
 
 import pytest
 
+from bot.adapters.terminal import plain
 from rules import VARIANTS
+from tests.support.venue import until
 
 
 @pytest.mark.parametrize("variant", VARIANTS, ids=lambda variant: variant.id)
@@ -81,3 +83,29 @@ async def test_a_thought_about_a_position_that_was_taken_back_is_dropped(venue, 
     log = await venue.app.db.read.games.log(game)
     assert [ply.san for ply in log[1:-1]] == ["d4"]
     assert "3P4" in log[-1].fen
+
+
+async def test_a_player_who_has_to_wait_for_the_first_compile_is_told_once(venue, site):
+    await site.ok("alice", "play chess computer color=white")
+    await site.ok("bob", "play chess computer color=white")
+    engine, compiled = venue.app.engine, asyncio.Event()
+    think = engine.think
+
+    async def after_compiling(*position):
+        await compiled.wait()
+        return await think(*position)
+
+    engine.think = after_compiling
+    engine.compiling.set()
+    before = len(site.posts)
+    await site.handle("alice", "move e4")
+    await until(lambda: any("being set up" in post.text for post in site.posts))
+    for command in ("hint", "draw"):
+        (refusal,) = await site.handle("bob", command)
+        assert not refusal.ok and "about a minute" in plain(refusal.text)
+    engine.compiling.clear()
+    compiled.set()
+    await venue.app.settle()
+    _, notice, answer = site.posts[before:]
+    assert "Then it will move" in notice.text and "computer played" in answer.text
+    assert "being set up" not in (await site.ok("alice", "move a3")).text

@@ -2,12 +2,14 @@
 
 import pytest
 
-from engine import choose
+from engine import LEVELS
+from engine.player import choose, open_tree
 from engine.scores import DRAW, MATE, PAWN
 from rules import Color, Ending, Piece, find_variant
-from tests.support.combination import STALEMATE, place
-from tests.support.engine import RANDOM, play_out, think
-from tests.support.rules import random_game
+from rules.games.combination.position import CombinationPosition
+from tests.support.combination import STALEMATE, attacks_on_crowded_kings, place
+from tests.support.engine import RANDOM, is_mate, play_out, think
+from tests.support.rules import placed, random_game, sizes
 
 GAME = find_variant("combination")
 START = GAME.position()
@@ -69,26 +71,26 @@ def test_it_uses_its_whole_turn(level):
 
 
 def test_when_ahead_it_avoids_an_earlier_position():
-    position = place("Ka1 Dc3 Pe2 kh9")
+    position = placed("combination", "Ka1 Dc3 kh9", "w - - 4 9")
     first, score = think(position, 4)
     assert score > 5 * PAWN
-    assert think(position, 4, seen=[first.after.fen])[0].after.key != first.after.key
+    assert think(position, 4, seen=[first.after])[0].after.key != first.after.key
 
 
 def test_when_ahead_it_avoids_stalemate_even_with_no_time_to_look_for_mate():
     position = place(STALEMATE, "b", moves=1)
     for seed in range(5):
-        coordinates, score = choose(position, 1, seed, seconds=NO_TIME)
-        outcome = position.move(coordinates).after.outcome()
+        thought = choose(position, 1, seed, seconds=NO_TIME)
+        outcome = position.move(thought.move).after.outcome()
         assert outcome is None or outcome.ending is Ending.CHECKMATE
-        assert score > DRAW
+        assert thought.score > DRAW
 
 
 def test_it_finds_the_only_way_out_of_check_with_no_time():
     position = GAME.position(
         "14/14/10P1p1/7nP3e1/12P1/7s4PN/10n1n1/9ePn2/7P1P3K/8p1P3/7P6/9cn1p1/11p1k/14 w - l3,m4 0 1 2"
     )
-    coordinates, _ = choose(position, 1, 0, seconds=NO_TIME)
+    coordinates = choose(position, 1, 0, seconds=NO_TIME).move
     assert [position.move(coordinates).after] == [move.after for move in position.legal_moves()]
 
 
@@ -104,3 +106,34 @@ def test_level_4_mates_random_turns_in_the_one_move_game():
     for seed in range(4):
         outcome = play_out(start, 4, RANDOM, seed).outcome
         assert (outcome.ending, outcome.result.winner) == (Ending.CHECKMATE, Color.WHITE)
+
+
+@pytest.mark.slow
+def test_level_10_searches_two_turns_for_each_side():
+    thought = choose(START, 10, 0, hurried=False)
+    assert thought.depth >= 4 and len(thought.lines[0].moves) >= 4
+
+
+@pytest.mark.parametrize("seeds", sizes(2, 25))
+def test_no_level_misses_a_mate_in_one_turn_or_allows_one_that_it_could_stop(seeds):
+    """The compiled test for mate is the judge here; `test_board` holds that to the rules."""
+    mates = parries = 0
+    for number, attack in enumerate(attacks_on_crowded_kings(seeds)):
+        level = LEVELS[number % 8]
+        if attack.in_check or not open_tree(attack).mate_within(1):
+            continue
+        mates += 1
+        assert is_mate(think(attack, level, number)[0].after), attack.fen
+        defence = CombinationPosition(GAME, attack.begin().reply(), 0, 1)
+        if open_tree(defence).mate_within(1) or not defence.can_move():
+            continue
+        after = think(defence, level, number)[0].after
+        if after.can_move() and open_tree(after).mate_within(1):
+            tree = open_tree(defence)
+            for turn in tree.every_turn():
+                tree.make(turn)
+                assert tree.mate_within(1), defence.fen
+                tree.unmake()
+        else:
+            parries += 1
+    assert mates >= parries >= seeds

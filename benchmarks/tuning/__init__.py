@@ -1,0 +1,1 @@
+"""Tuning the evaluation from self-play. Run `python -m benchmarks.tuning --help`."""

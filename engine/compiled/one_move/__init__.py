@@ -1,0 +1,1 @@
+"""The games whose turn is one move."""

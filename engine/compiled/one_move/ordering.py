@@ -1,0 +1,93 @@
+"""In what order the search tries moves: the stored one, good captures, killers, quiet moves, bad captures."""
+
+from engine.compiled.board import becomes_of, origin_of, target_of
+from engine.compiled.encoding import KIND_SHIFT, NO_MOVE, PAWN_STYLE
+from engine.compiled.jit import compiled
+from engine.compiled.memory import adjust_history, arrival_of, bring_forward, history_place
+from engine.compiled.one_move.exchanges import gain_of, wins_at_least
+from engine.compiled.state import Board, Search
+from engine.compiled.terms import HALF_PAIR
+
+STORED = 1 << 30
+GOOD_CAPTURE = 1 << 24
+KILLER = 1 << 20
+UNRANKED = KILLER - 1
+BAD_CAPTURE = -GOOD_CAPTURE
+VICTIM_FIRST = 16
+"""Captures go by what they win, and then by the cheapest attacker."""
+EVEN_TRADE = -40
+MOST_BONUS = 1500
+
+
+@compiled
+def _context(s: Search, b: Board, move: int, number: int) -> int:
+    """A move's history is kept by its origin, by the last move, and by the one before that."""
+    if number == 0:
+        return origin_of(move) + becomes_of(move) * 7
+    return s.arrivals[b.height - number] if b.height >= number else 0
+
+
+@compiled
+def history_of(s: Search, b: Board, move: int) -> int:
+    arrival, total = arrival_of(b, move), 0
+    for number in range(3):
+        total += s.history[history_place(arrival, _context(s, b, move, number))]
+    return total
+
+
+@compiled
+def rank_moves(s: Search, b: Board, stored: int) -> None:
+    """Give each listed move a first merit. What is costly is left to `next_move`, and often never needed."""
+    killer, other_killer = s.killers[b.height, 0], s.killers[b.height, 1]
+    for place in range(b.floor, b.top):
+        move = b.moves[place]
+        gain = gain_of(b, move) if move >> KIND_SHIFT or b.cells[target_of(move)] else 0
+        if gain:
+            merit = GOOD_CAPTURE + VICTIM_FIRST * gain - b.value[b.cells[origin_of(move)]]
+        else:
+            merit = KILLER + 1 if move == killer else KILLER if move == other_killer else UNRANKED
+        b.merits[place] = STORED if move == stored else merit
+
+
+@compiled
+def _is_bad_capture(b: Board, move: int) -> bool:
+    promotes = b.style[b.cells[origin_of(move)]] == PAWN_STYLE and becomes_of(move) != 0
+    return (promotes and becomes_of(move) != b.promotions[b.side, 0]) or not wins_at_least(
+        b, move, EVEN_TRADE
+    )
+
+
+@compiled
+def next_move(s: Search, b: Board, place: int, quiet: bool) -> int:
+    """Bring the best move left to that place. Without `quiet`, `NO_MOVE` follows the good captures."""
+    move = bring_forward(b, place)
+    while KILLER + 1 < b.merits[place] < STORED and _is_bad_capture(b, move):
+        b.merits[place] += BAD_CAPTURE - GOOD_CAPTURE
+        move = bring_forward(b, place)
+    if not quiet and b.merits[place] <= KILLER + 1:
+        return NO_MOVE
+    if b.merits[place] != UNRANKED:
+        return move
+    for other in range(place, b.top):
+        if b.merits[other] == UNRANKED:
+            move = b.moves[other]
+            code = b.cells[origin_of(move)]
+            better = b.placement[code, target_of(move)] - b.placement[code, origin_of(move)]
+            b.merits[other] = history_of(s, b, move) + (better << HALF_PAIR >> HALF_PAIR + 1) * (
+                1 - 2 * b.side
+            )
+    return bring_forward(b, place)
+
+
+@compiled
+def reward(s: Search, b: Board, refuting: int, depth: int) -> None:
+    """Remember that the quiet move listed at `refuting` was a refutation, and those before it not."""
+    bonus, move = min(160 * depth - 60, MOST_BONUS), b.moves[refuting]
+    if s.killers[b.height, 0] != move:
+        s.killers[b.height, 0], s.killers[b.height, 1] = move, s.killers[b.height, 0]
+    for place in range(b.floor, refuting + 1):
+        move = b.moves[place]
+        if not gain_of(b, move):
+            for number in range(3):
+                record = history_place(arrival_of(b, move), _context(s, b, move, number))
+                adjust_history(s, record, bonus if place == refuting else -bonus)

@@ -1,0 +1,1 @@
+"""The engine over the Universal Chess Interface. `session.serve` runs it."""
