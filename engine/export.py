@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.compiled import encoding as enc
 from engine.compiled.encoding import NO_OFFSET, ROW, square_at
-from engine.compiled.state import Board
+from engine.compiled.state import PADDED, Board
 from rules import Color
 from rules.betza import Path
 from rules.board.encoding import BLACK, BOTH, ROYAL
@@ -41,7 +41,7 @@ def export(game: GamePatterns) -> Board:
         tokens = int(np.bitwise_or.reduce([0, *prices]))
         b.token_bits[side], b.tokens = tokens & -tokens, tokens.bit_count()
     rows = max(game.patterns) + 1
-    b.piece_keys[:rows] = np.random.default_rng(KEY_SEED).integers(-(2**63), 2**63, (rows, enc.CELLS))
+    b.piece_keys[:rows] = np.random.default_rng(KEY_SEED).integers(-(2**63), 2**63, (rows, PADDED))
     return b
 
 

@@ -49,9 +49,8 @@ class Tree(ABC):
         """Empty the tables, with room for a search of about that many nodes."""
         s, entries = self.s, min(max(1 << (nodes // 3).bit_length(), FEWEST_ENTRIES), MOST_ENTRIES)
         s.entry_mask = entries - 1
-        s.entries[:entries] = s.history[:] = s.killers[:] = s.proofs[:] = s.arrivals[:] = s.statics[
-            :
-        ] = s.extras[:] = 0
+        s.entries[:entries] = s.evaluations[:entries] = s.history[:] = 0
+        s.killers[:] = s.proofs[:] = s.arrivals[:] = s.statics[:] = s.extras[:] = 0
 
     @property
     def spent(self) -> bool:
@@ -61,7 +60,7 @@ class Tree(ABC):
         return evaluate(self.b)
 
     def at_face_value(self, score: int) -> int:
-        """The score of a choice that has been made, as a player sees it who overlooks threats, but not draws."""
+        """The score of a choice that has been made, to a player who overlooks threats, but not draws."""
         return score if score == DRAW else max(score, -glance(self.b))
 
     def has_only_to_mate(self) -> bool:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from engine.compiled import encoding as enc
 from engine.compiled.encoding import square_at
-from engine.compiled.state import Board
+from engine.compiled.state import PADDED, Board
 from engine.compiled.terms import ONE, TERMS, KindTerm, Term, pair
 from engine.scores import MATE, PAWN
 from rules import Color, Variant
@@ -102,7 +102,7 @@ def placement_terms(game: GamePatterns, code: int) -> NDArray[np.int64]:
         axis=1,
     )
     usual = (out >= 1) & (out <= grid.ranks // 2) if pattern.longest_step else out >= 0
-    terms = np.zeros((enc.CELLS, KindTerm.MOBILITY), np.int64)
+    terms = np.zeros((PADDED, KindTerm.MOBILITY), np.int64)
     squares = [square_at(*square) for square in grid.squares]
     terms[squares, KindTerm.VALUE] = ONE
     terms[squares, KindTerm.MIDDLE_FILE : KindTerm.FACING_FORWARD] = np.rint(

@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 from benchmarks.matches.games import Situation, play_game
 from benchmarks.tuning.odds import training_opening
 from engine.boards import GameBoard
-from engine.compiled.encoding import CELLS, CODES, NO_MOVE, WALL
+from engine.compiled.encoding import CODES, NO_MOVE, WALL
 from engine.compiled.evaluation.tally import STAGES, blend, stage_of
+from engine.compiled.state import PADDED
 from engine.compiled.terms import KindTerm
 from engine.levels import best_play
 from engine.player import open_tree, think
@@ -73,7 +74,7 @@ class _Learner:
         self._notes = notes
         game = variant.patterns(variant.terms(variant.position().diagram.extra))
         self._size = len(term_names(game))
-        self._placements = np.zeros((CODES, CELLS, KindTerm.MOBILITY), np.int8)
+        self._placements = np.zeros((CODES, PADDED, KindTerm.MOBILITY), np.int8)
         for code in game.patterns:
             self._placements[code] = placement_terms(game, code)
 

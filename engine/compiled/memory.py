@@ -8,7 +8,7 @@ from engine.scores import INFINITE, MATING
 
 AT_MOST, AT_LEAST = 1, 2
 """What a stored score says of the position's value. An exact one has both bits."""
-UNKNOWN = -INFINITE - 1
+SCORE_BITS = 16
 FEWEST_NODES = 3000
 """A search that is halted at once still gets these few milliseconds, so that its move is no accident."""
 MOST_HISTORY = 8192
@@ -32,14 +32,24 @@ def extend_line(s: Search, height: int, move: int, next_height: int) -> None:
     s.line_length[height] = length + 1
 
 
-# An entry is two numbers: the key's high half, a static score and a score; and a depth, a bound and a move.
+@compiled
+def with_score(key: int, score: int) -> int:
+    return key >> SCORE_BITS << SCORE_BITS | score + INFINITE
+
+
+@compiled
+def score_in(keyed: int) -> int:
+    return (keyed & (1 << SCORE_BITS) - 1) - INFINITE
+
+
+# An entry is two numbers: the key's high bits and a score; and a depth, a bound and a move.
 
 
 @compiled
 def find_entry(s: Search, key: int) -> int:
     """The place of the position's entry, or -1."""
     place = key & s.entry_mask
-    return place if s.entries[place, 0] >> 32 == key >> 32 and s.entries[place, 1] else -1
+    return place if s.entries[place, 0] >> SCORE_BITS == key >> SCORE_BITS and s.entries[place, 1] else -1
 
 
 @compiled
@@ -58,11 +68,6 @@ def stored_depth(s: Search, entry: int) -> int:
 
 
 @compiled
-def stored_static(s: Search, entry: int) -> int:
-    return (s.entries[entry, 0] >> 16 & 0xFFFF) + UNKNOWN if entry >= 0 else UNKNOWN
-
-
-@compiled
 def _shift_mate(score: int, plies: int) -> int:
     """A mate's score, were it that many plies nearer. Mates are stored as counted from their own position."""
     return score + plies if score >= MATING else score - plies if score <= -MATING else score
@@ -70,7 +75,7 @@ def _shift_mate(score: int, plies: int) -> int:
 
 @compiled
 def stored_score(s: Search, entry: int, ply: int) -> int:
-    return _shift_mate((s.entries[entry, 0] & 0xFFFF) + UNKNOWN, -ply)
+    return _shift_mate(score_in(s.entries[entry, 0]), -ply)
 
 
 @compiled
@@ -82,9 +87,7 @@ def settles(s: Search, entry: int, depth: int, beta: int, ply: int) -> bool:
 
 
 @compiled
-def store(
-    s: Search, key: int, depth: int, alpha: int, beta: int, ply: int, score: int, static: int, move: int
-) -> None:
+def store(s: Search, key: int, depth: int, alpha: int, beta: int, ply: int, score: int, move: int) -> None:
     """Keep a search's result, unless a much deeper one of the same position is there."""
     bound = (AT_LEAST if score > alpha else 0) | (AT_MOST if score < beta else 0)
     entry = find_entry(s, key)
@@ -92,7 +95,7 @@ def store(
         return
     kept = move if move else stored_move(s, entry)
     place = key & s.entry_mask
-    s.entries[place, 0] = key >> 32 << 32 | static - UNKNOWN << 16 | _shift_mate(score, ply) - UNKNOWN
+    s.entries[place, 0] = with_score(key, _shift_mate(score, ply))
     s.entries[place, 1] = (depth + DEPTH_BIAS << 2 | bound) << MOVE_BITS | kept
 
 

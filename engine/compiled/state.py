@@ -6,6 +6,8 @@ from engine.compiled.encoding import CELLS, CODES, ROW
 from engine.compiled.record import NumbaRecord, Numbers
 from engine.compiled.terms import TERMS
 
+PADDED = CELLS + 24
+"""With rows a power of two long, all pieces would compete for the same few lines of the CPU's cache."""
 MOST_MEN = 64
 """Of one side. A board has at most 14 files, and a side starts on a few ranks of them."""
 MOST_PLIES = 100
@@ -23,7 +25,7 @@ MOST_CHECKS = 64
 MOST_TURNS = 1 << 19
 """Of Combination Chess, in one listing. The rest are left out."""
 MOST_ENTRIES = 1 << 21
-"""Of the transposition table: 32 MB."""
+"""Of the transposition table and of the evaluations: together 48 MB."""
 HISTORY_SIZE = 1 << 18
 VISITED_SIZE = 1 << 18
 SAVED = 12
@@ -59,13 +61,13 @@ class Tables:
     step_gate: Annotated[Numbers, "i2", MOST_STEPS]
     step_price: Annotated[Numbers, "u2", MOST_STEPS]
     """Of a move for tokens: the offset of a further square that must be empty, and its price."""
-    line_first: Annotated[Numbers, "u2", CODES, CELLS]
+    line_first: Annotated[Numbers, "u2", CODES, PADDED]
     """By code and offset: where in `lines` its ways to attack that square begin, or 0."""
     lines: Annotated[Numbers, "i2", 4 * MOST_STEPS]
     """Ways, each a length and that many offsets of squares that must not block. A length of -1 ends them."""
     blocks: Annotated[Numbers, "u1", CODES, CODES]
     """By the attacker's code and a cell: whether that cell blocks its way."""
-    shoots: Annotated[Numbers, "u1", CODES, CELLS]
+    shoots: Annotated[Numbers, "u1", CODES, PADDED]
     """By code and offset: whether it captures there without landing."""
     pawn_attack_count: Annotated[Numbers, "u1", 2]
     pawn_attacks: Annotated[Numbers, "i2", 2, MOST_MEN, 2]
@@ -94,15 +96,15 @@ class Tables:
     """How many a side starts with."""
     ranks_out: Annotated[Numbers, "u1", 2, CELLS]
     """By side and square: how far from its first rank."""
-    distance: Annotated[Numbers, "u1", CELLS]
+    distance: Annotated[Numbers, "u1", PADDED]
     """By offset, in King's steps."""
     sighting: Annotated[Numbers, "i4", 2, CODES]
     """By side and cell: the `SEES_` bits that the cell allows."""
-    bearing: Annotated[Numbers, "i4", CODES, CELLS]
+    bearing: Annotated[Numbers, "i4", CODES, PADDED]
     """By code and the offset from a square to the enemy King: the `SEES_` bits that this allows."""
     aligned: Annotated[Numbers, "u1", CELLS]
     """By offset: whether it is along a rank, file or diagonal."""
-    piece_keys: Annotated[Numbers, "i8", CODES, CELLS]
+    piece_keys: Annotated[Numbers, "i8", CODES, PADDED]
     """Random numbers for hashing. The rows below the first piece's code serve for the rest of the state."""
 
 
@@ -112,7 +114,7 @@ class Weights(Tables):
     weights: Annotated[Numbers, "i8", TERMS]
     first_term: Annotated[Numbers, "u2", CODES]
     """Where the terms of that kind of piece begin."""
-    placement: Annotated[Numbers, "i8", CODES, CELLS]
+    placement: Annotated[Numbers, "i8", CODES, PADDED]
     """The pair for a piece on a square, its value included, for White."""
     value: Annotated[Numbers, "i4", CODES]
     """One figure, for judging exchanges. Zero for a King."""
@@ -201,8 +203,6 @@ class Search(NumbaRecord):
     """The best moves from that height on."""
     extras: Annotated[Numbers, "i4", MOST_HEIGHT]
     """By how much the evaluation there was above its `glance`."""
-    evaluations: Annotated[Numbers, "i4", MOST_HEIGHT]
-    """The static score there, or `UNKNOWN` if it was only guessed."""
     statics: Annotated[Numbers, "i4", MOST_HEIGHT]
     arrivals: Annotated[Numbers, "i4", MOST_HEIGHT]
     """The piece and target of the move that was made there, or 0."""
@@ -217,6 +217,8 @@ class Search(NumbaRecord):
     """How well quiet moves have done, alone and after other moves, by a hash."""
     entry_mask: int
     entries: Annotated[Numbers, "i8", MOST_ENTRIES, 2]
+    evaluations: Annotated[Numbers, "i8", MOST_ENTRIES]
+    """By a position's key, like `entries`: that key with the evaluation in its low bits."""
     salt: int
     visited: Annotated[Numbers, "i8", VISITED_SIZE]
     """Keys of unfinished turns. One may be overwritten, which costs only time."""

@@ -144,5 +144,5 @@ def search_plays(s: Search, b: Board, depth: int, alpha: int, beta: int) -> int:
         best = static - CORNERED  # There is a legal turn, and not all were tried.
         s.line_length[height] = 0
     if b.halves and best > ILLEGAL:
-        store(s, key, depth, alpha, beta, b.ply, best, static, best_move)
+        store(s, key, depth, alpha, beta, b.ply, best, best_move)
     return best

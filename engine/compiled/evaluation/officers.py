@@ -30,10 +30,10 @@ MOST_COUNTED_CHECKS = 3
 
 
 @compiled
-def _look_at(b: Board, side: int, code: int, target: int, step: int, king: int) -> int:
+def _look_at(b: Board, side: int, code: int, target: int, grade: int, king: int) -> int:
     """Note one attack, and return which of the `SEES_` bits it earns."""
     covered = b.cover[side, target]
-    b.cover[side, target] = covered | b.step_grade[step] | covered + BY_TWO - 1 & BY_TWO
+    b.cover[side, target] = covered | grade | covered + BY_TWO - 1 & BY_TWO
     bearing = b.bearing[code, king + NO_OFFSET - target & SQUARE_MASK] ^ b.cover[side ^ 1, target] & BY_PAWN
     seen = b.sighting[side, b.cells[target]] & bearing
     if seen >= SEES_CHECK and b.check_count[side] < MOST_CHECKS:
@@ -51,16 +51,20 @@ def judge_officers(b: Board, side: int, dark_pawns: int) -> int:
         origin = b.men[side, number]
         code, counts = b.cells[origin], 0
         step, leaps = b.sight_first[code], b.leap_first[code]
+        grade = b.step_grade[step]
         while step < leaps:
-            target = origin + b.step_offset[step]
-            counts += _look_at(b, side, code, target, step, king)
-            while b.cells[target] == EMPTY and b.step_skip[step] > step + 1:
+            target, end = origin + b.step_offset[step], b.step_skip[step]
+            while b.cells[target] == EMPTY and step + 1 < end:
+                counts += _look_at(b, side, code, target, grade, king)
                 step += 1
-                target = origin + b.step_offset[step]
-                counts += _look_at(b, side, code, target, step, king)
-            step = b.step_skip[step]
+                target, end = origin + b.step_offset[step], b.step_skip[step]
+            if b.cells[target] != WALL:
+                counts += _look_at(b, side, code, target, grade, king)
+            step = end
         for step in range(leaps, b.sight_end[code]):
-            counts += _look_at(b, side, code, origin + b.step_offset[step], step, king)
+            target = origin + b.step_offset[step]
+            if b.cells[target] != WALL:
+                counts += _look_at(b, side, code, target, b.step_grade[step], king)
         free, aimed, hits = counts >> 1 & 0xFF, counts >> 9 & 0xFF, min(counts >> 17 & 0xFF, most_hits)
         terms = b.first_term[code]
         score += weigh(b, side, terms + KindTerm.AIM, ONE * aimed)

@@ -1,29 +1,30 @@
-"""A position's score without a search. The evaluation is costly, so it is often only guessed."""
+"""A position's score without a search. The evaluation is costly, so it is remembered, or only guessed."""
 
 from engine.compiled.evaluation.total import evaluate, glance
 from engine.compiled.jit import compiled
-from engine.compiled.memory import UNKNOWN, stored_static
+from engine.compiled.memory import SCORE_BITS, score_in, with_score
 from engine.compiled.state import Board, Search
 
-DOUBT = 70
-"""How far the guess is usually out at most."""
+DOUBT = 50
+"""How far out the guess is taken to be."""
 TEMPO = 30
 """What it adds that the other side is now to move."""
 
 
 @compiled
-def static_score(s: Search, b: Board, entry: int, checked: bool, low: int, high: int) -> int:
-    """The evaluation; or a guess, if in check or well outside these bounds.
+def static_score(s: Search, b: Board, key: int, checked: bool, low: int, high: int) -> int:
+    """The evaluation; or a guess, if in check, after a null move, or well outside these bounds.
 
-    The guess is this position's `glance` and the rest of the score of the position before.
-    In an ending it does not guess, since one capture can change how the whole position is judged.
+    The guess is this position's `glance` and the rest of the score of the position before. It is not made in
+    an ending, where one capture can change how the whole position is judged.
     """
-    plain, static = glance(b), stored_static(s, entry)
-    s.evaluations[b.height] = static
-    if static == UNKNOWN:
-        may_guess = b.height > 1 and min(b.men_count[0], b.men_count[1]) > 2
-        static = plain - s.extras[b.height - 1] + TEMPO if may_guess else 0
-        if not may_guess or (not checked and low - DOUBT < static < high + DOUBT):
-            static = s.evaluations[b.height] = evaluate(b)
+    plain, place = glance(b), key & s.entry_mask
+    may_guess = b.height > 1 and min(b.men_count[0], b.men_count[1]) > 2
+    static = plain - s.extras[b.height - 1] + TEMPO if may_guess else 0
+    passed = not s.arrivals[b.height - 1] if may_guess else False
+    if not may_guess or (not (checked or passed) and low - DOUBT < static < high + DOUBT):
+        if s.evaluations[place] >> SCORE_BITS != key >> SCORE_BITS:
+            s.evaluations[place] = with_score(key, evaluate(b))
+        static = score_in(s.evaluations[place])
     s.extras[b.height] = static - plain
     return static

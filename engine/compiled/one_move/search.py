@@ -17,7 +17,6 @@ from engine.compiled.encoding import NO_MOVE
 from engine.compiled.jit import compiled
 from engine.compiled.memory import (
     AT_LEAST,
-    UNKNOWN,
     arrival_of,
     extend_line,
     find_entry,
@@ -59,15 +58,15 @@ def quiesce(s: Search, b: Board, alpha: int, beta: int, plies: int) -> int:
     s.nodes += 1
     s.line_length[b.height] = 0
     key, checked = key_of(b), in_check(b)
-    entry = find_entry(s, key)
-    if beta - alpha == 1 and settles(s, entry, 0, beta, b.ply):
-        return stored_score(s, entry, b.ply)
     if not checked and not b.forces[b.side] and not can_move(b):
         return DRAW
-    static = static_score(s, b, entry, checked, alpha, beta)
+    static = static_score(s, b, key, checked, alpha, beta)
     best = b.ply - MATE if checked else static
     if best >= beta or b.ply >= MOST_PLIES:
         return best if best >= beta else static
+    entry = find_entry(s, key)
+    if beta - alpha == 1 and settles(s, entry, 0, beta, b.ply):
+        return stored_score(s, entry, b.ply)
     best_move, tried = NO_MOVE, 0
     list_moves(b, checked, 1)
     rank_moves(s, b, stored_move(s, entry))
@@ -92,7 +91,7 @@ def quiesce(s: Search, b: Board, alpha: int, beta: int, plies: int) -> int:
             best, best_move = score, move if score > alpha else NO_MOVE
             if best >= beta:
                 break
-    store(s, key, 0, alpha, beta, b.ply, best, s.evaluations[b.height], best_move)
+    store(s, key, 0, alpha, beta, b.ply, best, best_move)
     return best
 
 
@@ -100,6 +99,16 @@ def quiesce(s: Search, b: Board, alpha: int, beta: int, plies: int) -> int:
 def _wants_quiet_moves(depth: int, tried: int, shortfall: int, improving: bool) -> bool:
     """Whether further quiet moves are worth making near the horizon. Alpha is `shortfall` above the score."""
     return tried <= (4 + depth * depth) // (2 - improving) and shortfall < MARGIN * (depth + 1)
+
+
+@compiled
+def _reduction(s: Search, b: Board, place: int, depth: int, tried: int, further: int) -> int:
+    """The plies by which a late quiet move or bad capture is first searched less deeply."""
+    move, merit = b.moves[place], b.merits[place]
+    if not tried or depth <= 2 or merit > KILLER + 1:
+        return 0
+    promise = 1 if gain_of(b, move) else history_of(s, b, move) // HISTORY_PER_PLY + (merit >= KILLER)
+    return s.reductions[min(depth, 63), min(tried, 63)] + further - promise
 
 
 @compiled
@@ -118,10 +127,10 @@ def search(s: Search, b: Board, depth: int, alpha: int, beta: int) -> int:
     if not exact and settles(s, entry, depth, beta, b.ply):
         return stored_score(s, entry, b.ply)
     stored, leeway = stored_move(s, entry), INFINITE if exact else MARGIN * (depth + 1)
-    static = static_score(s, b, entry, checked, alpha - leeway, beta + leeway - MARGIN)
+    static = static_score(s, b, key, checked, alpha - leeway, beta + leeway - MARGIN)
     trusted = stored_bound(s, entry) & AT_LEAST and stored_depth(s, entry) >= depth - 3
     promised = stored_score(s, entry, b.ply) if trusted else -INFINITE
-    s.statics[height] = UNKNOWN if checked else static
+    s.statics[height] = -INFINITE if checked else static
     improving = not checked and (height < 2 or static > s.statics[height - 2])
 
     # Stop if the mover stays above beta by a wide margin, or even after letting the enemy move twice.
@@ -156,30 +165,20 @@ def search(s: Search, b: Board, depth: int, alpha: int, beta: int) -> int:
     may_prune = depth <= SHALLOW and not checked and b.forces[b.side] > 0
     for place in range(b.floor, b.top):
         floor, prunes = max(alpha, best), may_prune and best > -MATING
-        move = next_move(
-            s, b, place, not prunes or _wants_quiet_moves(depth, tried, floor - static, improving)
-        )
+        with_quiet = not prunes or _wants_quiet_moves(depth, tried, floor - static, improving)
+        move = next_move(s, b, place, with_quiet)
         if not move:
             break
-        if move == barred or (
-            prunes and b.merits[place] < KILLER and not wins_at_least(b, move, -SACRIFICE * depth)
-        ):
+        merit = b.merits[place]
+        if move == barred or (prunes and merit < KILLER and not wins_at_least(b, move, -SACRIFICE * depth)):
             continue
-        quiet, reduction = not gain_of(b, move), 0
-        if tried and depth > 2 and b.merits[place] <= KILLER + 1:
-            reduction = s.reductions[min(depth, 63), min(tried, 63)] + (not improving) - exact
-            reduction -= (
-                history_of(s, b, move) // HISTORY_PER_PLY + (b.merits[place] >= KILLER) if quiet else 1
-            )
+        reduction = _reduction(s, b, place, depth, tried, (not improving) - exact)
         s.arrivals[height] = arrival_of(b, move)
         if not make_if_legal(b, move):
             continue
         checks = in_check(b)
-        deeper = (
-            depth
-            - 1
-            + ((only_move and move == stored) or (checks and b.merits[place] >= 0 and depth < SHALLOW))
-        )
+        extended = (only_move and move == stored) or (checks and merit >= 0 and depth < SHALLOW)
+        deeper = depth - 1 + extended
         reduction = max(min(reduction - checks, deeper - 1), 0)
         score = floor + 1
         if reduction:
@@ -197,11 +196,11 @@ def search(s: Search, b: Board, depth: int, alpha: int, beta: int) -> int:
             best_move = move
             extend_line(s, height, move, height + 1)
             if score >= beta:
-                if quiet:
+                if not gain_of(b, move):
                     reward(s, b, place, depth)
                 break
     if not tried:
         return alpha if barred else b.ply - MATE if checked else DRAW
     if not barred:
-        store(s, key, depth, alpha, beta, b.ply, best, s.evaluations[b.height], best_move)
+        store(s, key, depth, alpha, beta, b.ply, best, best_move)
     return best
