@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from engine.levels import MOST_SECONDS, best_play, strength_of
+from engine.levels import MOST_SECONDS, strength_of
 from engine.player import think
 from rules import Color, Position
 
@@ -23,7 +23,7 @@ def accepts_draw(
 ) -> bool:
     """Yes when `color` is clearly worse, or is no better and the game repeats or has run its course."""
     strength = strength_of(level)
-    sober = best_play(min(strength.nodes, MOST_NODES))._replace(foresight=2)
+    sober = strength._replace(nodes=min(strength.nodes, MOST_NODES), error=0, lapses=0, foresight=2)
     # Given `seen`, the search would score a lost position as a draw whenever it can repeat one move.
     score = think(position, sober, seed, seconds=MOST_SECONDS).score
     score = score if color is position.turn else -score

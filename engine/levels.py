@@ -7,9 +7,7 @@ from rules import Illegal
 MOST_SECONDS = 2.8
 """No level thinks for longer unless it is asked to. On an ordinary machine the nodes run out first."""
 LONGEST_THOUGHT = 86_400
-MATING_NODES = 150_000
-"""From level 5: enough to mate with Bishop and Knight inside 50 moves."""
-FEWER_MATING_NODES = 20_000
+MATING_NODES = 30_000
 
 
 class Strength(NamedTuple):
@@ -20,6 +18,9 @@ class Strength(NamedTuple):
     """The share of its turns on which it is careless: it takes what hangs, but overlooks threats."""
     foresight: int
     """In plies: it sees every mate this near, for either side, even if the nodes run out."""
+    tuned: bool = False
+    """Whether it judges by the tuned weights, or by the first guess. Tuning gains far more in some games than
+    in others, so only the first guess gives a level about the same strength in all."""
 
 
 STRENGTHS = {
@@ -31,8 +32,8 @@ STRENGTHS = {
     6: Strength(nodes=6_000, error=7, lapses=0, foresight=4),
     7: Strength(nodes=12_000, error=3, lapses=0, foresight=4),
     8: Strength(nodes=26_000, error=0, lapses=0, foresight=4),
-    9: Strength(nodes=80_000, error=0, lapses=0, foresight=4),
-    10: Strength(nodes=900_000, error=0, lapses=0, foresight=4),
+    9: Strength(nodes=80_000, error=0, lapses=0, foresight=4, tuned=True),
+    10: Strength(nodes=900_000, error=0, lapses=0, foresight=4, tuned=True),
 }
 LEVELS = range(1, len(STRENGTHS) + 1)
 
@@ -51,10 +52,9 @@ def require_time(seconds: float) -> float:
 
 def best_play(nodes: int) -> Strength:
     """The strength that makes no errors on purpose. Short mates are left to the search."""
-    return Strength(nodes=nodes, error=0, lapses=0, foresight=1)
+    return Strength(nodes=nodes, error=0, lapses=0, foresight=1, tuned=True)
 
 
 def finishing(strength: Strength) -> Strength:
     """The strength for a side that has only to mate. With its usual nodes and errors it might never."""
-    nodes = MATING_NODES if strength.foresight >= STRENGTHS[5].foresight else FEWER_MATING_NODES
-    return strength._replace(nodes=max(strength.nodes, nodes), error=0, lapses=0)
+    return strength._replace(nodes=max(strength.nodes, MATING_NODES), error=0, lapses=0)

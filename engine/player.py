@@ -13,12 +13,15 @@ from engine.root import MOST_EFFORT, Report, Root
 from engine.scores import Thought
 from engine.tree import Tree, search_state
 from engine.turn_tree import TurnTree
-from rules import Illegal, Position
+from engine.two_pieces import perfect_move
+from engine.weights import first_guess
+from rules import Illegal, Position, Variant
 
 OPENING_MOVES = 6
 OPENING_ERROR = 6
 """Even the best level errs this much in its first moves, so that games vary."""
 
+PERFECT_LEVEL = 5
 STRETCHED_LEVEL = 8
 USUAL_MEN = 32
 CROWDING = 1.3
@@ -26,8 +29,6 @@ STEPPED_COST = 2
 USUAL_SPEED = 200_000
 """Nodes a second, roughly. A search that is limited by time plans for that many."""
 MOST_PLANNED = 10_000_000
-
-_board_of = lru_cache(maxsize=6)(GameBoard)
 
 
 def choose(
@@ -47,11 +48,13 @@ def choose(
     """
     strength = strength_of(level)
     seconds = MOST_SECONDS if seconds is None else require_time(seconds)
-    tree, nodes = open_tree(position), strength.nodes
+    if level >= PERFECT_LEVEL and (perfect := perfect_move(position)):
+        return perfect
+    nodes = strength.nodes
     if level >= STRETCHED_LEVEL:
         nodes = round(nodes * max(seconds / MOST_SECONDS, 1))
     strength = strength._replace(nodes=round(nodes / _node_cost(position)))
-    if tree.has_only_to_mate():
+    if open_tree(position, board=_board_for(position, strength.tuned)).has_only_to_mate():
         strength = finishing(strength)
     if position.move_number <= OPENING_MOVES:
         strength = strength._replace(error=max(strength.error, OPENING_ERROR))
@@ -89,15 +92,26 @@ def think(
     )
     with nullcontext() if seconds is None else halting_after(seconds):
         root = Root(
-            open_tree(position, seen, board), strength, random.Random(f"{seed} {position.fen}"), lines
+            open_tree(position, seen, board or _board_for(position, strength.tuned)),
+            strength,
+            random.Random(f"{seed} {position.fen}"),
+            lines,
         )
         return root.think(planned, depth, report)
 
 
 def open_tree(position: Position, seen: Sequence[Position] = (), board: GameBoard | None = None) -> Tree:
-    variant = position.variant
-    board = board or _board_of(variant, variant.terms(position.diagram.extra))
-    return (TurnTree if variant.stepped else MoveTree)(board, position, seen)
+    kind = TurnTree if position.variant.stepped else MoveTree
+    return kind(board or _board_for(position, tuned=True), position, seen)
+
+
+def _board_for(position: Position, tuned: bool) -> GameBoard:
+    return _board_of(position.variant, position.variant.terms(position.diagram.extra), tuned)
+
+
+@lru_cache(maxsize=4)
+def _board_of(variant: Variant, terms: str, tuned: bool) -> GameBoard:
+    return GameBoard(variant, terms, None if tuned else first_guess(variant.patterns(terms)))
 
 
 def halt() -> None:

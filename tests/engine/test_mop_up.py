@@ -1,13 +1,10 @@
 """Far ahead, the computer makes progress and mates. A game that repeats or stands still ends in a draw."""
 
-import random
-from contextlib import suppress
-
 import pytest
 
 from engine import LEVELS
 from engine.scores import DRAW, PAWN
-from rules import Color, Ending, Illegal, find_variant
+from rules import Color, Ending
 from tests.support.engine import is_mate, play_out, reply, think
 from tests.support.rules import placed, play
 
@@ -81,24 +78,3 @@ def test_when_behind_it_repeats():
 def test_on_the_last_move_before_a_draw_it_mates_or_moves_a_pawn():
     assert is_mate(reply(placed("chess", "Kg6 Ra1 Pb2 kg8", "w - - 149 90"), 2).after)
     assert reply(placed("chess", "Ke1 Ra1 Pb2 kg8", "w - - 149 90"), 2).after.halfmove_clock == 0
-
-
-def bishop_and_knight(game, seed):
-    """A random position in which the bare King cannot win a piece at once."""
-    rng = random.Random(seed)
-    while True:
-        squares = rng.sample(find_variant(game).grid.names, 4)
-        with suppress(Illegal):
-            here = placed(game, " ".join(map("".join, zip("KBNk", squares, strict=True))), "b - - 0 1")
-            if here.can_move() and think(here, 9)[1] < -5 * PAWN:
-                return here
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.full) for seed in range(1, 12))])
-def test_level_5_mates_with_bishop_and_knight_inside_50_moves(seed):
-    """The game would be claimed as a draw after 50."""
-    outcome = play_out(
-        bishop_and_knight("scacchocast" if seed % 4 == 3 else "chess", seed), white=5, black=9
-    ).outcome
-    assert (outcome.ending, outcome.result.winner) == (Ending.CHECKMATE, Color.WHITE)

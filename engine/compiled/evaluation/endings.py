@@ -16,7 +16,7 @@ from rules.board.encoding import ROYAL
 FULL_HOPE = 16
 WINNING_LEAD = 4 * PAWN
 """A side without Pawns needs more than this to expect a win."""
-MOP_UP_LEAD = 4 * PAWN
+MOP_UP_LEAD = 3 * PAWN
 WEAK = 4 * PAWN
 """Two pieces worth less than this each can force mate only in a corner."""
 MOP_UP_BONUS = 1000
