@@ -22,7 +22,7 @@ def accepts_draw(
     position: Position, color: Color, level: int, seed: int, seen: Sequence[Position] = ()
 ) -> bool:
     """Yes when `color` is clearly worse, or is no better and the game repeats or has run its course."""
-    strength = strength_of(level)
+    strength = strength_of(level, position.variant)
     sober = strength._replace(nodes=min(strength.nodes, MOST_NODES), error=0, lapses=0, foresight=2)
     # Given `seen`, the search would score a lost position as a draw whenever it can repeat one move.
     score = think(position, sober, seed, seconds=MOST_SECONDS).score

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from rules import Illegal
+from rules import Illegal, Variant
 
 MOST_SECONDS = 2.8
 """No level thinks for longer unless it is asked to. On an ordinary machine the nodes run out first."""
@@ -24,24 +24,38 @@ class Strength(NamedTuple):
 
 
 STRENGTHS = {
-    1: Strength(nodes=100, error=50, lapses=0.45, foresight=1),
-    2: Strength(nodes=300, error=22, lapses=0.18, foresight=1),
-    3: Strength(nodes=700, error=18, lapses=0.03, foresight=3),
-    4: Strength(nodes=1_500, error=15, lapses=0, foresight=3),
-    5: Strength(nodes=3_000, error=10, lapses=0, foresight=4),
-    6: Strength(nodes=6_000, error=7, lapses=0, foresight=4),
-    7: Strength(nodes=12_000, error=3, lapses=0, foresight=4),
-    8: Strength(nodes=26_000, error=0, lapses=0, foresight=4),
+    1: Strength(nodes=50, error=55, lapses=0.52, foresight=1),
+    2: Strength(nodes=150, error=25, lapses=0.2, foresight=1),
+    3: Strength(nodes=450, error=18, lapses=0.03, foresight=3),
+    4: Strength(nodes=900, error=15, lapses=0, foresight=3),
+    5: Strength(nodes=1_600, error=10, lapses=0, foresight=4),
+    6: Strength(nodes=3_000, error=7, lapses=0, foresight=4),
+    7: Strength(nodes=5_500, error=3, lapses=0, foresight=4),
+    8: Strength(nodes=11_000, error=0, lapses=0, foresight=4),
     9: Strength(nodes=80_000, error=0, lapses=0, foresight=4, tuned=True),
     10: Strength(nodes=900_000, error=0, lapses=0, foresight=4, tuned=True),
 }
+STEPPED_STRENGTHS = {
+    1: Strength(nodes=50, error=200, lapses=0.85, foresight=1),
+    2: Strength(nodes=50, error=110, lapses=0.4, foresight=1),
+    3: Strength(nodes=50, error=70, lapses=0.12, foresight=1),
+    4: Strength(nodes=50, error=60, lapses=0, foresight=1),
+    5: Strength(nodes=500, error=35, lapses=0, foresight=1),
+    6: Strength(nodes=1_500, error=20, lapses=0, foresight=1),
+    7: Strength(nodes=3_000, error=10, lapses=0, foresight=1),
+    8: Strength(nodes=6_000, error=0, lapses=0, foresight=1),
+    9: Strength(nodes=50_000, error=0, lapses=0, foresight=1, tuned=True),
+    10: Strength(nodes=450_000, error=0, lapses=0, foresight=1, tuned=True),
+}
+"""For Combination Chess, where a node takes twice as long and scores swing further. There any foresight covers
+either side's mate in one turn."""
 LEVELS = range(1, len(STRENGTHS) + 1)
 
 
-def strength_of(level: int) -> Strength:
+def strength_of(level: int, variant: Variant) -> Strength:
     if level not in LEVELS:
         raise Illegal(f"There is no level {level}. Choose one from {LEVELS[0]} to {LEVELS[-1]}.")
-    return STRENGTHS[level]
+    return (STEPPED_STRENGTHS if variant.stepped else STRENGTHS)[level]
 
 
 def require_time(seconds: float) -> float:

@@ -25,7 +25,7 @@ PERFECT_LEVEL = 5
 STRETCHED_LEVEL = 8
 USUAL_MEN = 32
 CROWDING = 1.3
-STEPPED_COST = 2
+"""Among more men a node costs more, by this power of their number, so there are fewer nodes."""
 USUAL_SPEED = 200_000
 """Nodes a second, roughly. A search that is limited by time plans for that many."""
 MOST_PLANNED = 10_000_000
@@ -46,26 +46,21 @@ def choose(
     usual limit; given more than usual, the top three levels also search more nodes. Unless `hurried`, there
     is no limit on time.
     """
-    strength = strength_of(level)
+    strength = strength_of(level, position.variant)
     seconds = MOST_SECONDS if seconds is None else require_time(seconds)
     if level >= PERFECT_LEVEL and (perfect := perfect_move(position)):
         return perfect
     nodes = strength.nodes
     if level >= STRETCHED_LEVEL:
         nodes = round(nodes * max(seconds / MOST_SECONDS, 1))
-    strength = strength._replace(nodes=round(nodes / _node_cost(position)))
+    crowd = max(len(position.diagram.pieces) / USUAL_MEN, 1)
+    strength = strength._replace(nodes=round(nodes / crowd**CROWDING))
     if open_tree(position, board=_board_for(position, strength.tuned)).has_only_to_mate():
         strength = finishing(strength)
     if position.move_number <= OPENING_MOVES:
         strength = strength._replace(error=max(strength.error, OPENING_ERROR))
     with halting_after(seconds) if hurried else nullcontext():
         return think(position, strength, seed, seen)
-
-
-def _node_cost(position: Position) -> float:
-    """How long a node takes here, beside one of orthodox chess. A level's nodes are divided by it."""
-    crowd = max(len(position.diagram.pieces) / USUAL_MEN, 1)
-    return float(crowd**CROWDING * (STEPPED_COST if position.variant.stepped else 1))
 
 
 def think(

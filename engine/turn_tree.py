@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from math import isqrt
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,9 +24,16 @@ FEWEST_PLAYS, MOST_PLAYS = 6, 120
 MOST_UNFINISHED = 24
 BEAM_SHARE = 60
 """The beam scores about one turn for this many of the search's nodes."""
-SPARE_HALF = 12
+SPARE_HALF = 40
 """What it costs to leave a half unspent."""
 MOST_KNOWN_MATES = 8
+
+
+class _FinishedTurn(NamedTuple):
+    score: int
+    choice: Choice
+    spare: int
+    """The halves that it leaves unspent."""
 
 
 class TurnTree(Tree):
@@ -39,7 +47,7 @@ class TurnTree(Tree):
         tried = min(max(isqrt(3 * budget), FEWEST_PLAYS), MOST_PLAYS)
         kept = min(max(budget // (2 * tried), 1), MOST_UNFINISHED)
         unfinished: list[list[tuple[int, Choice]]] = [[] for _ in range(b.turn_halves)] + [[(0, ())]]
-        finished: dict[int, tuple[int, Choice]] = {}
+        finished: dict[int, _FinishedTurn] = {}
         met: set[int] = set()
         for halves in range(b.turn_halves, 0, -1):
             width = 1 + kept // 2 if halves % 2 else kept
@@ -52,10 +60,12 @@ class TurnTree(Tree):
                         score = glance(b) if careless else search_plays(self.s, b, 0, -INFINITE, INFINITE)
                         unfinished[b.halves].append((score, choice))
                     if may_end(b):
-                        score = self._end(careless)
-                        finished.setdefault(key_of(b), (score, choice))
-        best_first = [choice for _, choice in sorted(finished.values(), reverse=True)]
-        return best_first or self.every_turn()[: 4 * tried]
+                        turn = self._end(choice, careless)
+                        finished.setdefault(key_of(b), turn)
+        # A turn that stops early looks odd, so it is a choice only if it is better than any that does not.
+        bar = max((turn.score for turn in finished.values() if not turn.spare), default=-2 * INFINITE)
+        worthy = (turn for turn in finished.values() if not turn.spare or turn.score > bar)
+        return [turn.choice for turn in sorted(worthy, reverse=True)] or self.every_turn()[: 4 * tried]
 
     def _continuations(self, begun: Choice, most: int, careless: bool) -> Iterator[Choice]:
         """The unfinished turn with each promising play added. Each is on the board when yielded."""
@@ -74,12 +84,13 @@ class TurnTree(Tree):
             self.unmake(height)
         self.unmake()
 
-    def _end(self, careless: bool) -> int:
+    def _end(self, choice: Choice, careless: bool) -> _FinishedTurn:
         """End the turn that is on the board, and score it."""
         spare = self.b.halves
         end_turn(self.b)
         score = self.search(1, -INFINITE, INFINITE)
-        return (self.at_face_value(score) if careless else score) - SPARE_HALF * spare
+        score = self.at_face_value(score) if careless else score
+        return _FinishedTurn(score - SPARE_HALF * spare, choice, spare)
 
     def every_turn(self) -> list[Choice]:
         return self._walk(False)

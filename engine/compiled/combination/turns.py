@@ -1,6 +1,7 @@
 """Walking through every turn: to list them, or to find one that mates."""
 
 from engine.compiled.board import (
+    PAWNS,
     becomes_of,
     key_of,
     kind_of,
@@ -11,13 +12,24 @@ from engine.compiled.board import (
     unmake,
 )
 from engine.compiled.combination.escape import can_end
-from engine.compiled.combination.steps import MOVE_COST, end_turn, is_in_check, list_steps, make_step, may_end
+from engine.compiled.combination.steps import (
+    DONE,
+    MOVE_COST,
+    end_turn,
+    is_in_check,
+    list_steps,
+    make_step,
+    may_end,
+    use_of,
+)
 from engine.compiled.encoding import CASTLE, NO_MOVE, NO_OFFSET, PAWN_STYLE
 from engine.compiled.jit import compiled
 from engine.compiled.state import MOST_TURNS, VISITED_SIZE, Board, Search
 
 NEAR = 2
 """A Pawn or King this near to the enemy King may check it."""
+KNIGHT_REACH = 6
+"""In King's steps: how far three leaps go, one to move and two to check."""
 
 
 @compiled
@@ -30,16 +42,56 @@ def _is_new(s: Search, key: int) -> bool:
 
 
 @compiled
-def _is_idle_last_step(b: Board, step: int) -> bool:
-    """Whether a step would use up the turn and could not give check."""
+def _may_screen(b: Board, square: int) -> bool:
+    """Whether a square might lie between one of the mover's sliders and the enemy King."""
+    king = b.kings[b.side ^ 1]
+    for number in range(b.men_count[b.side] if b.aligned[king - square + NO_OFFSET] else 0):
+        origin = b.men[b.side, number]
+        code, way = b.cells[origin], steps_between(b, origin, square) + steps_between(b, square, king)
+        if b.line_first[code, king - origin + NO_OFFSET] and way == steps_between(b, origin, king):
+            return True
+    return False
+
+
+@compiled
+def _may_check(b: Board, step: int, code: int) -> bool:
+    """Whether a step might give check. Like the tests below, it may wrongly say yes, but never wrongly no."""
     origin, target, king = origin_of(step), target_of(step), b.kings[b.side ^ 1]
-    code = b.hopper if b.hop else b.cells[origin]
-    if b.halves > (1 if b.steps_twice[code] else MOVE_COST) or kind_of(step) == CASTLE or becomes_of(step):
+    if kind_of(step) == CASTLE or becomes_of(step) or (b.passed_key and b.style[code] == PAWN_STYLE):
+        return True
+    near = min(steps_between(b, king, origin), steps_between(b, king, target)) <= NEAR
+    return near or b.line_first[code, king - target + NO_OFFSET] != 0 or _may_screen(b, origin)
+
+
+@compiled
+def _may_step_to_check(b: Board, square: int, code: int) -> bool:
+    """Whether that piece might give check by one step from that square."""
+    if not b.steps_twice[code]:
         return False
-    if b.line_first[code, king - target + NO_OFFSET] or b.aligned[king - origin + NO_OFFSET]:
+    if b.style[code] == PAWN_STYLE and (b.passed_key or b.ranks_out[b.side, square] == b.ranks - 2):
+        return True
+    reach = KNIGHT_REACH if b.hops[code] else NEAR + 1
+    return steps_between(b, square, b.kings[b.side ^ 1]) <= reach or _may_screen(b, square)
+
+
+@compiled
+def _has_checking_step(b: Board) -> bool:
+    for group in (b.side, b.side + PAWNS):
+        for number in range(b.men_count[group]):
+            square = b.men[group, number]
+            if use_of(b, square) != DONE and _may_step_to_check(b, square, b.cells[square]):
+                return True
+    return False
+
+
+@compiled
+def _is_idle(b: Board, step: int, other_may_check: bool) -> bool:
+    """Whether no check could come of a step, nor of the half that it may leave."""
+    code = b.hopper if b.hop else b.cells[origin_of(step)]
+    left = b.halves - (1 if b.steps_twice[code] else MOVE_COST)
+    if left > 1 or (left == 1 and (other_may_check or _may_step_to_check(b, target_of(step), code))):
         return False
-    en_passant = b.passed_key != 0 and b.style[code] == PAWN_STYLE
-    return not en_passant and min(steps_between(b, king, origin), steps_between(b, king, target)) > NEAR
+    return not _may_check(b, step, code)
 
 
 @compiled
@@ -70,11 +122,12 @@ def walk_turns(s: Search, b: Board, only_mate: bool, length: int) -> None:
     """
     list_steps(b)
     needs_check = only_mate and not is_in_check(b, b.side ^ 1)
+    other_may_check = needs_check and b.halves > 1 and _has_checking_step(b)
     for place in range(b.floor, b.top):
         step = s.steps[length] = b.moves[place]
         if (s.halted and only_mate) or ((s.halted or only_mate) and s.turn_count):
             return
-        if needs_check and _is_idle_last_step(b, step):
+        if needs_check and _is_idle(b, step, other_may_check):
             continue
         make_step(b, step)
         if _is_new(s, key_of(b)):
