@@ -65,8 +65,10 @@ def _program() -> Iterator[str]:
     for name, command in _leaves("oddboard", parser()):
         assert command.description
         yield f"### {name}\n\n{command.description[0].upper()}{command.description[1:]}.\n"
+        if not (actions := command._actions[1:]):
+            continue
         yield "| argument | meaning |\n|---|---|"
-        for action in command._actions[1:]:
+        for action in actions:
             value = "" if action.nargs == 0 else action.metavar or action.dest.upper()
             written = f"{', '.join(action.option_strings)} {value}".strip()
             yield f"| `{written}` | {_cell(action.help or '')} |"

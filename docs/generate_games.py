@@ -3,6 +3,7 @@
 Run it from the project's root: python -m docs.generate_games
 """
 
+import json
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -11,7 +12,17 @@ from rules import VARIANTS, Variant
 from rules.guide import PieceGuide, guide
 
 FOLDER = Path(__file__).parent / "games"
+MEASURED = FOLDER / "measured"
+"""`python -m benchmarks.tuning --measure` writes a file there for each game."""
 PICTURE_WIDTH = 420
+USUAL_VALUES = "The given values are the usual ones."
+GIVEN_BY = {
+    "super": "The given values are the author's for the new pieces, and about the usual ones for the others.",
+    "europan": "The given values are the author's for the new pieces, and the usual ones for the others.",
+    "scacchocast": f"{USUAL_VALUES} We know of none by the author for a conker.",
+    "combination": "The given values are the author's.",
+    "armies": "The given values are the usual ones for the orthodox pieces, and our rough ones for the rest.",
+}
 
 
 def pages() -> dict[str, str]:
@@ -74,9 +85,38 @@ def _blocks(game: Variant) -> Iterator[str]:
         yield f"## {heading}"
         for page in section:
             yield from _lesson(game, page)
+    yield from _measured(game)
     yield "## Rulings"
     yield "Where the game's own rules leave a case open, Oddboard decides it like this."
     yield "\n".join(f"- {ruling}" for ruling in lessons.rulings)
+
+
+def _measured(game: Variant) -> Iterator[str]:
+    file = MEASURED / f"{game.id}.json"
+    if not file.exists():
+        return
+    figures = json.loads(file.read_bytes())
+    yield "## Measured values"
+    yield (
+        f"From {figures['games']:,} quick games of the computer against itself, half of them begun with "
+        "uneven material. Results were regressed on the material, and scaled so that the pieces at the start "
+        "add up to their given values. The brackets hold 95% intervals. "
+        "See [the method and its limits](../engine.md#measuring-pieces-and-armies)."
+    )
+    yield GIVEN_BY.get(game.id, USUAL_VALUES)
+    rows = ["| Piece | Given | Measured |", "|---|---|---|"]
+    for letter, (value, low, high) in figures["values"].items():
+        kind = game.kinds.get(letter)
+        named = f"{kind.name} ({letter}) | {kind.value:g}" if kind else f"a {letter} | none"
+        rows.append(f"| {named} | {value:.1f} ({low:.1f} to {high:.1f}) |")
+    yield "\n".join(rows)
+    if figures["armies"]:
+        yield "Each army's share of the points against each other, with both colours, from the even games:"
+        rows = ["| Army | Against | Games | Score |", "|---|---|---|---|"]
+        for pair, (games, score, low, high) in figures["armies"].items():
+            armies = " | ".join(f"`{army}`" for army in pair.split(":"))
+            rows.append(f"| {armies} | {games} | {score:.0%} ({low:.0%} to {high:.0%}) |")
+        yield "\n".join(rows)
 
 
 def _lesson(game: Variant, page: PieceGuide) -> Iterator[str]:

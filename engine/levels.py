@@ -47,8 +47,8 @@ STEPPED_STRENGTHS = {
     9: Strength(nodes=50_000, error=0, lapses=0, foresight=1, tuned=True),
     10: Strength(nodes=450_000, error=0, lapses=0, foresight=1, tuned=True),
 }
-"""For Combination Chess, where a node takes twice as long and scores swing further. There any foresight covers
-either side's mate in one turn."""
+"""For Combination Chess, where a node takes twice as long and scores swing further. There any foresight
+covers either side's mate in one turn."""
 LEVELS = range(1, len(STRENGTHS) + 1)
 
 

@@ -26,7 +26,7 @@ STRETCHED_LEVEL = 8
 USUAL_MEN = 32
 CROWDING = 1.3
 """Among more men a node costs more, by this power of their number, so there are fewer nodes."""
-USUAL_SPEED = 200_000
+USUAL_SPEED = 330_000
 """Nodes a second, roughly. A search that is limited by time plans for that many."""
 MOST_PLANNED = 10_000_000
 
@@ -59,8 +59,7 @@ def choose(
         strength = finishing(strength)
     if position.move_number <= OPENING_MOVES:
         strength = strength._replace(error=max(strength.error, OPENING_ERROR))
-    with halting_after(seconds) if hurried else nullcontext():
-        return think(position, strength, seed, seen)
+    return think(position, strength, seed, seen, seconds=seconds if hurried else None)
 
 
 def think(
@@ -82,17 +81,11 @@ def think(
     if not position.can_move():
         ending = "checkmate" if position.in_check else "stalemate"
         raise Illegal(f"{position.turn.label} has no move: the position is {ending}.")
-    planned = min(
-        strength.nodes, MOST_PLANNED, MOST_PLANNED if seconds is None else round(seconds * USUAL_SPEED)
-    )
-    with nullcontext() if seconds is None else halting_after(seconds):
-        root = Root(
-            open_tree(position, seen, board or _board_for(position, strength.tuned)),
-            strength,
-            random.Random(f"{seed} {position.fen}"),
-            lines,
-        )
-        return root.think(planned, depth, report)
+    in_time = MOST_PLANNED if seconds is None else round(seconds * USUAL_SPEED)
+    with nullcontext() if seconds is None else _halting_after(seconds):
+        tree = open_tree(position, seen, board or _board_for(position, strength.tuned))
+        root = Root(tree, strength, random.Random(f"{seed} {position.fen}"), lines)
+        return root.think(min(strength.nodes, in_time, MOST_PLANNED), depth, report)
 
 
 def open_tree(position: Position, seen: Sequence[Position] = (), board: GameBoard | None = None) -> Tree:
@@ -119,7 +112,7 @@ def resume() -> None:
 
 
 @contextmanager
-def halting_after(seconds: float) -> Iterator[None]:
+def _halting_after(seconds: float) -> Iterator[None]:
     timer = threading.Timer(seconds, halt)
     timer.start()
     try:

@@ -81,6 +81,8 @@ class WorkerProcesses:
         return None
 
     def _retire(self, worker: Process) -> None:
+        if not is_compiled():
+            return  # With no cache, the next worker would have to compile again.
         del self._idle[worker]
         with suppress(ProcessLookupError):
             worker.kill()

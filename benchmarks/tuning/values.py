@@ -1,5 +1,6 @@
 """What self-play shows of the pieces' values and of the armies, with 95% intervals."""
 
+from collections import Counter
 from itertools import combinations
 
 import numpy as np
@@ -22,10 +23,11 @@ def measure(variant: Variant, samples: Samples) -> dict[str, object]:
 
 
 def _values(variant: Variant, samples: Samples) -> dict[str, list[float]]:
-    """By letter, or the name of a token: its value in Pawns, and the bounds of that.
+    """By letter, or the name of a token: its value, and the bounds of that.
 
     The result of each game is regressed on the difference in material in its quiet positions. The bounds come
-    from doing so again on games drawn at random from those played.
+    from doing so again on games drawn at random from those played. The scale is that on which the
+    pieces at the start add up to what the rules' values do. A Pawn is too uncertain to be the unit.
     """
     names = term_names(variant.patterns(variant.terms(variant.position().diagram.extra)))
     columns = {
@@ -44,8 +46,10 @@ def _values(variant: Variant, samples: Samples) -> dict[str, list[float]]:
     fits = np.array(
         [best, *(regress(rows, samples.results[games], best, stiffness, repeats * n[games]) for n in drawn)]
     )
-    in_pawns = fits / fits[:, [list(columns).index("P")]]
-    figures = np.vstack([in_pawns[0], np.percentile(in_pawns[1:], [2.5, 97.5], axis=0)])
+    start = Counter(piece.letter for piece in variant.position().diagram.pieces.values())
+    given = sum(variant.kinds[letter].value * count for letter, count in start.items())
+    scaled = fits * given / (fits @ [start[letter] for letter in columns])[:, None]
+    figures = np.vstack([scaled[0], np.percentile(scaled[1:], [2.5, 97.5], axis=0)])
     return dict(zip(columns, figures.T.round(2).tolist(), strict=True))
 
 

@@ -96,6 +96,10 @@ class UciSession:
 
     def _get_ready(self) -> None:
         self._load()
+        if self._positions and not self._search:
+            from engine.player import open_tree
+
+            open_tree(self._positions[-1])  # Or the first search would spend its time on the tables.
         self._write("readyok")
 
     def _set_option(self, words: Sequence[str]) -> None:

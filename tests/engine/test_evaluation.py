@@ -95,7 +95,8 @@ def test_fitting_and_measuring_find_a_value_that_was_hidden_in_the_results(knigh
     fitted = fit(samples, GUESS)
     assert sum(fitted["N value"]) / sum(fitted["P value"]) == pytest.approx(knight / PAWN, rel=0.15)
     value, low, high = measure(CHESS, samples)["values"]["N"]
-    assert low < value < high and low < knight / PAWN < high
+    on_the_rules_scale = knight * 39 / (3300 + 2 * knight)
+    assert low < value < high and low < on_the_rules_scale < high
 
 
 @pytest.mark.slow

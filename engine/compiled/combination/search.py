@@ -56,6 +56,23 @@ def _width(b: Board, depth: int) -> int:
 
 
 @compiled
+def _after_turn(depth: int) -> int:
+    return max(depth - TURN_DEPTH, 0) if depth > 0 else depth - TURN_DEPTH
+
+
+@compiled
+def _reduction(depth: int, tried: int) -> int:
+    """With how much less depth a late quiet play is first searched. Some is left, to finish the turn."""
+    return max(min((tried + 1) // 3, TURN_DEPTH, depth - 1), 0)
+
+
+@compiled
+def _may_stop_early(b: Board, beta: int) -> bool:
+    """Not where a mate is at stake, or is all that is left to find."""
+    return abs(beta) < MATING and b.forces[b.side ^ 1] > 0
+
+
+@compiled
 def search_plays(s: Search, b: Board, depth: int, alpha: int, beta: int) -> int:
     height, fresh = b.height, b.halves == b.turn_halves
     s.line_length[height] = 0
@@ -80,13 +97,7 @@ def search_plays(s: Search, b: Board, depth: int, alpha: int, beta: int) -> int:
             best = static
             if best >= beta:
                 return best
-        elif (
-            fresh
-            and not (exact or checked)
-            and abs(beta) < MATING
-            and static >= beta
-            and b.forces[b.side ^ 1]
-        ):
+        elif fresh and not (exact or checked) and beta <= static and _may_stop_early(b, beta):
             # Stop if the mover stays above beta by a wide margin, or even after giving up the whole turn.
             if static - MARGIN * (depth + 1) >= beta:
                 return static - MARGIN * depth
@@ -108,9 +119,7 @@ def search_plays(s: Search, b: Board, depth: int, alpha: int, beta: int) -> int:
         if place == last:
             play = END
             end_turn(b)
-            score = -search_plays(
-                s, b, min(depth, 0) - TURN_DEPTH if depth <= 0 else max(depth - TURN_DEPTH, 0), -beta, -floor
-            )
+            score = -search_plays(s, b, _after_turn(depth), -beta, -floor)
         else:
             play = bring_forward(b, place)
             gain = gain_of_play(b, play)
@@ -118,9 +127,7 @@ def search_plays(s: Search, b: Board, depth: int, alpha: int, beta: int) -> int:
                 continue
             if depth <= 0 and fresh and not checked and static + 2 * gain + CAPTURE_MARGIN <= floor:
                 continue
-            reduction = (
-                min((place - b.floor + 1) // 3, TURN_DEPTH, depth - 1) if depth > 1 and not gain else 0
-            )
+            reduction = 0 if gain else _reduction(depth, place - b.floor)
             make_play(b, play)
             score = floor + 1
             if place > b.floor and floor > ILLEGAL and (reduction or exact):

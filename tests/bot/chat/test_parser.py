@@ -57,7 +57,7 @@ def test_a_move_is_never_taken_for_an_option(move):
         ("tournament create Cup format=swiss variant=armies armies=fide:rookies", "no option armies="),
         ("move e4 gme=k3f9", "no option gme="),
         ("play super time=3d time=4d", "given twice"),
-        ("play super computer level=9", "from 1 to 8"),
+        ("play super computer level=11", "from 1 to 10"),
         ("play super color=green", "white, black, random"),
         ("board flip=maybe", "yes or no"),
         ("resign now please", "did not expect"),
