@@ -18,7 +18,7 @@ from engine.compiled.board import (
     target_of,
 )
 from engine.compiled.encoding import CELLS, FIRST_ROW, ROW, square_at
-from engine.compiled.state import MOST_EARLIER, Board
+from engine.compiled.state import MOST_EARLIER, FastBoard
 from engine.export import export
 from engine.weights import WeightTable, set_weights, tuned_weights
 from rules import Color, Position, Variant
@@ -43,14 +43,14 @@ class GameBoard:
 
     def __init__(self, variant: Variant, terms: str, weights: WeightTable | None = None) -> None:
         self.game = game = variant.patterns(terms)
-        self.board: Board = export(game)
+        self.board: FastBoard = export(game)
         set_weights(self.board, variant, game, weights or tuned_weights(variant, game))
         self._codes = {pattern.piece: code for code, pattern in game.patterns.items()}
         self._placed: dict[int, int] = {}
         self._keys: LRUCache[str, int] = LRUCache(2 * MOST_EARLIER)
         """By FEN."""
 
-    def load(self, position: Position, seen: Sequence[Position] = ()) -> Board:
+    def load(self, position: Position, seen: Sequence[Position] = ()) -> FastBoard:
         """Set up a position. `seen` holds the game's earlier ones since the last capture or Pawn move."""
         b = self.board
         earlier = seen[-min(position.halfmove_clock, MOST_EARLIER - 1) :] if position.halfmove_clock else ()

@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.compiled import encoding as enc
 from engine.compiled.encoding import NO_OFFSET, ROW, square_at
-from engine.compiled.state import PADDED, Board
+from engine.compiled.state import PADDED, FastBoard
 from rules import Color
 from rules.betza import Path
 from rules.board.encoding import BLACK, BOTH, ROYAL
@@ -21,9 +21,9 @@ LIGHT, MIDDLE = 3.9, 6.5
 Offsets = tuple[int, ...]
 
 
-def export(game: GamePatterns) -> Board:
+def export(game: GamePatterns) -> FastBoard:
     """An empty board of that game, without weights."""
-    b = Board()
+    b = FastBoard()
     b.files, b.ranks, b.turn_halves = game.grid.files, game.grid.ranks, game.halves
     _export_squares(b, game)
     lists = _Lists(b)
@@ -45,7 +45,7 @@ def export(game: GamePatterns) -> Board:
     return b
 
 
-def _export_squares(b: Board, game: GamePatterns) -> None:
+def _export_squares(b: FastBoard, game: GamePatterns) -> None:
     b.cells[:] = enc.WALL
     for file, rank in game.grid.squares:
         b.cells[square_at(file, rank)] = enc.EMPTY
@@ -63,7 +63,7 @@ def _export_squares(b: Board, game: GamePatterns) -> None:
             b.rights_lost[square] |= 1 << number
 
 
-def _export_piece(b: Board, code: int, pattern: Pattern, game: GamePatterns) -> None:
+def _export_piece(b: FastBoard, code: int, pattern: Pattern, game: GamePatterns) -> None:
     letter = pattern.piece.letter
     b.longest_step[code], b.leaps_ahead[code] = pattern.longest_step, pattern.leaps_ahead
     b.steps_twice[code], b.hops[code], b.unique[code] = pattern.steps_twice, pattern.hops, pattern.unique
@@ -90,7 +90,7 @@ def _export_piece(b: Board, code: int, pattern: Pattern, game: GamePatterns) -> 
         b.shade_bound[code] = all((east + north) % 2 == 0 for path in pattern.paths for east, north in path)
 
 
-def _export_sight(b: Board, code: int, pattern: Pattern) -> None:
+def _export_sight(b: FastBoard, code: int, pattern: Pattern) -> None:
     side, enterable = int(code >= BLACK), enc.SEES_FREE | enc.SEES_ZONE | enc.SEES_CHECK
     b.sighting[side, code] = enc.SEES_ZONE
     b.sighting[side ^ 1, code], b.sighting[:, enc.EMPTY] = enterable | enc.SEES_ENEMY, enterable
@@ -102,7 +102,7 @@ def _export_sight(b: Board, code: int, pattern: Pattern) -> None:
 class _Lists:
     """Appends each piece's entries to the lists that all pieces share. Too many raise `IndexError`."""
 
-    def __init__(self, b: Board) -> None:
+    def __init__(self, b: FastBoard) -> None:
         self._b = b
         self._steps = 0
         self._lines = 1

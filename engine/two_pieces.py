@@ -103,7 +103,7 @@ def _solve(grid: Grid, men: tuple[Pattern, ...], leaps: tuple[Path, ...]) -> lis
         leap_escapes, progress = safe & ~taken & ~won[0], False
         for stage, jumps in enumerate(stages):
             escapes = _spread(grid, men[0].paths, safe & ~won[stage]) | _spread(grid, jumps, leap_escapes)
-            fresh = unstuck[stage] & ~escapes & ~lost[stage]
+            fresh = np.asarray(unstuck[stage] & ~escapes & ~lost[stage], np.uint64)
             if fresh.any():
                 progress = True
                 tables[stage][[bit for bit in range(DISTANCE_BITS) if distance >> bit & 1]] |= fresh

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from engine.compiled import encoding as enc
 from engine.compiled.encoding import square_at
-from engine.compiled.state import PADDED, Board
+from engine.compiled.state import PADDED, FastBoard
 from engine.compiled.terms import ONE, TERMS, KindTerm, Term, pair
 from engine.scores import MATE, PAWN
 from rules import Color, Variant
@@ -56,7 +56,7 @@ LIGHT_PIECE = 5
 
 
 def term_names(game: GamePatterns) -> list[str]:
-    """The names of a game's terms, in the order of `Board.weights`."""
+    """The names of a game's terms, in the order of `FastBoard.weights`."""
     by_kind = (f"{letter} {term.name.lower()}" for letter in _letters(game) for term in KindTerm)
     return [*(term.name.lower() for term in Term), *by_kind]
 
@@ -113,7 +113,7 @@ def placement_terms(game: GamePatterns, code: int) -> NDArray[np.int64]:
     return sign * terms
 
 
-def set_weights(b: Board, variant: Variant, game: GamePatterns, weights: WeightTable) -> None:
+def set_weights(b: FastBoard, variant: Variant, game: GamePatterns, weights: WeightTable) -> None:
     """Fill an empty board's tables for the evaluation."""
     pairs = np.zeros(TERMS, np.int64)
     for place, name in enumerate(term_names(game)):
@@ -161,7 +161,7 @@ def _guess_kind(code: int, pattern: Pattern) -> dict[KindTerm, tuple[int, int]]:
     return guesses
 
 
-def _usual_mobility(b: Board, code: int) -> float:
+def _usual_mobility(b: FastBoard, code: int) -> float:
     """About how many squares a piece reaches in a game: each further one along a path counts for less."""
     total, ends = 0.0, list[int]()
     for step in range(b.sight_first[code], b.sight_end[code]):

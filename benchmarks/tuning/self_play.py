@@ -56,7 +56,7 @@ class Samples:
 
 
 @dataclass
-class _Notes:
+class _PlyNotes:
     scores: list[int] = field(default_factory=list)
     quiet: list[bool] = field(default_factory=list)
     stages: list[float] = field(default_factory=list)
@@ -68,7 +68,7 @@ class _Learner:
 
     name = "self-play"
 
-    def __init__(self, variant: Variant, weights: WeightTable, nodes: int, notes: _Notes) -> None:
+    def __init__(self, variant: Variant, weights: WeightTable, nodes: int, notes: _PlyNotes) -> None:
         self._boards = LazyTable[str, GameBoard](partial(GameBoard, variant, weights=weights))
         self._nodes = nodes
         self._notes = notes
@@ -131,7 +131,7 @@ def self_play(
     variant: Variant, player: WeightTable, opponent: WeightTable, nodes: int, seeds: range
 ) -> tuple[list[float], Samples]:
     """A game for each seed, half of them with uneven material: the player's points, and the samples."""
-    notes, points, results, labels, ply_games = _Notes(), [], [], [], list[int]()
+    notes, points, results, labels, ply_games = _PlyNotes(), [], [], [], list[int]()
     players = [_Learner(variant, weights, nodes, notes) for weights in (player, opponent)]
     for number, seed in enumerate(seeds):
         color, uneven = (Color.WHITE, Color.BLACK)[seed % 2], bool(seed // 2 % 2)

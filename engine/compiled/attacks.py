@@ -2,11 +2,11 @@
 
 from engine.compiled.encoding import NO_OFFSET, SQUARE_MASK
 from engine.compiled.jit import compiled
-from engine.compiled.state import Board
+from engine.compiled.state import FastBoard
 
 
 @compiled
-def attacks(b: Board, code: int, origin: int, target: int) -> bool:
+def attacks(b: FastBoard, code: int, origin: int, target: int) -> bool:
     """Whether that piece, were it on `origin`, could remove one from `target`."""
     way = b.line_first[code, target - origin + NO_OFFSET & SQUARE_MASK]
     while way and b.lines[way] >= 0:
@@ -21,7 +21,7 @@ def attacks(b: Board, code: int, origin: int, target: int) -> bool:
 
 
 @compiled
-def attacking_pawn(b: Board, square: int, side: int) -> int:
+def attacking_pawn(b: FastBoard, square: int, side: int) -> int:
     """The square of a Pawn of that side that attacks this one, or 0."""
     for number in range(b.pawn_attack_count[side]):
         origin = square - b.pawn_attacks[side, number, 0] & SQUARE_MASK
@@ -31,7 +31,7 @@ def attacking_pawn(b: Board, square: int, side: int) -> int:
 
 
 @compiled
-def attacked(b: Board, square: int, side: int) -> bool:
+def attacked(b: FastBoard, square: int, side: int) -> bool:
     """Whether `side` could remove a piece from that square. A Combination Pawn's second step is left out."""
     for number in range(b.men_count[side]):
         origin = b.men[side, number]

@@ -14,15 +14,15 @@ from engine.compiled.encoding import (
     TARGET_SHIFT,
 )
 from engine.compiled.jit import compiled
-from engine.compiled.state import Board
+from engine.compiled.state import FastBoard
 from rules.board.encoding import ROYAL, WHITE
 
 PAWNS = 2
-"""Added to a side, it gives the list of that side's Pawns in `Board.men`."""
+"""Added to a side, it gives the list of that side's Pawns in `FastBoard.men`."""
 USED = 2
 """The third kind of mark. The first two are the squares that each side's Pawns have passed."""
 RIGHTS_ROW, STATE_ROW, HOP_ROW, PASSED_ROW, USED_ROW = range(1, 6)
-"""Rows of `Board.piece_keys` that no piece has."""
+"""Rows of `FastBoard.piece_keys` that no piece has."""
 
 
 @compiled
@@ -77,7 +77,7 @@ def shade_of(square: int) -> int:
 
 
 @compiled
-def steps_between(b: Board, one: int, other: int) -> int:
+def steps_between(b: FastBoard, one: int, other: int) -> int:
     """In King's steps."""
     return b.distance[one - other + NO_OFFSET & SQUARE_MASK]
 
@@ -88,13 +88,13 @@ def is_enemy(cell: int, side: int) -> bool:
 
 
 @compiled
-def add_move(b: Board, move: int) -> None:
+def add_move(b: FastBoard, move: int) -> None:
     b.moves[b.top] = move
     b.top += 1
 
 
 @compiled
-def _count_in(b: Board, square: int, code: int, sign: int) -> None:
+def _count_in(b: FastBoard, square: int, code: int, sign: int) -> None:
     """Add a piece to the running sums, or with a sign of -1 take it out."""
     side = side_of(code)
     b.counts[code] += sign
@@ -106,7 +106,7 @@ def _count_in(b: Board, square: int, code: int, sign: int) -> None:
 
 
 @compiled
-def set_cell(b: Board, square: int, code: int) -> None:
+def set_cell(b: FastBoard, square: int, code: int) -> None:
     """Replace whatever is on a square, for good; 0 empties it."""
     square &= SQUARE_MASK
     old = b.cells[square]
@@ -129,7 +129,7 @@ def set_cell(b: Board, square: int, code: int) -> None:
 
 
 @compiled
-def begin_edit(b: Board) -> None:
+def begin_edit(b: FastBoard) -> None:
     """Go up one height. `unmake` takes back all that is changed from here on, if by `put` and `mark`."""
     height = b.height
     b.saved[height, 0], b.saved[height, 1], b.saved[height, 2] = b.side, b.ply, b.rights
@@ -141,7 +141,7 @@ def begin_edit(b: Board) -> None:
 
 
 @compiled
-def unmake(b: Board) -> None:
+def unmake(b: FastBoard) -> None:
     height = b.height = b.height - 1
     for edit in range(b.edit_count - 1, b.saved[height, 9] - 1, -1):
         place = b.edits[edit, 0]
@@ -157,13 +157,13 @@ def unmake(b: Board) -> None:
 
 
 @compiled
-def rewind(b: Board, height: int) -> None:
+def rewind(b: FastBoard, height: int) -> None:
     while b.height > height:
         unmake(b)
 
 
 @compiled
-def put(b: Board, square: int, code: int) -> None:
+def put(b: FastBoard, square: int, code: int) -> None:
     """Replace whatever is on a square, which ends the castling rights that depend on it."""
     b.edits[b.edit_count, 0], b.edits[b.edit_count, 1] = square, b.cells[square]
     b.edit_count += 1
@@ -172,7 +172,7 @@ def put(b: Board, square: int, code: int) -> None:
 
 
 @compiled
-def mark(b: Board, kind: int, square: int, value: int) -> None:
+def mark(b: FastBoard, kind: int, square: int, value: int) -> None:
     """Note a value on a square. It carries the ply, so it lapses without being wiped."""
     place = kind * CELLS + square
     b.edits[b.edit_count, 0], b.edits[b.edit_count, 1] = CELLS + place, b.marks[place]
@@ -181,34 +181,34 @@ def mark(b: Board, kind: int, square: int, value: int) -> None:
 
 
 @compiled
-def marked(b: Board, kind: int, square: int, ply: int) -> int:
+def marked(b: FastBoard, kind: int, square: int, ply: int) -> int:
     """The value noted on a square at that ply, or 0."""
     noted = b.marks[kind * CELLS + square]
     return noted & SQUARE_MASK if noted - (noted & SQUARE_MASK) == ply * CELLS else 0
 
 
 @compiled
-def leave_passed(b: Board, square: int, pawn: int) -> None:
+def leave_passed(b: FastBoard, square: int, pawn: int) -> None:
     """Make a square an en passant square for the mover's Pawn on `pawn`."""
     mark(b, b.side, square, pawn)
     b.passing_key ^= b.piece_keys[PASSED_ROW, square]
 
 
 @compiled
-def passer(b: Board, square: int) -> int:
+def passer(b: FastBoard, square: int) -> int:
     """Where the enemy Pawn stood that passed this square in the last turn, or 0."""
     return marked(b, b.side ^ 1, square, b.ply - 1)
 
 
 @compiled
-def key_of(b: Board) -> int:
+def key_of(b: FastBoard) -> int:
     """A hash of the position, and of how far the turn has come."""
     state = b.piece_keys[RIGHTS_ROW, b.rights] ^ b.piece_keys[STATE_ROW, 2 * b.halves + b.side]
     return b.men_key ^ state ^ b.passed_key ^ b.passing_key ^ b.used_key ^ b.piece_keys[HOP_ROW, b.hop]
 
 
 @compiled
-def hand_over(b: Board) -> None:
+def hand_over(b: FastBoard) -> None:
     """Give the move to the other side. A capture or Pawn move has set the clock to -1."""
     b.side ^= 1
     b.ply += 1
@@ -219,7 +219,7 @@ def hand_over(b: Board) -> None:
 
 
 @compiled
-def pass_turn(b: Board) -> None:
+def pass_turn(b: FastBoard) -> None:
     """The null move of a search. No position before it counts as repeated after it."""
     begin_edit(b)
     b.clock = -1
@@ -227,7 +227,7 @@ def pass_turn(b: Board) -> None:
 
 
 @compiled
-def is_repeated(b: Board) -> bool:
+def is_repeated(b: FastBoard) -> bool:
     """Whether the position has stood before, in the game or in the line."""
     now = b.earlier_count + b.ply
     for earlier in range(now - 2, max(now - b.clock, 0) - 1, -2):

@@ -34,7 +34,7 @@ STEP = 0
 """Also a turn on the spot. In Combination Chess the extra value of two steps is the square between them."""
 LONG_STEP = 1
 TOKEN = 2
-"""Extra: the bits of `Board.rights` that it spends."""
+"""Extra: the bits of `FastBoard.rights` that it spends."""
 CASTLE = 3
 """Extra: the castling's number."""
 EN_PASSANT = 4
@@ -47,7 +47,7 @@ PLAIN, PAWN_STYLE, SWEEPER, LEAPING_SHOOTER = range(4)
 """Which code generates a piece's moves."""
 
 BY_SHOT, BY_PAWN, BY_LIGHT, BY_MIDDLE, BY_HEAVY, BY_KING, BY_TWO = (1 << bit for bit in range(7))
-"""The bits of `Board.cover`, the cheapest attacker lowest. A shot captures without risking the piece."""
+"""The bits of `FastBoard.cover`, the cheapest attacker lowest. A shot captures without risking the piece."""
 
 SEES_FREE, SEES_ENEMY, SEES_ZONE, SEES_CHECK = (BY_PAWN << 8 * byte for byte in range(4))
 """What a piece may find on a square: room that no Pawn guards, an enemy, the enemy King's surroundings, and

@@ -6,12 +6,12 @@ from typing import Any, TypeVar, cast, get_type_hints
 import numba
 
 from engine.cache import cache_folder
-from engine.compiled.state import Board, Search
+from engine.compiled.state import FastBoard, Search
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 _TYPES = {int: numba.int64, bool: numba.boolean, type(None): numba.void}
-_TYPES |= {record: record._numba_type_ for record in (Board, Search)}
+_TYPES |= {record: record._numba_type_ for record in (FastBoard, Search)}
 
 numba.config.CACHE_DIR = str(cache_folder() or "")
 

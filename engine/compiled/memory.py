@@ -3,7 +3,7 @@
 from engine.compiled.board import origin_of, target_of
 from engine.compiled.encoding import CELLS, MOVE_BITS, NO_MOVE
 from engine.compiled.jit import compiled
-from engine.compiled.state import HISTORY_SIZE, MOST_MOVES, Board, Search
+from engine.compiled.state import HISTORY_SIZE, MOST_MOVES, FastBoard, Search
 from engine.scores import INFINITE, MATING
 
 AT_MOST, AT_LEAST = 1, 2
@@ -100,7 +100,7 @@ def store(s: Search, key: int, depth: int, alpha: int, beta: int, ply: int, scor
 
 
 @compiled
-def arrival_of(b: Board, move: int) -> int:
+def arrival_of(b: FastBoard, move: int) -> int:
     """A move's piece and target, as one number."""
     return b.cells[origin_of(move)] * CELLS + target_of(move)
 
@@ -118,7 +118,7 @@ def adjust_history(s: Search, place: int, bonus: int) -> None:
 
 
 @compiled
-def bring_forward(b: Board, place: int) -> int:
+def bring_forward(b: FastBoard, place: int) -> int:
     """Swap the listed move of most merit, from `place` on, into that place, and return it."""
     most = b.merits[place] * MOST_MOVES + MOST_MOVES - 1
     for later in range(1, b.top - place):  # With merit and place in one number, many are compared at once.

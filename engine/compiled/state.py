@@ -32,7 +32,7 @@ SAVED = 12
 """How many numbers `begin_edit` may save."""
 
 
-class Tables:
+class RuleTables:
     """A game's rules, by piece code unless stated. A pair of `_first` and `_end` bounds a piece's entries."""
 
     files: int
@@ -108,7 +108,7 @@ class Tables:
     """Random numbers for hashing. The rows below the first piece's code serve for the rest of the state."""
 
 
-class Weights(Tables):
+class Weights(RuleTables):
     """What the evaluation knows of a game. A *pair* holds a middlegame and an endgame score (`terms`)."""
 
     weights: Annotated[Numbers, "i8", TERMS]
@@ -128,7 +128,7 @@ class Weights(Tables):
     """By a Pawn's `ranks_out`: from 0 at home to `ONE` just before it promotes."""
 
 
-class Board(Weights, NumbaRecord):
+class FastBoard(Weights, NumbaRecord):
     """A position, and how to take back the edits that led to it."""
 
     cells: Annotated[Numbers, "u1", CELLS]

@@ -20,21 +20,21 @@ from engine.compiled.combination.steps import (
 )
 from engine.compiled.encoding import EMPTY, FIRST_ROW, NO_OFFSET, PAWN_STYLE, ROW, WALL
 from engine.compiled.jit import compiled
-from engine.compiled.state import VISITED_SIZE, Board, Search
+from engine.compiled.state import VISITED_SIZE, FastBoard, Search
 from rules.board.encoding import ROYAL, WHITE
 
 NEVER = 9
 
 
 @compiled
-def _king_steps(b: Board) -> int:
+def _king_steps(b: FastBoard) -> int:
     """How many steps the mover's King may still take."""
     use = use_of(b, b.kings[b.side])
     return min(2 if use == FRESH else int(use != DONE), b.halves)
 
 
 @compiled
-def _king_flees(b: Board) -> bool:
+def _king_flees(b: FastBoard) -> bool:
     """The common case: the King walks over empty squares to one that is safe."""
     king, steps, fled = b.kings[b.side], _king_steps(b), False
     code = b.cells[king]
@@ -52,7 +52,7 @@ def _king_flees(b: Board) -> bool:
 
 
 @compiled
-def _note_steps(b: Board, origin: int, code: int, cost: int, steps: int) -> None:
+def _note_steps(b: FastBoard, origin: int, code: int, cost: int, steps: int) -> None:
     """Lower the price of each square that a Pawn or Knight might reach, or capture on, in that many steps."""
     pawn = b.style[code] == PAWN_STYLE
     for step in range(b.path_first[code], b.path_end[code] + pawn):
@@ -75,7 +75,7 @@ def _note_steps(b: Board, origin: int, code: int, cost: int, steps: int) -> None
 
 
 @compiled
-def _note_moves(b: Board, origin: int, code: int, king: int) -> None:
+def _note_moves(b: FastBoard, origin: int, code: int, king: int) -> None:
     """Lower the price of each square that a piece might reach in one move. A piece in its way adds a half."""
     step, cost = b.path_first[code], MOVE_COST
     while step < b.path_end[code]:
@@ -92,7 +92,7 @@ def _note_moves(b: Board, origin: int, code: int, king: int) -> None:
 
 
 @compiled
-def _price_of_safety(b: Board, king: int, square: int, king_captures: bool) -> int:
+def _price_of_safety(b: FastBoard, king: int, square: int, king_captures: bool) -> int:
     """At least how many halves the other pieces must spend before the King is safe on a square."""
     enemy, price = b.side ^ 1, int(b.cells[square] & WHITE << b.side != 0)
     pawn = attacking_pawn(b, square, enemy)
@@ -115,7 +115,7 @@ def _price_of_safety(b: Board, king: int, square: int, king_captures: bool) -> i
 
 
 @compiled
-def _is_beyond_help(b: Board) -> bool:
+def _is_beyond_help(b: FastBoard) -> bool:
     """Whether the lower bound shows that the King cannot be safe when the halves run out."""
     king, steps = b.kings[b.side], _king_steps(b)
     royal = b.cells[king]
@@ -143,7 +143,7 @@ def _is_beyond_help(b: Board) -> bool:
 
 
 @compiled
-def can_end(s: Search, b: Board) -> bool:
+def can_end(s: Search, b: FastBoard) -> bool:
     """Whether stopping now, or some further steps, makes a legal turn. It replaces the list of moves."""
     if may_end(b) or not b.halves:
         return may_end(b)

@@ -39,7 +39,7 @@ from engine.compiled.evaluation.officers import loss_on
 from engine.compiled.evaluation.tally import blend
 from engine.compiled.jit import compiled
 from engine.compiled.memory import arrival_of, history_place
-from engine.compiled.state import Board, Search
+from engine.compiled.state import FastBoard, Search
 from engine.scores import PAWN
 from rules.board.encoding import ROYAL, WHITE
 
@@ -58,7 +58,7 @@ def via_of(play: int) -> int:
 
 
 @compiled
-def make_play(b: Board, play: int) -> None:
+def make_play(b: FastBoard, play: int) -> None:
     """It goes up one height for each step."""
     via = via_of(play)
     if via:
@@ -67,7 +67,7 @@ def make_play(b: Board, play: int) -> None:
 
 
 @compiled
-def _taken(b: Board, code: int, origin: int, target: int) -> int:
+def _taken(b: FastBoard, code: int, origin: int, target: int) -> int:
     """The value of what one step captures."""
     if is_prey(b.cells[target], b.side):
         return b.value[b.cells[target]]
@@ -75,7 +75,7 @@ def _taken(b: Board, code: int, origin: int, target: int) -> int:
 
 
 @compiled
-def gain_of_play(b: Board, play: int) -> int:
+def gain_of_play(b: FastBoard, play: int) -> int:
     """The material that a play wins at once."""
     origin, via, target = origin_of(play), via_of(play), target_of(play)
     code = b.cells[origin]
@@ -86,14 +86,14 @@ def gain_of_play(b: Board, play: int) -> int:
 
 
 @compiled
-def _at_stake(b: Board, code: int, square: int, defended: bool) -> int:
+def _at_stake(b: FastBoard, code: int, square: int, defended: bool) -> int:
     if code & ROYAL:
         return KING_AT_STAKE if b.cover[b.side ^ 1, square] else 0
     return loss_on(b, code, square, defended)
 
 
 @compiled
-def _add_plays(b: Board, origin: int, quiet: bool) -> None:
+def _add_plays(b: FastBoard, origin: int, quiet: bool) -> None:
     """Add a piece's plays that win material, and with `quiet` the others too: one for each square."""
     code, start = b.cells[origin], b.top
     add_steps(b, origin, code, FRESH)
@@ -129,7 +129,7 @@ def _add_plays(b: Board, origin: int, quiet: bool) -> None:
 
 
 @compiled
-def _threats_from(b: Board, code: int, square: int) -> int:
+def _threats_from(b: FastBoard, code: int, square: int) -> int:
     """What a piece would threaten from a square."""
     enemy, total = b.side ^ 1, 0
     for number in range(b.men_count[enemy]):
@@ -141,7 +141,7 @@ def _threats_from(b: Board, code: int, square: int) -> int:
 
 
 @compiled
-def _ends_check(b: Board, play: int) -> bool:
+def _ends_check(b: FastBoard, play: int) -> bool:
     height = b.height
     make_play(b, play)
     safe = not is_in_check(b, b.side)
@@ -150,7 +150,7 @@ def _ends_check(b: Board, play: int) -> bool:
 
 
 @compiled
-def list_plays(s: Search, b: Board, quiet: bool, checked: bool) -> None:
+def list_plays(s: Search, b: FastBoard, quiet: bool, checked: bool) -> None:
     """List the plays that win material, or with `quiet` all. Later in a turn, also rescues."""
     side, king = b.side, b.kings[b.side]
     b.top = b.floor

@@ -27,7 +27,7 @@ from engine.compiled.memory import (
     stored_move,
     stored_score,
 )
-from engine.compiled.state import MOST_PLIES, Board, Search
+from engine.compiled.state import MOST_PLIES, FastBoard, Search
 from engine.scores import DRAW, INFINITE, MATE, MATING, PAWN
 
 TURN_DEPTH = 2
@@ -47,7 +47,7 @@ CORNERED = 8 * PAWN
 
 
 @compiled
-def _width(b: Board, depth: int) -> int:
+def _width(b: FastBoard, depth: int) -> int:
     """How many plays are tried. A turn of single steps has four plays, so fewer are tried late in it."""
     if depth <= 0:
         return 3 if depth == 0 and b.halves > 1 else 2 if depth >= -TURN_DEPTH and b.halves > 1 else 1
@@ -67,13 +67,13 @@ def _reduction(depth: int, tried: int) -> int:
 
 
 @compiled
-def _may_stop_early(b: Board, beta: int) -> bool:
+def _may_stop_early(b: FastBoard, beta: int) -> bool:
     """Not where a mate is at stake, or is all that is left to find."""
     return abs(beta) < MATING and b.forces[b.side ^ 1] > 0
 
 
 @compiled
-def search_plays(s: Search, b: Board, depth: int, alpha: int, beta: int) -> int:
+def search_plays(s: Search, b: FastBoard, depth: int, alpha: int, beta: int) -> int:
     height, fresh = b.height, b.halves == b.turn_halves
     s.line_length[height] = 0
     checked = is_in_check(b, b.side)

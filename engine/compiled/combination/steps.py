@@ -24,7 +24,7 @@ from engine.compiled.board import (
 from engine.compiled.encoding import BECOMES_SHIFT, CASTLE, EMPTY, PAWN_STYLE, ROW, SQUARE_MASK, STEP, WALL
 from engine.compiled.jit import compiled
 from engine.compiled.one_move.moves import is_clear_to_castle
-from engine.compiled.state import Board
+from engine.compiled.state import FastBoard
 from rules.board.encoding import ROYAL, WHITE
 
 FRESH, STEPPED, ADVANCED, ADVANCED_AT_HOME, DONE = range(5)
@@ -33,7 +33,7 @@ MOVE_COST = 2
 
 
 @compiled
-def use_of(b: Board, square: int) -> int:
+def use_of(b: FastBoard, square: int) -> int:
     return marked(b, USED, square, b.ply)
 
 
@@ -44,17 +44,17 @@ def is_prey(cell: int, side: int) -> bool:
 
 
 @compiled
-def is_pawn(b: Board, square: int, side: int) -> bool:
+def is_pawn(b: FastBoard, square: int, side: int) -> bool:
     return b.style[b.cells[square]] == PAWN_STYLE and b.cells[square] & WHITE << side != 0
 
 
 @compiled
-def on_far_half(b: Board, square: int, side: int) -> bool:
+def on_far_half(b: FastBoard, square: int, side: int) -> bool:
     return 2 * b.ranks_out[side, square] >= b.ranks
 
 
 @compiled
-def is_threatened(b: Board, square: int, side: int) -> bool:
+def is_threatened(b: FastBoard, square: int, side: int) -> bool:
     """Whether one enemy piece, by itself, could capture `side`'s piece on that square in its next turn."""
     enemy = side ^ 1
     back = 2 * ROW * enemy - ROW
@@ -69,23 +69,23 @@ def is_threatened(b: Board, square: int, side: int) -> bool:
 
 
 @compiled
-def is_in_check(b: Board, side: int) -> bool:
+def is_in_check(b: FastBoard, side: int) -> bool:
     return is_threatened(b, b.kings[side], side)
 
 
 @compiled
-def may_end(b: Board) -> bool:
+def may_end(b: FastBoard) -> bool:
     return b.halves < b.turn_halves and not b.hop and not is_in_check(b, b.side)
 
 
 @compiled
-def is_en_passant(b: Board, square: int) -> bool:
+def is_en_passant(b: FastBoard, square: int) -> bool:
     """Whether the square is empty, an enemy Pawn has just passed it, and one still stands beyond it."""
     return b.cells[square] == EMPTY and passer(b, square) != 0 and is_pawn(b, passer(b, square), b.side ^ 1)
 
 
 @compiled
-def _add_pawn_step(b: Board, origin: int, target: int) -> None:
+def _add_pawn_step(b: FastBoard, origin: int, target: int) -> None:
     if b.ranks_out[b.side, target] < b.ranks - 1:
         add_move(b, pack(origin, target, STEP, 0))
         return
@@ -96,7 +96,7 @@ def _add_pawn_step(b: Board, origin: int, target: int) -> None:
 
 
 @compiled
-def pawn_use_after(b: Board, origin: int, forward: bool) -> int:
+def pawn_use_after(b: FastBoard, origin: int, forward: bool) -> int:
     """What a fresh Pawn has done once it has stepped from `origin`."""
     if on_far_half(b, origin, b.side):
         return ADVANCED if forward else STEPPED
@@ -104,7 +104,7 @@ def pawn_use_after(b: Board, origin: int, forward: bool) -> int:
 
 
 @compiled
-def add_steps(b: Board, origin: int, code: int, use: int) -> None:
+def add_steps(b: FastBoard, origin: int, code: int, use: int) -> None:
     """Add the steps or moves that a piece with that use could make from `origin`, if the halves allow."""
     if use == DONE or b.halves < (1 if b.steps_twice[code] else MOVE_COST):
         return
@@ -131,7 +131,7 @@ def add_steps(b: Board, origin: int, code: int, use: int) -> None:
 
 
 @compiled
-def list_steps(b: Board) -> None:
+def list_steps(b: FastBoard) -> None:
     """List every possible next step."""
     b.top = b.floor
     if b.hop:
@@ -144,13 +144,13 @@ def list_steps(b: Board) -> None:
 
 
 @compiled
-def _set_use(b: Board, square: int, use: int) -> None:
+def _set_use(b: FastBoard, square: int, use: int) -> None:
     b.used_key ^= b.piece_keys[USED_ROW + use_of(b, square), square] ^ b.piece_keys[USED_ROW + use, square]
     mark(b, USED, square, use)
 
 
 @compiled
-def make_step(b: Board, step: int) -> None:
+def make_step(b: FastBoard, step: int) -> None:
     """Make one of the steps that `list_steps` gives."""
     origin, target = origin_of(step), target_of(step)
     begin_edit(b)
@@ -189,6 +189,6 @@ def make_step(b: Board, step: int) -> None:
 
 
 @compiled
-def end_turn(b: Board) -> None:
+def end_turn(b: FastBoard) -> None:
     begin_edit(b)
     hand_over(b)

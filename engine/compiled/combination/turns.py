@@ -24,7 +24,7 @@ from engine.compiled.combination.steps import (
 )
 from engine.compiled.encoding import CASTLE, NO_MOVE, NO_OFFSET, PAWN_STYLE
 from engine.compiled.jit import compiled
-from engine.compiled.state import MOST_TURNS, VISITED_SIZE, Board, Search
+from engine.compiled.state import MOST_TURNS, VISITED_SIZE, FastBoard, Search
 
 NEAR = 2
 """A Pawn or King this near to the enemy King may check it."""
@@ -42,7 +42,7 @@ def _is_new(s: Search, key: int) -> bool:
 
 
 @compiled
-def _may_screen(b: Board, square: int) -> bool:
+def _may_screen(b: FastBoard, square: int) -> bool:
     """Whether a square might lie between one of the mover's sliders and the enemy King."""
     king = b.kings[b.side ^ 1]
     for number in range(b.men_count[b.side] if b.aligned[king - square + NO_OFFSET] else 0):
@@ -54,7 +54,7 @@ def _may_screen(b: Board, square: int) -> bool:
 
 
 @compiled
-def _may_check(b: Board, step: int, code: int) -> bool:
+def _may_check(b: FastBoard, step: int, code: int) -> bool:
     """Whether a step might give check. Like the tests below, it may wrongly say yes, but never wrongly no."""
     origin, target, king = origin_of(step), target_of(step), b.kings[b.side ^ 1]
     if kind_of(step) == CASTLE or becomes_of(step) or (b.passed_key and b.style[code] == PAWN_STYLE):
@@ -64,7 +64,7 @@ def _may_check(b: Board, step: int, code: int) -> bool:
 
 
 @compiled
-def _may_step_to_check(b: Board, square: int, code: int) -> bool:
+def _may_step_to_check(b: FastBoard, square: int, code: int) -> bool:
     """Whether that piece might give check by one step from that square."""
     if not b.steps_twice[code]:
         return False
@@ -75,7 +75,7 @@ def _may_step_to_check(b: Board, square: int, code: int) -> bool:
 
 
 @compiled
-def _has_checking_step(b: Board) -> bool:
+def _has_checking_step(b: FastBoard) -> bool:
     for group in (b.side, b.side + PAWNS):
         for number in range(b.men_count[group]):
             square = b.men[group, number]
@@ -85,7 +85,7 @@ def _has_checking_step(b: Board) -> bool:
 
 
 @compiled
-def _is_idle(b: Board, step: int, other_may_check: bool) -> bool:
+def _is_idle(b: FastBoard, step: int, other_may_check: bool) -> bool:
     """Whether no check could come of a step, nor of the half that it may leave."""
     code = b.hopper if b.hop else b.cells[origin_of(step)]
     left = b.halves - (1 if b.steps_twice[code] else MOVE_COST)
@@ -95,7 +95,7 @@ def _is_idle(b: Board, step: int, other_may_check: bool) -> bool:
 
 
 @compiled
-def _mates(s: Search, b: Board) -> bool:
+def _mates(s: Search, b: FastBoard) -> bool:
     """Whether the turn may end here, and would mate."""
     if b.hop or not is_in_check(b, b.side ^ 1) or not may_end(b):
         return False
@@ -114,7 +114,7 @@ def _keep_turn(s: Search, length: int) -> None:
 
 
 @compiled
-def walk_turns(s: Search, b: Board, only_mate: bool, length: int) -> None:
+def walk_turns(s: Search, b: FastBoard, only_mate: bool, length: int) -> None:
     """Add to `Search.turns` a turn for each position that one can end in; with `only_mate`, one that mates.
 
     `length` steps have been made. Two turns that are listed may end alike. Once halted, it gives up on a
@@ -139,7 +139,7 @@ def walk_turns(s: Search, b: Board, only_mate: bool, length: int) -> None:
 
 
 @compiled
-def mates_again(s: Search, b: Board, first: int, second: int, third: int, fourth: int) -> bool:
+def mates_again(s: Search, b: FastBoard, first: int, second: int, third: int, fourth: int) -> bool:
     """Whether these steps, which mated in another position, are legal here and mate too."""
     height, legal = b.height, True
     for step in (first, second, third, fourth):

@@ -9,7 +9,7 @@ from math import hypot, sqrt
 from engine.compiled.board import PAWNS, file_of, rank_of, shade_of, steps_between
 from engine.compiled.encoding import FIRST_ROW, ROW
 from engine.compiled.jit import compiled
-from engine.compiled.state import Board
+from engine.compiled.state import FastBoard
 from engine.scores import PAWN
 from rules.board.encoding import ROYAL
 
@@ -30,7 +30,7 @@ PAWN_STEP = 25
 
 
 @compiled
-def hope_of(b: Board, side: int) -> int:
+def hope_of(b: FastBoard, side: int) -> int:
     """Of `FULL_HOPE` parts of an advantage, how many a side can expect to turn into a win."""
     enemy, pawns = side ^ 1, b.men_count[side + PAWNS]
     if b.men_count[side] > 3:
@@ -56,7 +56,7 @@ def hope_of(b: Board, side: int) -> int:
 
 
 @compiled
-def has_only_to_mate(b: Board, side: int) -> bool:
+def has_only_to_mate(b: FastBoard, side: int) -> bool:
     """Whether a side is far ahead of an enemy with nothing but King and Pawns."""
     enemy = side ^ 1
     lead = b.forces[side] - PAWN * b.men_count[enemy + PAWNS]
@@ -64,7 +64,7 @@ def has_only_to_mate(b: Board, side: int) -> bool:
 
 
 @compiled
-def _cage(b: Board, side: int) -> int:
+def _cage(b: FastBoard, side: int) -> int:
     """How many squares the enemy King can walk to, never stopping on one that `side` attacks."""
     king, rows = b.kings[side ^ 1], b.ranks + 2
     allowed, cage = (
@@ -100,7 +100,7 @@ def _cage(b: Board, side: int) -> int:
 
 
 @compiled
-def judge_mop_up(b: Board, side: int) -> int:
+def judge_mop_up(b: FastBoard, side: int) -> int:
     """The score for a side that `has_only_to_mate`. `cover` must be complete."""
     enemy, king, own_king = side ^ 1, b.kings[side ^ 1], b.kings[side]
     file, rank = file_of(king), rank_of(king)

@@ -20,7 +20,7 @@ from engine.compiled.encoding import (
 from engine.compiled.evaluation.pawns import FAR_AWAY
 from engine.compiled.evaluation.tally import weigh
 from engine.compiled.jit import compiled
-from engine.compiled.state import MOST_CHECKS, Board
+from engine.compiled.state import MOST_CHECKS, FastBoard
 from engine.compiled.terms import ONE, KindTerm, Term
 from engine.scores import PAWN
 from rules.board.encoding import ROYAL, WHITE
@@ -30,7 +30,7 @@ MOST_COUNTED_CHECKS = 3
 
 
 @compiled
-def _look_at(b: Board, side: int, code: int, target: int, grade: int, king: int) -> int:
+def _look_at(b: FastBoard, side: int, code: int, target: int, grade: int, king: int) -> int:
     """Note one attack, and return which of the `SEES_` bits it earns."""
     covered = b.cover[side, target]
     b.cover[side, target] = covered | grade | covered + BY_TWO - 1 & BY_TWO
@@ -43,7 +43,7 @@ def _look_at(b: Board, side: int, code: int, target: int, grade: int, king: int)
 
 
 @compiled
-def judge_officers(b: Board, side: int, dark_pawns: int) -> int:
+def judge_officers(b: FastBoard, side: int, dark_pawns: int) -> int:
     """The pair for a side's officers. It adds their attacks to `cover`, which must hold the Pawns'."""
     enemy, king, most_hits = side ^ 1, b.kings[side ^ 1], 6 if b.turn_halves else 3
     score = pressure = attackers = b.check_count[side] = 0
@@ -94,7 +94,7 @@ def judge_officers(b: Board, side: int, dark_pawns: int) -> int:
 
 
 @compiled
-def judge_attack(b: Board, side: int) -> int:
+def judge_attack(b: FastBoard, side: int) -> int:
     """The pair for the checks that a side has, and its hold around the King. `cover` must be complete."""
     enemy, king = side ^ 1, b.kings[side ^ 1]
     weak = flights = safe = unsafe = 0
@@ -117,7 +117,7 @@ def judge_attack(b: Board, side: int) -> int:
 
 
 @compiled
-def loss_on(b: Board, code: int, square: int, defended: bool) -> int:
+def loss_on(b: FastBoard, code: int, square: int, defended: bool) -> int:
     """About what the enemy would win by capturing that piece on that square. `cover` must be complete."""
     threat = b.cover[side_of(code) ^ 1, square]
     if not threat:
@@ -126,7 +126,7 @@ def loss_on(b: Board, code: int, square: int, defended: bool) -> int:
 
 
 @compiled
-def judge_threats(b: Board, side: int) -> int:
+def judge_threats(b: FastBoard, side: int) -> int:
     """The pair for the three worst threats against a side's officers."""
     first = second = third = 0
     for number in range(b.men_count[side]):

@@ -4,7 +4,7 @@ from engine.compiled.board import PAWNS, file_of, rank_of, shade_of, steps_betwe
 from engine.compiled.encoding import BY_PAWN, BY_TWO, PAWN_STYLE, ROW, SQUARE_MASK, WALL
 from engine.compiled.evaluation.tally import weigh
 from engine.compiled.jit import compiled
-from engine.compiled.state import Board
+from engine.compiled.state import FastBoard
 from engine.compiled.terms import ONE, Term
 from rules.board.encoding import WHITE
 
@@ -14,7 +14,7 @@ STORM_RANKS = 3
 
 
 @compiled
-def cover_by_pawns(b: Board, side: int) -> int:
+def cover_by_pawns(b: FastBoard, side: int) -> int:
     """Add what a side's Pawns attack to `cover`, and return how many of them stand on dark squares."""
     dark = 0
     for number in range(b.men_count[side + PAWNS]):
@@ -28,7 +28,7 @@ def cover_by_pawns(b: Board, side: int) -> int:
 
 
 @compiled
-def _passed(b: Board, side: int, square: int, progress: int) -> int:
+def _passed(b: FastBoard, side: int, square: int, progress: int) -> int:
     enemy, ahead = side ^ 1, b.ahead[b.cells[square]]
     stop, advance = square + ahead, progress * progress // ONE
     score = weigh(b, side, Term.PASSED, ONE) + weigh(b, side, Term.PASSED_ADVANCE, advance)
@@ -53,7 +53,7 @@ def _passed(b: Board, side: int, square: int, progress: int) -> int:
 
 
 @compiled
-def judge_pawns(b: Board, side: int) -> int:
+def judge_pawns(b: FastBoard, side: int) -> int:
     """The pair for a side's Pawns. `cover` must be complete."""
     enemy, score, nearest = side ^ 1, 0, FAR_AWAY
     isolated = doubled = supported = beside = connected = backward = loose = 0
@@ -89,7 +89,7 @@ def judge_pawns(b: Board, side: int) -> int:
 
 
 @compiled
-def judge_shelter(b: Board, side: int) -> int:
+def judge_shelter(b: FastBoard, side: int) -> int:
     """The pair for the Pawns of both sides on a King's file and the two beside it."""
     king, forward = b.kings[side], ROW - 2 * ROW * side
     near = far = open_files = storm = 0

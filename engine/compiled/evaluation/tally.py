@@ -1,14 +1,14 @@
 """Weighing one term, and reading a pair."""
 
 from engine.compiled.jit import compiled
-from engine.compiled.state import Board
+from engine.compiled.state import FastBoard
 from engine.compiled.terms import HALF_PAIR, ONE
 
 STAGES = 256
 
 
 @compiled
-def weigh(b: Board, side: int, term: int, times: int) -> int:
+def weigh(b: FastBoard, side: int, term: int, times: int) -> int:
     """The pair, for White, of a term that applies to `side` that often, in parts of `ONE`."""
     times *= 1 - 2 * side
     if b.tracing:
@@ -17,13 +17,13 @@ def weigh(b: Board, side: int, term: int, times: int) -> int:
 
 
 @compiled
-def stage_of(b: Board) -> int:
+def stage_of(b: FastBoard) -> int:
     """From `STAGES` at the start of a game to 0 when only Kings and Pawns are left."""
     return min((b.forces[0] + b.forces[1]) * STAGES // b.full_force, STAGES)
 
 
 @compiled
-def blend(b: Board, pair: int) -> int:
+def blend(b: FastBoard, pair: int) -> int:
     """The score that a pair stands for at this stage of the game, for the side to move."""
     pair *= 1 - 2 * b.side
     middle = pair << HALF_PAIR >> HALF_PAIR

@@ -6,7 +6,7 @@ from engine.compiled.evaluation.officers import judge_attack, judge_officers, ju
 from engine.compiled.evaluation.pawns import cover_by_pawns, judge_pawns, judge_shelter
 from engine.compiled.evaluation.tally import blend, weigh
 from engine.compiled.jit import compiled
-from engine.compiled.state import Board
+from engine.compiled.state import FastBoard
 from engine.compiled.terms import ONE, Term
 from engine.scores import MATING
 
@@ -17,7 +17,7 @@ MOST_SCORE = MATING // 2
 
 
 @compiled
-def _judge_rights(b: Board, side: int) -> int:
+def _judge_rights(b: FastBoard, side: int) -> int:
     score = weigh(b, side, Term.CASTLING_RIGHT, ONE * (b.rights >> 2 * side & 3 != 0))
     for number in range(b.tokens):
         if b.rights & b.token_bits[side] << number:
@@ -26,7 +26,7 @@ def _judge_rights(b: Board, side: int) -> int:
 
 
 @compiled
-def evaluate(b: Board) -> int:
+def evaluate(b: FastBoard) -> int:
     """The score for the side to move. It fills `cover`."""
     for side in range(2):
         for square in range(FIRST_ROW * ROW, (FIRST_ROW + 14) * ROW):
@@ -48,6 +48,6 @@ def evaluate(b: Board) -> int:
 
 
 @compiled
-def glance(b: Board) -> int:
+def glance(b: FastBoard) -> int:
     """The score by material and squares alone, as a player sees it who looks at no threat."""
     return blend(b, b.standing)

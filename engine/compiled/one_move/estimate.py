@@ -3,7 +3,7 @@
 from engine.compiled.evaluation.total import evaluate, glance
 from engine.compiled.jit import compiled
 from engine.compiled.memory import SCORE_BITS, score_in, with_score
-from engine.compiled.state import Board, Search
+from engine.compiled.state import FastBoard, Search
 
 DOUBT = 50
 """How far out the guess is taken to be."""
@@ -12,7 +12,7 @@ TEMPO = 30
 
 
 @compiled
-def static_score(s: Search, b: Board, key: int, checked: bool, low: int, high: int) -> int:
+def static_score(s: Search, b: FastBoard, key: int, checked: bool, low: int, high: int) -> int:
     """The evaluation; or a guess, if in check, after a null move, or well outside these bounds.
 
     The guess is this position's `glance` and the rest of the score of the position before. It is not made in

@@ -4,13 +4,13 @@ from engine.compiled.attacks import attacking_pawn, attacks
 from engine.compiled.board import becomes_of, extra_of, is_enemy, kind_of, origin_of, target_of
 from engine.compiled.encoding import ADVANCE, EMPTY, EN_PASSANT, NO_OFFSET, RETREAT, SHOT, SQUARE_MASK
 from engine.compiled.jit import compiled
-from engine.compiled.state import Board
+from engine.compiled.state import FastBoard
 from engine.scores import MATE
 from rules.board.encoding import ROYAL
 
 
 @compiled
-def gain_of(b: Board, move: int) -> int:
+def gain_of(b: FastBoard, move: int) -> int:
     """The material that a move wins at once, less any of the mover's own that it tramples."""
     origin, target, kind = origin_of(move), target_of(move), kind_of(move)
     code = b.cells[origin]
@@ -29,7 +29,7 @@ def gain_of(b: Board, move: int) -> int:
 
 
 @compiled
-def _stake(b: Board, origin: int, square: int) -> int:
+def _stake(b: FastBoard, origin: int, square: int) -> int:
     """What a piece risks by capturing on a square."""
     code = b.cells[origin]
     if b.shoots[code, square - origin + NO_OFFSET & SQUARE_MASK]:
@@ -38,7 +38,7 @@ def _stake(b: Board, origin: int, square: int) -> int:
 
 
 @compiled
-def _recapture(b: Board, square: int, side: int, prize: int) -> int:
+def _recapture(b: FastBoard, square: int, side: int, prize: int) -> int:
     """What `side` wins by beginning the captures on a square, where a piece worth `prize` stands."""
     cheapest = attacking_pawn(b, square, side)
     least = b.value[b.cells[cheapest]] if cheapest else MATE + 1
@@ -59,7 +59,7 @@ def _recapture(b: Board, square: int, side: int, prize: int) -> int:
 
 
 @compiled
-def wins_at_least(b: Board, move: int, least: int) -> bool:
+def wins_at_least(b: FastBoard, move: int, least: int) -> bool:
     """Whether a move nets that much once both sides have captured on its square as long as it pays."""
     origin, target, gain = origin_of(move), target_of(move), gain_of(b, move)
     code = b.cells[origin]

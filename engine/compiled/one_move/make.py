@@ -27,11 +27,11 @@ from engine.compiled.encoding import (
 )
 from engine.compiled.jit import compiled
 from engine.compiled.one_move.moves import ALL_FACINGS, list_moves
-from engine.compiled.state import Board
+from engine.compiled.state import FastBoard
 
 
 @compiled
-def make(b: Board, move: int) -> None:
+def make(b: FastBoard, move: int) -> None:
     origin, target, kind, extra = origin_of(move), target_of(move), kind_of(move), extra_of(move)
     code = b.cells[origin]
     begin_edit(b)
@@ -62,12 +62,12 @@ def make(b: Board, move: int) -> None:
 
 
 @compiled
-def in_check(b: Board) -> bool:
+def in_check(b: FastBoard) -> bool:
     return attacked(b, b.kings[b.side], b.side ^ 1)
 
 
 @compiled
-def make_if_legal(b: Board, move: int) -> bool:
+def make_if_legal(b: FastBoard, move: int) -> bool:
     make(b, move)
     if attacked(b, b.kings[b.side ^ 1], b.side):
         unmake(b)
@@ -76,7 +76,7 @@ def make_if_legal(b: Board, move: int) -> bool:
 
 
 @compiled
-def can_move(b: Board) -> bool:
+def can_move(b: FastBoard) -> bool:
     """Whether there is a legal move. It replaces the list of moves."""
     list_moves(b, True, 1)
     for place in range(b.floor, b.top):
@@ -87,7 +87,7 @@ def can_move(b: Board) -> bool:
 
 
 @compiled
-def list_legal_moves(b: Board) -> None:
+def list_legal_moves(b: FastBoard) -> None:
     list_moves(b, True, ALL_FACINGS)
     kept = b.floor
     for place in range(b.floor, b.top):
@@ -99,7 +99,7 @@ def list_legal_moves(b: Board) -> None:
 
 
 @compiled
-def perft(b: Board, depth: int) -> int:
+def perft(b: FastBoard, depth: int) -> int:
     """The number of legal move sequences of that length."""
     if depth == 0:
         return 1

@@ -5,14 +5,14 @@ from engine.compiled.encoding import NO_MOVE
 from engine.compiled.jit import compiled
 from engine.compiled.one_move.make import can_move, in_check, make_if_legal
 from engine.compiled.one_move.moves import ALL_FACINGS, list_moves
-from engine.compiled.state import Board, Search
+from engine.compiled.state import FastBoard, Search
 
 NOT_MATED = -1
 """The defence of a side that is stalemated, or that the last move allowed has not mated."""
 
 
 @compiled
-def prove(s: Search, b: Board, plies: int) -> int:
+def prove(s: Search, b: FastBoard, plies: int) -> int:
     """The mover's way to succeed within `plies`, or `NO_MOVE`. Once halted, the answer means nothing.
 
     With an odd number the mover attacks, and succeeds by mating. With an even one, by not being mated.

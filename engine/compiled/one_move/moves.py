@@ -19,7 +19,7 @@ from engine.compiled.encoding import (
     WALL,
 )
 from engine.compiled.jit import compiled
-from engine.compiled.state import Board
+from engine.compiled.state import FastBoard
 from engine.scores import PAWN
 from rules.board.encoding import ROYAL, WHITE
 
@@ -29,7 +29,7 @@ KING_IN_SIGHT = 100 * PAWN
 
 
 @compiled
-def _aim(b: Board, code: int, square: int) -> int:
+def _aim(b: FastBoard, code: int, square: int) -> int:
     """The value of the enemies that a piece would sweep from a square. Those behind it count half."""
     side, total = side_of(code), 0
     for distance in range(1, b.sweep_range[code] + 1):
@@ -42,7 +42,7 @@ def _aim(b: Board, code: int, square: int) -> int:
 
 
 @compiled
-def _add_facings(b: Board, move: int, first: int, square: int, barred: int, facings: int) -> None:
+def _add_facings(b: FastBoard, move: int, first: int, square: int, barred: int, facings: int) -> None:
     """Add a move with each of the `facings` facings that aim at the most from `square`, except `barred`."""
     start = b.top
     for code in range(first, first + ALL_FACINGS):
@@ -57,7 +57,7 @@ def _add_facings(b: Board, move: int, first: int, square: int, barred: int, faci
 
 
 @compiled
-def _add_sweeps(b: Board, origin: int, code: int, quiet: bool, facings: int) -> None:
+def _add_sweeps(b: FastBoard, origin: int, code: int, quiet: bool, facings: int) -> None:
     side, first = side_of(code), b.first_facing[code]
     for kind in (ADVANCE, RETREAT):
         target, captures = origin, False
@@ -74,7 +74,7 @@ def _add_sweeps(b: Board, origin: int, code: int, quiet: bool, facings: int) -> 
 
 
 @compiled
-def _add_leaps_and_shots(b: Board, origin: int, code: int, quiet: bool) -> None:
+def _add_leaps_and_shots(b: FastBoard, origin: int, code: int, quiet: bool) -> None:
     for leap in range(b.path_first[code], b.path_end[code]):
         landing = origin + b.step_offset[leap]
         if b.cells[landing] == EMPTY:
@@ -87,7 +87,7 @@ def _add_leaps_and_shots(b: Board, origin: int, code: int, quiet: bool) -> None:
 
 
 @compiled
-def _is_listed(b: Board, move: int, start: int) -> bool:
+def _is_listed(b: FastBoard, move: int, start: int) -> bool:
     for place in range(start, b.top):
         if b.moves[place] == move:
             return True
@@ -95,7 +95,7 @@ def _is_listed(b: Board, move: int, start: int) -> bool:
 
 
 @compiled
-def _add_plain_moves(b: Board, origin: int, code: int, quiet: bool) -> None:
+def _add_plain_moves(b: FastBoard, origin: int, code: int, quiet: bool) -> None:
     own, start = WHITE << b.side, b.top
     step, end = b.path_first[code], b.path_end[code]
     while step < end:
@@ -117,7 +117,7 @@ def _add_plain_moves(b: Board, origin: int, code: int, quiet: bool) -> None:
 
 
 @compiled
-def _add_pawn_move(b: Board, move: int, target: int, quiet: bool, facings: int) -> None:
+def _add_pawn_move(b: FastBoard, move: int, target: int, quiet: bool, facings: int) -> None:
     """Without `quiet`, a Pawn promotes only to the best piece."""
     if b.ranks_out[b.side, target] < b.ranks - 1:
         add_move(b, move)
@@ -131,7 +131,7 @@ def _add_pawn_move(b: Board, move: int, target: int, quiet: bool, facings: int) 
 
 
 @compiled
-def _add_pawn_moves(b: Board, origin: int, quiet: bool, facings: int) -> None:
+def _add_pawn_moves(b: FastBoard, origin: int, quiet: bool, facings: int) -> None:
     code, out = b.cells[origin], b.ranks_out[b.side, origin]
     for step in range(b.path_first[code], b.path_end[code]):
         target = origin + b.step_offset[step] & SQUARE_MASK
@@ -153,7 +153,7 @@ def _add_pawn_moves(b: Board, origin: int, quiet: bool, facings: int) -> None:
 
 
 @compiled
-def is_clear_to_castle(b: Board, number: int) -> bool:
+def is_clear_to_castle(b: FastBoard, number: int) -> bool:
     """Whether the mover has that right, and nothing stands between the two pieces."""
     if not b.rights >> number & 1:
         return False
@@ -165,7 +165,7 @@ def is_clear_to_castle(b: Board, number: int) -> bool:
 
 
 @compiled
-def _may_cross(b: Board, king: int, target: int) -> bool:
+def _may_cross(b: FastBoard, king: int, target: int) -> bool:
     code, safe = b.cells[king], True
     b.cells[king] = EMPTY
     for square in range(king, target, 1 if target > king else -1):
@@ -175,7 +175,7 @@ def _may_cross(b: Board, king: int, target: int) -> bool:
 
 
 @compiled
-def list_moves(b: Board, quiet: bool, facings: int) -> None:
+def list_moves(b: FastBoard, quiet: bool, facings: int) -> None:
     """List captures and promotions, and with `quiet` all other moves. With `ALL_FACINGS` none is left out."""
     b.top = b.floor
     for number in range(b.men_count[b.side + PAWNS]):

@@ -5,7 +5,7 @@ from engine.compiled.encoding import KIND_SHIFT, NO_MOVE, PAWN_STYLE
 from engine.compiled.jit import compiled
 from engine.compiled.memory import adjust_history, arrival_of, bring_forward, history_place
 from engine.compiled.one_move.exchanges import gain_of, wins_at_least
-from engine.compiled.state import Board, Search
+from engine.compiled.state import FastBoard, Search
 from engine.compiled.terms import HALF_PAIR
 
 STORED = 1 << 30
@@ -20,7 +20,7 @@ MOST_BONUS = 1500
 
 
 @compiled
-def _context(s: Search, b: Board, move: int, number: int) -> int:
+def _context(s: Search, b: FastBoard, move: int, number: int) -> int:
     """A move's history is kept by its origin, by the last move, and by the one before that."""
     if number == 0:
         return origin_of(move) + becomes_of(move) * 7
@@ -28,7 +28,7 @@ def _context(s: Search, b: Board, move: int, number: int) -> int:
 
 
 @compiled
-def history_of(s: Search, b: Board, move: int) -> int:
+def history_of(s: Search, b: FastBoard, move: int) -> int:
     arrival, total = arrival_of(b, move), 0
     for number in range(3):
         total += s.history[history_place(arrival, _context(s, b, move, number))]
@@ -36,7 +36,7 @@ def history_of(s: Search, b: Board, move: int) -> int:
 
 
 @compiled
-def rank_moves(s: Search, b: Board, stored: int) -> None:
+def rank_moves(s: Search, b: FastBoard, stored: int) -> None:
     """Give each listed move a first merit. What is costly is left to `next_move`, and often never needed."""
     killer, other_killer = s.killers[b.height, 0], s.killers[b.height, 1]
     for place in range(b.floor, b.top):
@@ -50,7 +50,7 @@ def rank_moves(s: Search, b: Board, stored: int) -> None:
 
 
 @compiled
-def _is_bad_capture(b: Board, move: int) -> bool:
+def _is_bad_capture(b: FastBoard, move: int) -> bool:
     promotes = b.style[b.cells[origin_of(move)]] == PAWN_STYLE and becomes_of(move) != 0
     return (promotes and becomes_of(move) != b.promotions[b.side, 0]) or not wins_at_least(
         b, move, EVEN_TRADE
@@ -58,7 +58,7 @@ def _is_bad_capture(b: Board, move: int) -> bool:
 
 
 @compiled
-def next_move(s: Search, b: Board, place: int, quiet: bool) -> int:
+def next_move(s: Search, b: FastBoard, place: int, quiet: bool) -> int:
     """Bring the best move left to that place. Without `quiet`, `NO_MOVE` follows the good captures."""
     move = bring_forward(b, place)
     while KILLER + 1 < b.merits[place] < STORED and _is_bad_capture(b, move):
@@ -80,7 +80,7 @@ def next_move(s: Search, b: Board, place: int, quiet: bool) -> int:
 
 
 @compiled
-def reward(s: Search, b: Board, refuting: int, depth: int) -> None:
+def reward(s: Search, b: FastBoard, refuting: int, depth: int) -> None:
     """Remember that the quiet move listed at `refuting` was a refutation, and those before it not."""
     bonus, move = min(160 * depth - 60, MOST_BONUS), b.moves[refuting]
     if s.killers[b.height, 0] != move:

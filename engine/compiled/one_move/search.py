@@ -33,7 +33,7 @@ from engine.compiled.one_move.exchanges import gain_of, wins_at_least
 from engine.compiled.one_move.make import can_move, in_check, make_if_legal
 from engine.compiled.one_move.moves import list_moves
 from engine.compiled.one_move.ordering import KILLER, history_of, next_move, rank_moves, reward
-from engine.compiled.state import MOST_PLIES, Board, Search
+from engine.compiled.state import MOST_PLIES, FastBoard, Search
 from engine.scores import DRAW, INFINITE, MATE, MATING
 
 SHALLOW = 7
@@ -53,7 +53,7 @@ HISTORY_PER_PLY = 6000
 
 
 @compiled
-def quiesce(s: Search, b: Board, alpha: int, beta: int, plies: int) -> int:
+def quiesce(s: Search, b: FastBoard, alpha: int, beta: int, plies: int) -> int:
     """Play out captures until the position is quiet. In check the mover cannot stand still."""
     s.nodes += 1
     s.line_length[b.height] = 0
@@ -102,7 +102,7 @@ def _wants_quiet_moves(depth: int, tried: int, shortfall: int, improving: bool) 
 
 
 @compiled
-def _reduction(s: Search, b: Board, place: int, depth: int, tried: int, further: int) -> int:
+def _reduction(s: Search, b: FastBoard, place: int, depth: int, tried: int, further: int) -> int:
     """The plies by which a late quiet move or bad capture is first searched less deeply."""
     move, merit = b.moves[place], b.merits[place]
     if not tried or depth <= 2 or merit > KILLER + 1:
@@ -112,7 +112,7 @@ def _reduction(s: Search, b: Board, place: int, depth: int, tried: int, further:
 
 
 @compiled
-def search(s: Search, b: Board, depth: int, alpha: int, beta: int) -> int:
+def search(s: Search, b: FastBoard, depth: int, alpha: int, beta: int) -> int:
     height, barred = b.height, s.barred[b.height]
     s.line_length[height] = 0
     if b.ply and (is_repeated(b) or (b.clock >= b.drawn_clock and (not in_check(b) or can_move(b)))):

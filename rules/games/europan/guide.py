@@ -23,6 +23,7 @@ COURSE = Course(
         "He would post the Supercomputer on a protected square in the centre, and exchange it before the "
         "board empties.",
         "A Hippogriff needs no help to give mate.",
+        "Do not trade an Archer cheaply. In our computer's games it proves the strongest piece at the start.",
     ),
     lessons=(
         Lesson(
