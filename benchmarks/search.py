@@ -22,6 +22,8 @@ GAMES = 2
 STAGES = (0.1, 0.3, 0.5, 0.7)
 """How far through a game the positions are taken."""
 STARTS = 5
+TWO_PIECES = ("scacchocast", "8/8/8/4k3/8/8/8/KNB5 w")
+"""The ending whose table is the largest."""
 
 
 def positions(variant: Variant) -> list[Position]:
@@ -71,14 +73,14 @@ async def workers() -> None:
         await processes.end(await processes.take())
         starts.append(time.perf_counter() - began)
     worker = await processes.take()
-    for variant in VARIANTS:
-        send(worker, ("move", variant.id, variant.start_fen, (), {"level": LEVELS[-1], "seed": 0}))
+    for game, fen in (TWO_PIECES, *((variant.id, variant.start_fen) for variant in VARIANTS)):
+        send(worker, ("move", game, fen, (), {"level": LEVELS[-1], "seed": 0}))
         await receive(worker, 60)
     megabytes = psutil.Process(worker.pid).memory_info().rss / 2**20
     await processes.close()
     print(f"Compiling: {starts[0]:.0f} s (target 90).")
     print(f"A warm worker is ready in {median(starts[1:]):.1f} s (target 2),")
-    print(f"and holds {megabytes:.0f} MB after a move at level {LEVELS[-1]} in every game (target 300).")
+    print(f"and holds {megabytes:.0f} MB after a move at level {LEVELS[-1]} in each game (target 300).")
 
 
 def main() -> None:

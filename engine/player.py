@@ -97,7 +97,7 @@ def _board_for(position: Position, tuned: bool) -> GameBoard:
     return _board_of(position.variant, position.variant.terms(position.diagram.extra), tuned)
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=6)
 def _board_of(variant: Variant, terms: str, tuned: bool) -> GameBoard:
     return GameBoard(variant, terms, None if tuned else first_guess(variant.patterns(terms)))
 

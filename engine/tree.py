@@ -1,7 +1,9 @@
 """What the root needs of a game's search, whether a move is one move or a Combination turn."""
 
+import mmap
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
 from math import log
 
@@ -29,6 +31,8 @@ FEWEST_ENTRIES = 1 << 12
 def search_state() -> Search:
     """The one `Search` of this process."""
     s = Search()
+    with suppress(AttributeError, OSError):  # Large pages make scattered reads quicker, where they exist.
+        s.data.madvise(mmap.MADV_HUGEPAGE)
     s.reductions[1:, 1:] = [
         [int(0.7 + REDUCTION * log(depth) * log(tried)) for tried in range(1, 64)] for depth in range(1, 64)
     ]

@@ -21,7 +21,7 @@ from rules.grid import Grid
 MOST_SQUARES = 64
 MOST_VALUE = 4
 """In Pawns. Stronger pieces mate soon enough without a table."""
-DISTANCE_BITS = 7
+DISTANCE_BITS = 6
 KING_LEAP_PRICE = 2
 """In tokens. A King holds too few to leap twice."""
 

@@ -2,7 +2,6 @@
 
 import mmap
 import operator
-from contextlib import suppress
 from typing import Any, Protocol, get_type_hints
 
 import numba
@@ -40,8 +39,6 @@ class NumbaRecord:
     def __init__(self) -> None:
         self.data = mmap.mmap(-1, self._dtype.itemsize, access=mmap.ACCESS_COPY)
         """Numba looks here for a record's memory, and in `_numba_type_` for its layout."""
-        with suppress(AttributeError, OSError):  # Large pages make scattered reads quicker, where they exist.
-            self.data.madvise(mmap.MADV_HUGEPAGE)
         fields = np.frombuffer(self.data, self._dtype)
         for name in self._dtype.names or ():
             vars(self)[name] = fields[name][0] if fields[name].ndim > 1 else fields[name]

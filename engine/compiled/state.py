@@ -24,8 +24,8 @@ MOST_CHECKS = 64
 """Possible checks that the evaluation looks at for one side."""
 MOST_TURNS = 1 << 19
 """Of Combination Chess, in one listing. The rest are left out."""
-MOST_ENTRIES = 1 << 21
-"""Of the transposition table and of the evaluations: together 48 MB."""
+MOST_ENTRIES = 1 << 20
+"""Of the transposition table and of the evaluations: together 24 MB."""
 HISTORY_SIZE = 1 << 18
 VISITED_SIZE = 1 << 18
 SAVED = 12
