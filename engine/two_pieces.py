@@ -106,7 +106,8 @@ def _solve(grid: Grid, men: tuple[Pattern, ...], leaps: tuple[Path, ...]) -> lis
             fresh = np.asarray(unstuck[stage] & ~escapes & ~lost[stage], np.uint64)
             if fresh.any():
                 progress = True
-                tables[stage][[bit for bit in range(DISTANCE_BITS) if distance >> bit & 1]] |= fresh
+                for bit in (bit for bit in range(DISTANCE_BITS) if distance >> bit & 1):
+                    tables[stage][bit] |= fresh
                 lost[stage] |= fresh
                 won[stage] |= _before(travels, fresh) & valid & safe
         if not progress:
