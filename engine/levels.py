@@ -24,8 +24,8 @@ class Strength(NamedTuple):
 
 
 STRENGTHS = {
-    1: Strength(nodes=50, error=55, lapses=0.52, foresight=1),
-    2: Strength(nodes=150, error=25, lapses=0.2, foresight=1),
+    1: Strength(nodes=50, error=85, lapses=0.68, foresight=1),
+    2: Strength(nodes=100, error=42, lapses=0.35, foresight=1),
     3: Strength(nodes=450, error=18, lapses=0.03, foresight=3),
     4: Strength(nodes=900, error=15, lapses=0, foresight=3),
     5: Strength(nodes=1_600, error=10, lapses=0, foresight=4),
