@@ -24,7 +24,7 @@ class Strength(NamedTuple):
 
 
 STRENGTHS = {
-    1: Strength(nodes=50, error=85, lapses=0.68, foresight=1),
+    1: Strength(nodes=50, error=65, lapses=0.78, foresight=1),
     2: Strength(nodes=100, error=42, lapses=0.35, foresight=1),
     3: Strength(nodes=450, error=18, lapses=0.03, foresight=3),
     4: Strength(nodes=900, error=15, lapses=0, foresight=3),

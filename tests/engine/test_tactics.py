@@ -41,7 +41,7 @@ HANGING = {
     "chess": (play(position("chess"), "e4 e5 Nf3 Qg5"), "Q"),
     "super, to a Cyclops": (placed("super", "Ka1 C(N)d3 Pd4 Pb2 kj10 rd6 pi9"), "R"),
     "super, to a shot": (placed("super", "Ka1 Ad3 Pb2 kj10 rd7 pd5 pe8"), "R"),
-    "super, to a Deacon": (placed("super", "Ka1 Dd3 Pe4 kj10 nf5 pi9"), "N"),
+    "super, to a Deacon": (placed("super", "Ki1 Dd3 Pe4 kj10 nf5 pi9"), "N"),
     "scacchocast": (play(position("scacchocast"), "e4 Nf6 d3 Nd5"), "N"),
     "europan, to a shot": (placed("europan", "Ka1 Cd3 Pb2 kn14 jf8 pm13"), "J"),
     "europan, to a Griffin": (placed("europan", "Ka1 Gd4 Pb2 kn14 ze11 pm13"), "Z"),

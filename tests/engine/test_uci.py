@@ -55,13 +55,13 @@ class TestThroughPythonChess:
         ids=str,
     )
     def test_it_plays_under_each_kind_of_limit(self, client, limit):
-        board = chess.FastBoard()
+        board = chess.Board()
         for _ in range(6):
             board.push(client.play(board, chess.engine.Limit(**limit)).move)
         assert board.is_valid() and board.ply() == 6
 
     def test_it_gives_several_lines_the_best_first(self, client):
-        lines = client.analyse(chess.FastBoard(), chess.engine.Limit(depth=7), multipv=3)
+        lines = client.analyse(chess.Board(), chess.engine.Limit(depth=7), multipv=3)
         scores = [line["score"].white() for line in lines]
         assert scores == sorted(scores, reverse=True) and len({line["pv"][0] for line in lines}) == 3
         assert all(
@@ -69,20 +69,20 @@ class TestThroughPythonChess:
         )
 
     def test_it_counts_a_mate_in_moves_for_either_side(self, client):
-        board = chess.FastBoard(MATE_IN_TWO)
+        board = chess.Board(MATE_IN_TWO)
         found = client.analyse(board, chess.engine.Limit(depth=10))
         assert found["score"].relative == chess.engine.Mate(2)
         board.push(found["pv"][0])
         assert client.analyse(board, chess.engine.Limit(depth=10))["score"].relative == chess.engine.Mate(-1)
 
     def test_an_infinite_search_reports_as_it_goes_and_stops_when_told(self, client):
-        with client.analysis(chess.FastBoard()) as analysis:
+        with client.analysis(chess.Board()) as analysis:
             assert next(info for info in analysis if info.get("depth") == 6)["pv"]
             analysis.stop()
-            assert analysis.wait().move in chess.FastBoard().legal_moves
+            assert analysis.wait().move in chess.Board().legal_moves
 
     def test_it_knows_the_moves_that_led_to_the_position(self, client):
-        board = chess.FastBoard("3q2k1/6p1/8/8/8/1N5P/6PK/8 b - - 0 1")
+        board = chess.Board("3q2k1/6p1/8/8/8/1N5P/6PK/8 b - - 0 1")
         for move in ("Kf8", "Na1", "Kg8"):
             board.push_san(move)
         found = client.analyse(board, chess.engine.Limit(depth=5))
@@ -90,7 +90,7 @@ class TestThroughPythonChess:
 
     def test_it_has_no_move_when_mated(self, client):
         assert (
-            client.play(chess.FastBoard("k7/1Q6/2K5/8/8/8/8/8 b - - 0 1"), chess.engine.Limit(depth=1)).move
+            client.play(chess.Board("k7/1Q6/2K5/8/8/8/8/8 b - - 0 1"), chess.engine.Limit(depth=1)).move
             is None
         )
 

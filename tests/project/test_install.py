@@ -13,6 +13,7 @@ from pathlib import Path
 
 import pytest
 
+from rules import VARIANTS
 from tests.support.discord.standin.server import Discord
 from tests.support.paths import ROOT
 from tests.support.process import BotProcess
@@ -20,6 +21,7 @@ from tests.support.process import BotProcess
 pytestmark = pytest.mark.slow
 
 SCRIPT = "Zoë 猫: /play europan computer color=black level=1\n/rules super cyclops\n"
+WITHOUT_COMPILING = "Zoë 猫: /play europan solo\n/move e4\n/rules super cyclops\n"
 
 
 def run(*command, cwd, **more):
@@ -28,19 +30,24 @@ def run(*command, cwd, **more):
     return done.stdout
 
 
-def assert_plays(home, folder):
+def assert_plays(home, folder, script=SCRIPT):
+    """Returns what the chat wrote to standard error."""
     assert run(home / "bin/python", "-c", "import bot; print(bot.__file__)", cwd=folder).startswith(str(home))
-    chat, settings = (
-        [home / "bin/oddboard", "chat", "--json"],
-        os.environ | {"XDG_CACHE_HOME": str(folder / "cache")},
+    assert len(list(home.glob("lib/*/site-packages/engine/tuned/*.json"))) == len(VARIANTS)
+    chat = [home / "bin/oddboard", "chat", "--json"]
+    settings = os.environ | {"XDG_CACHE_HOME": str(folder / "cache")}
+    done = subprocess.run(
+        chat, cwd=folder, input=script, env=settings, capture_output=True, text=True, check=True
     )
-    first = subprocess.run(
-        chat, cwd=folder, input=SCRIPT, env=settings, capture_output=True, text=True, check=True
-    )
-    assert first.stderr.count("being compiled") == 1 and any(folder.glob("cache/oddboard/*/*/complete"))
-    lines = first.stdout.splitlines()
+    lines = done.stdout.splitlines()
     pictures = [(folder / name).read_bytes() for line in lines for name in json.loads(line)["files"]]
     assert [picture[:4] for picture in pictures] == [b"\x89PNG"] * 3
+    return done.stderr
+
+
+def assert_compiles_and_plays(home, folder):
+    assert assert_plays(home, folder).count("being compiled") == 1
+    assert any(folder.glob("cache/oddboard/*/*/complete"))
 
 
 def test_the_wheel(tmp_path):
@@ -50,7 +57,7 @@ def test_the_wheel(tmp_path):
     run(*pip, "install", "--no-index", "--no-deps", *tmp_path.glob("*.whl"), cwd=tmp_path)
     # The libraries are lent from here. A folder named in a .pth file does not bring its editable installs.
     (next(home.glob("lib/*/site-packages")) / "libraries.pth").write_text(sysconfig.get_path("purelib"))
-    assert_plays(home, tmp_path)
+    assert_plays(home, tmp_path, WITHOUT_COMPILING)
 
 
 @pytest.mark.full
@@ -58,7 +65,7 @@ def test_the_wheel(tmp_path):
 def test_pip_install_from_git(tmp_path):
     venv.create(home := tmp_path / "home", with_pip=True)
     run(home / "bin/pip", "install", f"git+{ROOT.as_uri()}", cwd=tmp_path)
-    assert_plays(home, tmp_path)
+    assert_compiles_and_plays(home, tmp_path)
 
 
 @pytest.mark.full
@@ -74,7 +81,7 @@ def test_the_steps_of_the_dockerfiles_build_stage(tmp_path):
     for step in re.findall(r"^RUN (.+)", stage, re.MULTILINE):
         run("sh", "-c", step.replace("/opt/oddboard", str(home)), cwd=source, env=os.environ | {"PATH": path})
     shutil.rmtree(source)
-    assert_plays(home, tmp_path)
+    assert_compiles_and_plays(home, tmp_path)
 
 
 async def test_the_containers_health_check_follows_the_bot(tmp_path):
