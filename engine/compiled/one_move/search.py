@@ -162,7 +162,7 @@ def search(s: Search, b: FastBoard, depth: int, alpha: int, beta: int) -> int:
     rank_moves(s, b, stored)
     s.line_length[height] = s.killers[height + 1, 0] = s.killers[height + 1, 1] = 0
     best, best_move, tried = -INFINITE, NO_MOVE, 0
-    may_prune = depth <= SHALLOW and not checked and b.forces[b.side] > 0
+    may_prune = depth <= SHALLOW and not (exact or checked) and b.forces[b.side] > 0
     for place in range(b.floor, b.top):
         floor, prunes = max(alpha, best), may_prune and best > -MATING
         with_quiet = not prunes or _wants_quiet_moves(depth, tried, floor - static, improving)
