@@ -1,16 +1,14 @@
-"""The make-and-unmake board behind every game whose turn is one move. It is built for search.
+"""The make-and-unmake board behind every game whose turn is one move.
 
 `position.board()` gives a `Board` of your own, and `position.wrap(move)` turns one of its moves back into a
 public `Move`. Squares, pieces and moves are integers: see `encoding`. The interface is the same in each game:
 
     board.moves()            pseudo-legal moves: after `make`, drop those for which `exposed()` is true
-    board.captures()         those of them that remove an enemy piece or promote
     board.legal_moves()      the legal ones, mostly without making them
-    board.make(move), board.pass_turn(), board.unmake()
+    board.make(move), board.unmake()
     board.in_check()         of the side to move;  board.exposed(): of the side that has just moved
     board.attacked(square, side)
     board.victims(move)      the squares whose pieces a move would remove, the mover's own too
-    board.key()              hashable, and equal for equal positions
     board.is_dead()          too little is left to mate
     board.turn, board.clock  WHITE or BLACK; the halfmove clock
     board.rights             bits: four for castling, then one for each token held

@@ -92,13 +92,6 @@ class Board(BoardState):
             moves += generators[cells[origin]](self, origin)
         return moves
 
-    def captures(self) -> list[int]:
-        cells, movers = self.cells, self.movers
-        moves = []
-        for origin in self.men[self.turn]:
-            moves += movers[cells[origin]].captures(self, origin)
-        return moves
-
     def moves_from(self, origin: int) -> list[int]:
         """The pseudo-legal moves of one piece of the side to move."""
         code = self.cells[origin]

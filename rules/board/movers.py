@@ -74,21 +74,6 @@ class Mover:
                 moves.append(move)
         return list(dict.fromkeys(moves)) if overlap else moves
 
-    def captures(self, board: Board, origin: int) -> list[int]:
-        cells, enemy = board.cells, self.enemy
-        leaps, slides, overlap = self.routes[origin]
-        moves = []
-        for target, move in leaps:
-            if cells[target] & enemy:
-                moves.append(move)
-        for slide in slides:
-            for target, move in slide:
-                if cells[target]:
-                    if cells[target] & enemy:
-                        moves.append(move)
-                    break
-        return list(dict.fromkeys(moves)) if overlap else moves
-
     def paths(self, cells: list[int], origin: int, target: int) -> tuple[Path, ...]:
         """The paths to `target`, which must be in `lines[origin]`."""
         return self.lines[origin][target]
@@ -165,17 +150,6 @@ class Pawn(Mover):
             elif target in board.passed:
                 moves.append(pack(origin, target, EN_PASSANT, board.passed[target]))
         return self._with_promotions(board, moves) if may_promote else moves
-
-    def captures(self, board: Board, origin: int) -> list[int]:
-        _, captures, may_promote = self.pawn_routes[origin]
-        if may_promote or board.passed:
-            return [move for move in self.moves(board, origin) if board.victims(move) or self._promotes(move)]
-        cells, enemy = board.cells, self.enemy
-        moves = []
-        for target, move in captures:
-            if cells[target] & enemy:
-                moves.append(move)
-        return moves
 
     def find_scope(self, origin: int) -> int:
         pushes = sum(1 << target for target, _ in self.pawn_routes[origin].pushes)

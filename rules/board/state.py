@@ -1,9 +1,9 @@
 """Where the pieces stand, and making and unmaking moves. What is legal is the concern of `Board`.
 
-Only `put`, `make`, `pass_turn` and `unmake` change a board, so several threads may read one.
+Only `put`, `make` and `unmake` change a board, so several threads may read one.
 """
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping
 from typing import Self
 
 from rules.board.encoding import (
@@ -75,9 +75,6 @@ class BoardState:
             if code & ROYAL:
                 self.kings[code & BOTH] = square
 
-    def key(self) -> Hashable:
-        return bytes(self.cells), self.turn, self.rights, *self.passed
-
     def victims(self, move: int) -> tuple[int, ...]:
         origin, target, kind = move & BYTE, move >> TARGET_SHIFT & BYTE, move & KIND_MASK
         if not move & TRICKY:
@@ -131,13 +128,6 @@ class BoardState:
             self.rights &= self.rulebook.rights_kept[square]
         self.passed = NONE_PASSED
         self.clock = 0 if victims else self.clock + 1
-        self.turn ^= BOTH
-
-    def pass_turn(self) -> None:
-        """The null move of a search; `unmake` takes it back."""
-        king = self.kings[self.turn]
-        self._undo.append((0, 0, 0, ((king, self.cells[king]),), self.rights, self.passed, self.clock))
-        self.passed = NONE_PASSED
         self.turn ^= BOTH
 
     def unmake(self) -> None:

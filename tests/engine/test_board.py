@@ -6,6 +6,7 @@ import random
 import numpy as np
 import pytest
 
+from benchmarks.matches.games import random_start
 from engine.compiled.board import key_of
 from engine.compiled.combination.escape import can_end
 from engine.compiled.combination.steps import is_in_check, list_steps, make_step, may_end
@@ -17,7 +18,7 @@ from rules.games.combination.turn import spell
 from tests.support.combination import attacks_on_crowded_kings, crowded_positions
 from tests.support.engine import ONE_MOVE_GAMES, is_mate
 from tests.support.paths import DATA
-from tests.support.rules import ORTHODOX_PERFT, position, random_game, random_start, sizes
+from tests.support.rules import ORTHODOX_PERFT, position, random_game, sizes
 
 COMBINATION = find_variant("combination")
 

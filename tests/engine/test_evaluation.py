@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from benchmarks.matches.games import random_start
 from benchmarks.tuning import __main__ as tuning
 from benchmarks.tuning.fit import chances, fit
 from benchmarks.tuning.odds import training_opening
@@ -18,7 +19,7 @@ from engine.scores import DRAW, PAWN
 from engine.weights import TUNED, first_guess, term_names
 from rules import FACINGS, VARIANTS, Piece, Square, find_variant
 from tests.support.engine import GAMES
-from tests.support.rules import placed, random_game, random_start
+from tests.support.rules import placed, random_game
 
 CHESS = find_variant("chess")
 GUESS = first_guess(CHESS.patterns(""))

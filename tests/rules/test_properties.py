@@ -10,8 +10,9 @@ from functools import cache
 import pytest
 from hypothesis import strategies as st
 
+from benchmarks.matches.games import random_start
 from rules import VARIANTS, ActionKind, Color, Piece, RulesError, Square, find_variant
-from tests.support.rules import for_examples, random_game, random_start, sizes
+from tests.support.rules import for_examples, random_game, sizes
 
 every_game = pytest.mark.parametrize("variant", VARIANTS, ids=lambda variant: variant.id)
 ONE_MOVE_GAMES = [variant for variant in VARIANTS if not variant.stepped]
@@ -159,29 +160,22 @@ def test_any_letter_case_gives_the_move_unless_that_has_two_meanings(variant, hi
 
 
 @one_move_games
-def test_the_search_board_agrees_with_the_positions(variant, history):
+def test_the_board_agrees_with_the_positions(variant, history):
+    def state(board):
+        men = {side: set(men) for side, men in board.men.items()}
+        return list(board.cells), board.turn, board.rights, board.clock, dict(board.kings), men
+
     for here, _ in history[::8]:
-        board = here.board()
-        before = (
-            board.key(),
-            board.clock,
-            dict(board.kings),
-            {side: set(men) for side, men in board.men.items()},
-        )
-        legal = set()
+        board, legal = here.board(), set()
+        before = state(board)
         for move in board.moves():
-            enemies = [square for square in board.victims(move) if not board.cells[square] & board.turn]
-            assert (move in board.captures()) == (bool(enemies) or "=" in here.wrap(move).san)
             board.make(move)
             if not board.exposed():
                 legal.add(move)
-                assert board.key() == here.wrap(move).after.board().key()
+                assert state(board) == state(variant.position(here.wrap(move).after.fen).board())
             board.unmake()
-        board.pass_turn()
-        assert board.exposed() == here.in_check
-        board.unmake()
         assert sorted(legal) == sorted(board.legal_moves())
-        assert (board.key(), board.clock, board.kings, board.men) == before
+        assert state(board) == before
 
 
 @every_game

@@ -2,10 +2,10 @@
 
 import pytest
 
+from benchmarks.matches.games import random_start
 from rules import RulesError, find_variant
 from rules.records import read_records
 from tests.support.paths import DATA
-from tests.support.rules import random_start
 
 FINAL = DATA / "games" / "super-final-1988.pgn"
 

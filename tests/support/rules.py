@@ -85,13 +85,6 @@ def random_move(here, rng):
     return draft.finish()
 
 
-def random_start(variant, rng):
-    setup = variant.setup()
-    while setup.question:
-        setup = setup.answer(setup.random_answer(rng))
-    return setup.position
-
-
 def random_game(start, seed, plies):
     """Each position of a seeded game, with the move played in it."""
     rng, here = random.Random(seed), start

@@ -5,7 +5,7 @@ from dataclasses import replace
 from types import MappingProxyType
 
 from rules.board.board import Board
-from rules.board.encoding import EXTRA_SHIFT, SHOT, pack
+from rules.board.encoding import EXTRA_SHIFT, SHOT
 from rules.board.movers import Lines, Mover, Pawn, PieceSpec
 from rules.board.pattern import Pattern
 from rules.games.chess import BISHOP, KING, PAWN, QUEEN, ROOK
@@ -37,14 +37,6 @@ class EuropanArcher(Mover):
                     if cells[victim] & enemy:
                         moves.append(move | SHOT | victim << EXTRA_SHIFT)
         return moves
-
-    def captures(self, board: Board, origin: int) -> list[int]:
-        cells, enemy = board.cells, self.enemy
-        shots = []
-        for victim, paths in self.lines[origin].items():
-            if cells[victim] & enemy:
-                shots += [pack(origin, landing, SHOT, victim) for (landing,) in paths if not cells[landing]]
-        return shots
 
     def find_lines(self, origin: int) -> Lines:
         lines: Lines = {}

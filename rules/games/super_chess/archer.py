@@ -26,9 +26,6 @@ class Archer(Mover):
     def moves(self, board: Board, origin: int) -> list[int]:
         return super().moves(board, origin) + self._shots(board, origin)
 
-    def captures(self, board: Board, origin: int) -> list[int]:
-        return super().captures(board, origin) + self._shots(board, origin)
-
     def find_lines(self, origin: int) -> Lines:
         return super().find_lines(origin) | dict.fromkeys(self.in_range[origin], UNBLOCKABLE)
 

@@ -48,14 +48,6 @@ class Cyclops(Mover):
         sweeps = [sweep | facing for sweep in self._sweeps(board, origin) for facing in self._facings]
         return sweeps + [turn | facing for facing in self._turns]
 
-    def captures(self, board: Board, origin: int) -> list[int]:
-        return [
-            sweep | facing
-            for sweep in self._sweeps(board, origin)
-            if any(board.cells[victim] & self.enemy for victim in board.victims(sweep))
-            for facing in self._facings
-        ]
-
     def find_lines(self, origin: int) -> Lines:
         return dict.fromkeys(self.ahead[origin] + self.behind[origin], UNBLOCKABLE)
 

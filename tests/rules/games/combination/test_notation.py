@@ -5,9 +5,10 @@ import random
 import pytest
 from hypothesis import strategies as st
 
+from benchmarks.matches.games import random_start
 from rules import ActionKind, Ambiguous, Diagram, Illegal, Piece, RulesError, Square, Unreadable, find_variant
 from tests.support.combination import place
-from tests.support.rules import for_examples, random_game, random_start, refusal, sizes
+from tests.support.rules import for_examples, random_game, refusal, sizes
 
 GAME = find_variant("combination")
 START = GAME.position()
