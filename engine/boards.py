@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+import numpy as np
 from cachetools import LRUCache
 
 from engine.compiled import encoding as enc
@@ -10,17 +11,20 @@ from engine.compiled.board import (
     PASSED_ROW,
     becomes_of,
     extra_of,
+    file_of,
     key_of,
     kind_of,
     origin_of,
+    rank_of,
     rewind,
     set_cell,
     target_of,
 )
-from engine.compiled.encoding import CELLS, FIRST_ROW, ROW, square_at
+from engine.compiled.encoding import CELLS, square_at
 from engine.compiled.state import MOST_EARLIER, FastBoard
 from engine.export import export
-from engine.weights import WeightTable, set_weights, tuned_weights
+from engine.network import number_inputs, set_network
+from engine.weights import Evaluation, set_weights, tuned_evaluation
 from rules import Color, Position, Variant
 from rules.board import encoding as packed
 from rules.board.encoding import FIRST_TOKEN
@@ -41,12 +45,16 @@ _KINDS = {
 class GameBoard:
     """The compiled board of one game, as it is played on some terms, such as a pair of armies."""
 
-    def __init__(self, variant: Variant, terms: str, weights: WeightTable | None = None) -> None:
+    def __init__(self, variant: Variant, terms: str, evaluation: Evaluation | None = None) -> None:
         self.game = game = variant.patterns(terms)
         self.board: FastBoard = export(game)
-        set_weights(self.board, variant, game, weights or tuned_weights(variant, game))
+        weights, network = evaluation or tuned_evaluation(variant, game)
+        set_weights(self.board, variant, game, weights)
+        number_inputs(self.board, game)
+        if network:
+            set_network(self.board, game, network)
+        self.squares = np.array([square_at(*square) for square in game.grid.squares])
         self._codes = {pattern.piece: code for code, pattern in game.patterns.items()}
-        self._placed: dict[int, int] = {}
         self._keys: LRUCache[str, int] = LRUCache(2 * MOST_EARLIER)
         """By FEN."""
 
@@ -61,9 +69,18 @@ class GameBoard:
         b.drawn_clock = CLAIMED_HALFMOVES if b.clock < CLAIMED_HALFMOVES else AUTOMATIC_HALFMOVES
         return b
 
+    def play_on(self) -> None:
+        """Make the position after the one turn that has been made the loaded one."""
+        b, keys = self.board, np.asarray(self.board.keys)
+        now, earlier = b.earlier_count + 1, min(b.earlier_count + 1, b.clock)
+        keys[: earlier + 1] = keys[now - earlier : now + 1]
+        np.asarray(b.marks)[:] -= CELLS
+        b.earlier_count = earlier
+        b.height = b.ply = b.edit_count = b.floor = b.top = 0
+
     def number(self, square: int) -> int:
         """The rules' number of one of the board's squares."""
-        return (square // ROW - FIRST_ROW) * self.game.grid.files + square % ROW
+        return rank_of(square) * self.game.grid.files + file_of(square)
 
     def packed_move(self, move: int) -> int:
         """A move of a one-move game, as the rules' own board has it."""
@@ -93,11 +110,10 @@ class GameBoard:
         """Return its key. The pieces go on in one order, since the order of moves follows from it."""
         b, diagram = self.board, position.diagram
         rewind(b, 0)
-        for square in self._placed:
+        for square in self.squares[np.asarray(b.cells)[self.squares] > 0].tolist():
             set_cell(b, square, enc.EMPTY)
-        self._placed = {square_at(*at): self._codes[piece] for at, piece in sorted(diagram.pieces.items())}
-        for square, code in self._placed.items():
-            set_cell(b, square, code)
+        for at, piece in sorted(diagram.pieces.items()):
+            set_cell(b, square_at(*at), self._codes[piece])
         castling = (1 << n for n, each in enumerate(self.game.castlings) if each.right in diagram.castling)
         tokens = (FIRST_TOKEN << n for n, token in enumerate(diagram.tokens) if token.held)
         b.side = side = int(position.turn is Color.BLACK)

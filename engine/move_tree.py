@@ -2,7 +2,7 @@
 
 from engine.compiled.encoding import BECOMES_MASK
 from engine.compiled.one_move.exchanges import gain_of
-from engine.compiled.one_move.make import list_legal_moves, make
+from engine.compiled.one_move.make import in_check, list_legal_moves, make
 from engine.compiled.one_move.mates import prove
 from engine.compiled.one_move.search import search
 from engine.tree import Choice, Tree
@@ -13,6 +13,9 @@ FULL_MOVES = 3
 
 
 class MoveTree(Tree):
+    def first_choice(self, line: tuple[int, ...]) -> Choice:
+        return line[:1]
+
     def choices(self, nodes: int, careless: bool) -> list[Choice]:
         list_legal_moves(self.b)
         return [(move,) for move in sorted(self.listed(), key=lambda move: (-gain_of(self.b, move), move))]
@@ -27,7 +30,7 @@ class MoveTree(Tree):
         return (choice[0] & ~BECOMES_MASK,)
 
     def search(self, effort: int, alpha: int, beta: int) -> int:
-        return -search(self.s, self.b, effort - 1, -beta, -alpha)
+        return -search(self.s, self.b, effort - 1, -beta, -alpha, beta - alpha == 1, in_check(self.b))
 
     def depth(self, effort: int) -> int:
         return effort

@@ -14,7 +14,7 @@ from engine.scores import Thought
 from engine.tree import Tree, search_state
 from engine.turn_tree import TurnTree
 from engine.two_pieces import perfect_move
-from engine.weights import first_guess
+from engine.weights import Evaluation, first_guess
 from rules import Illegal, Position, Variant
 
 OPENING_MOVES = 6
@@ -99,7 +99,7 @@ def _board_for(position: Position, tuned: bool) -> GameBoard:
 
 @lru_cache(maxsize=6)
 def _board_of(variant: Variant, terms: str, tuned: bool) -> GameBoard:
-    return GameBoard(variant, terms, None if tuned else first_guess(variant.patterns(terms)))
+    return GameBoard(variant, terms, None if tuned else Evaluation(first_guess(variant.patterns(terms))))
 
 
 def halt() -> None:

@@ -29,7 +29,11 @@ FEWEST_ENTRIES = 1 << 12
 
 @cache
 def search_state() -> Search:
-    """The one `Search` of this process."""
+    """The `Search` that all of this process's searches use, unless they are given another."""
+    return new_search()
+
+
+def new_search() -> Search:
     s = Search()
     with suppress(AttributeError, OSError):  # Large pages make scattered reads quicker, where they exist.
         s.data.madvise(mmap.MADV_HUGEPAGE)
@@ -51,7 +55,7 @@ class Tree(ABC):
 
     def forget(self, nodes: int) -> None:
         """Empty the tables, with room for a search of about that many nodes."""
-        s, entries = self.s, min(max(1 << (nodes // 3).bit_length(), FEWEST_ENTRIES), MOST_ENTRIES)
+        s, entries = self.s, min(max(1 << nodes.bit_length(), FEWEST_ENTRIES), MOST_ENTRIES)
         s.entry_mask = entries - 1
         s.entries[:entries] = s.evaluations[:entries] = s.history[:] = 0
         s.killers[:] = s.proofs[:] = s.arrivals[:] = s.statics[:] = s.extras[:] = 0
@@ -90,6 +94,10 @@ class Tree(ABC):
         """What the last search expects to follow the choice that has been made."""
         height = self.b.height
         return tuple(np.asarray(self.s.line)[height, : self.s.line_length[height]].tolist())
+
+    @abstractmethod
+    def first_choice(self, line: tuple[int, ...]) -> Choice:
+        """The choice with which a `best_line` begins. It is empty if the line holds no whole one."""
 
     @abstractmethod
     def choices(self, nodes: int, careless: bool) -> list[Choice]:

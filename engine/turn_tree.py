@@ -42,6 +42,9 @@ class TurnTree(Tree):
         self._mates: list[Choice] = []
         """The opponent's mates that have been found. They often work against the next turn too."""
 
+    def first_choice(self, line: tuple[int, ...]) -> Choice:
+        return line[: line.index(END)] if END in line else ()
+
     def choices(self, nodes: int, careless: bool) -> list[Choice]:
         b, budget = self.b, nodes // BEAM_SHARE
         tried = min(max(isqrt(3 * budget), FEWEST_PLAYS), MOST_PLAYS)

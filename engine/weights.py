@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping
 from math import sqrt
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +13,7 @@ from engine.compiled import encoding as enc
 from engine.compiled.encoding import square_at
 from engine.compiled.state import PADDED, FastBoard
 from engine.compiled.terms import ONE, TERMS, KindTerm, Term, pair
+from engine.network import NetworkTable
 from engine.scores import MATE, PAWN
 from rules import Color, Variant
 from rules.board.encoding import ROYAL
@@ -19,10 +21,17 @@ from rules.board.pattern import GamePatterns, Pattern
 from rules.grid import COMPASS
 
 TUNED = Path(__file__).with_name("tuned")
-"""A JSON file for each game that has been tuned. `benchmarks.tuning` writes them."""
+"""For each game that has been tuned, its weights as JSON and any network. `benchmarks.tuning` writes them."""
 
 WeightTable = Mapping[str, tuple[int, int]]
 """Middlegame and endgame weights, by a name such as `passed` or, for a kind of piece, `N mobility`."""
+
+
+class Evaluation(NamedTuple):
+    weights: WeightTable
+    network: NetworkTable | None = None
+    """It was trained to go with those weights."""
+
 
 # fmt: off
 GUESSES = {
@@ -70,11 +79,12 @@ def first_guess(game: GamePatterns) -> WeightTable:
     return dict.fromkeys(term_names(game), (0, 0)) | weights
 
 
-def tuned_weights(variant: Variant, game: GamePatterns) -> WeightTable:
+def tuned_evaluation(variant: Variant, game: GamePatterns) -> Evaluation:
     """The first guess stands for any game or piece that has not been tuned."""
-    file = TUNED / f"{variant.id}.json"
-    tuned = json.loads(file.read_bytes()) if file.exists() else {}
-    return {**first_guess(game), **{name: (middle, ending) for name, (middle, ending) in tuned.items()}}
+    terms, network = TUNED / f"{variant.id}.json", TUNED / f"{variant.id}.npz"
+    tuned = json.loads(terms.read_bytes()) if terms.exists() else {}
+    weights = {**first_guess(game), **{name: (middle, ending) for name, (middle, ending) in tuned.items()}}
+    return Evaluation(weights, dict(np.load(network)) if network.exists() else None)
 
 
 def placement_terms(game: GamePatterns, code: int) -> NDArray[np.int64]:

@@ -123,14 +123,17 @@ def play_game(
 def _ending(position: Position, repetitions: int, verdicts: list[int]) -> Outcome | None:
     if outcome := position.outcome(repetitions) or position.claim(repetitions):
         return outcome
+    result = adjudicate(verdicts, position.halfmove_clock)
+    return Outcome(result, Ending.ADJUDICATION) if result else None
+
+
+def adjudicate(verdicts: Sequence[int], clock: int) -> Result | None:
+    """`verdicts` are the players' scores for White, ply by ply."""
     latest = verdicts[-DECISIVE_PLIES:]
     if len(latest) == DECISIVE_PLIES and (min(latest) >= DECISIVE or max(latest) <= -DECISIVE):
-        return Outcome(Result.WHITE_WINS if latest[0] > 0 else Result.BLACK_WINS, Ending.ADJUDICATION)
-    if (
-        min(position.halfmove_clock, len(verdicts)) >= LEVEL_PLIES
-        and max(map(abs, verdicts[-LEVEL_PLIES:])) <= LEVEL
-    ):
-        return Outcome(Result.DRAW, Ending.ADJUDICATION)
+        return Result.WHITE_WINS if latest[0] > 0 else Result.BLACK_WINS
+    if min(clock, len(verdicts)) >= LEVEL_PLIES and max(map(abs, verdicts[-LEVEL_PLIES:])) <= LEVEL:
+        return Result.DRAW
     return None
 
 

@@ -1,24 +1,37 @@
 """Fitting the weights, so that the evaluation of a quiet position foretells how its game went on."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
-from benchmarks.tuning.self_play import Samples
+from benchmarks.tuning.jit import helper
+from benchmarks.tuning.replay import count_terms
+from benchmarks.tuning.samples import Samples
+from engine.boards import GameBoard
 from engine.compiled.terms import ONE
-from engine.weights import WeightTable
+from engine.weights import WeightTable, first_guess
 
-MEMORY = 0.95
+MEMORY = 0.85
 """A position's target is a mean of the later scores and the result, each this share of the one before."""
-SCALES = range(80, 1000, 20)
+SCALES = range(80, 1000, 10)
 """In hundredths of a Pawn: the leads that may stand for odds of e to 1."""
+MOST_POSITIONS = 300_000
 SPREAD = 7
 SPREAD_SHARE = 0.15
 """How far a weight is expected to be from the first guess: this much, and this share of the guess."""
-CAUTION = 0.6
+CAUTION = 0.3
 """How strongly weights are held to the first guess. Positions of one game are far from independent."""
 ITERATIONS = 4
 
 Floats = NDArray[np.floating]
+
+
+class Targets(NamedTuple):
+    scale: int
+    """The one of `SCALES` that suits the games best."""
+    chances: Floats
+    """By ply: the share of the points that White can expect."""
 
 
 def chances(scores: Floats) -> Floats:
@@ -38,22 +51,34 @@ def regress(
     return weights
 
 
-def fit(samples: Samples, guess: WeightTable) -> WeightTable:
-    """`guess` is the first guess, whose names are in the order of the samples' terms."""
+def spread_out(samples: Samples, most: int) -> NDArray[np.intp]:
+    """At most that many of the quiet plies, evenly from all games."""
+    quiet = np.flatnonzero(samples.quiet)
+    return quiet.take(np.linspace(0, len(quiet) - 1, min(len(quiet), most), dtype=np.intp))
+
+
+def find_targets(samples: Samples) -> Targets:
+    some = spread_out(samples, MOST_POSITIONS)
+    scores, results = samples.scores[some], samples.results[samples.ply_games[some]]
+    scale = min(SCALES, key=lambda scale: float(np.mean((chances(scores / scale) - results) ** 2)))
+    targets = chances(samples.scores / scale)
+    _look_ahead(targets, samples.ply_games, samples.results, MEMORY)
+    return Targets(scale, targets)
+
+
+def fit(board: GameBoard, samples: Samples, targets: Targets) -> WeightTable:
+    guess = first_guess(board.game)
     start = np.array(list(guess.values()), float).T.ravel()
-    terms, stages = samples.terms.astype(np.float32) / ONE, samples.stages[:, None].astype(np.float32)
-    rows = np.hstack([terms * stages, terms * (1 - stages)])
-    guessed, results = rows @ start, samples.results[samples.ply_games[samples.quiet]]
-    scale = min(SCALES, key=lambda scale: float(np.mean((chances(guessed / scale) - results) ** 2)))
+    plies, terms, stages = count_terms(board, samples, spread_out(samples, MOST_POSITIONS))
+    rows = np.hstack([terms * stages[:, None], terms * (1 - stages[:, None])]) / (ONE * targets.scale)
     stiffness = CAUTION / (SPREAD + SPREAD_SHARE * np.abs(start)) ** 2
-    fitted = regress(rows / scale, _targets(samples, scale)[samples.quiet], start, stiffness)
+    fitted = regress(rows, targets.chances[plies], start, stiffness)
     middle, ending = np.rint(fitted).astype(int).reshape(2, -1).tolist()
     return dict(zip(guess, zip(middle, ending, strict=True), strict=True))
 
 
-def _targets(samples: Samples, scale: int) -> Floats:
-    targets, games = chances(samples.scores / scale).tolist(), samples.ply_games.tolist()
-    for ply in reversed(range(len(games))):
-        later = targets[ply + 1] if games[ply + 1 : ply + 2] == [games[ply]] else samples.results[games[ply]]
-        targets[ply] = (1 - MEMORY) * targets[ply] + MEMORY * later
-    return np.array(targets)
+@helper
+def _look_ahead(targets: Floats, games: NDArray[np.int32], results: Floats, memory: float) -> None:
+    for ply in range(len(games) - 1, -1, -1):
+        last = ply + 1 == len(games) or games[ply + 1] != games[ply]
+        targets[ply] += memory * ((results[games[ply]] if last else targets[ply + 1]) - targets[ply])

@@ -1,145 +1,117 @@
-"""Quick games between two sets of weights, which leave the terms of their quiet positions behind."""
+"""Quick games between two evaluations. They stay on the compiled boards: the rules would double the time."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from functools import partial
+from collections.abc import Callable, Sequence
 from itertools import count
-from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from benchmarks.matches.games import Situation, play_game
+from benchmarks.matches.games import adjudicate
 from benchmarks.tuning.odds import training_opening
+from benchmarks.tuning.samples import Samples
 from engine.boards import GameBoard
-from engine.compiled.encoding import CODES, NO_MOVE, WALL
-from engine.compiled.evaluation.tally import STAGES, blend, stage_of
-from engine.compiled.state import PADDED
-from engine.compiled.terms import KindTerm
-from engine.levels import best_play
-from engine.player import open_tree, think
-from engine.scores import INFINITE
-from engine.tree import Tree
-from engine.weights import WeightTable, placement_terms, term_names
-from rules import Color, Variant
+from engine.compiled.board import is_repeated
+from engine.compiled.one_move.make import in_check
+from engine.player import open_tree
+from engine.scores import INFINITE, MATING
+from engine.tree import NO_LIMIT, Choice, Tree, new_search
+from rules import Color, Position, Variant
 from rules.lazy import LazyTable
 
+UNEVEN_GAMES = 4
+"""One game in this many starts with uneven material."""
+FIRST_EFFORT = 2
+OVERRUN = 4
+"""A round of the search that has begun may take the nodes to this many times what was planned."""
 
-@dataclass
-class Samples:
-    """Games of self-play. All is for White."""
-
-    results: NDArray[np.float64]
-    """By game."""
-    labels: NDArray[np.str_]
-    """By game: the terms on which it was played, such as the armies, or `odds` if its material was uneven."""
-    scores: NDArray[np.int64]
-    """By ply: the search's score."""
-    ply_games: NDArray[np.int64]
-    """By ply: its game."""
-    quiet: NDArray[np.bool_]
-    """By ply: whether it has a row in the arrays below."""
-    stages: NDArray[np.float64]
-    """From 1 at the start of a game to 0 with only Kings and Pawns."""
-    terms: NDArray[np.int16]
-
-    def save(self, file: Path) -> None:
-        np.savez_compressed(file, **vars(self))
-
-    @staticmethod
-    def load(files: Iterable[Path]) -> "Samples":
-        parts, games = [dict(np.load(file)) for file in files], 0
-        for part in parts:
-            part["ply_games"] += games
-            games += len(part["results"])
-        return Samples(**{name: np.concatenate([part[name] for part in parts]) for name in parts[0]})
+BoardMaker = Callable[[str], GameBoard]
+"""A board with a player's weights, for the game on some terms."""
 
 
-@dataclass
-class _PlyNotes:
-    scores: list[int] = field(default_factory=list)
-    quiet: list[bool] = field(default_factory=list)
-    stages: list[float] = field(default_factory=list)
-    terms: list[NDArray[np.int16]] = field(default_factory=list)
+class QuickPly(NamedTuple):
+    score: int
+    quiet: bool
+    side: int
+    rights: int
+    cells: bytes
+    choice: Choice
 
 
-class _Learner:
-    """A player with its own weights, which takes notes."""
+class QuickPlayer:
+    """It searches from the position itself, and remembers from move to move. `Root` would cost too much."""
 
-    name = "self-play"
-
-    def __init__(self, variant: Variant, weights: WeightTable, nodes: int, notes: _PlyNotes) -> None:
-        self._boards = LazyTable[str, GameBoard](partial(GameBoard, variant, weights=weights))
+    def __init__(self, boards: BoardMaker, nodes: int) -> None:
+        self._boards = LazyTable[str, GameBoard](boards)
+        self._search = new_search()
         self._nodes = nodes
-        self._notes = notes
-        game = variant.patterns(variant.terms(variant.position().diagram.extra))
-        self._size = len(term_names(game))
-        self._placements = np.zeros((CODES, PADDED, KindTerm.MOBILITY), np.int8)
-        for code in game.patterns:
-            self._placements[code] = placement_terms(game, code)
 
-    def play(self, now: Situation) -> tuple[str, int]:
-        position = now.position
-        board = self._boards[position.variant.terms(position.diagram.extra)]
-        tree = open_tree(position, now.seen, board)
-        stage, terms = stage_of(tree.b) / STAGES, self._terms(tree)
-        if position.variant.stepped:
-            thought = think(
-                position, best_play(self._nodes)._replace(foresight=0), now.seed, now.seen, board=board
-            )
-            move, score = thought.move, thought.score
-        else:
-            move, score = self._quick_move(tree)
-        self._notes.scores.append(score if position.turn is Color.WHITE else -score)
-        self._notes.quiet.append(
-            terms is not None and not position.in_check and not position.move(move).removed
-        )
-        if terms is not None and self._notes.quiet[-1]:
-            self._notes.stages.append(stage)
-            self._notes.terms.append(terms)
-        return move, score
+    def begin(self, position: Position) -> Tree:
+        tree = open_tree(position, board=self._boards[position.variant.terms(position.diagram.extra)])
+        tree.s = self._search
+        tree.forget(8 * self._nodes)
+        return tree
 
-    def _quick_move(self, tree: Tree) -> tuple[str, int]:
-        """Search from the position itself. With so few nodes, `Root` would double the time."""
-        tree.forget(self._nodes)
-        move, score = NO_MOVE, 0
-        for effort in count(2):
+    def choose(self, tree: Tree) -> tuple[Choice, int]:
+        """The choice, which is empty if the game is over, and its score."""
+        s, line, score = tree.s, tuple[int, ...](), 0
+        s.nodes, s.most_nodes = 0, NO_LIMIT
+        for effort in count(FIRST_EFFORT):
             found = -tree.search(effort, -INFINITE, INFINITE)
             if tree.spent:
                 break
-            move, score = tree.best_line()[0], found
-            if 2 * tree.s.nodes > self._nodes or effort > self._nodes.bit_length():
+            line, score = tree.best_line(), found
+            if 2 * s.nodes > self._nodes or effort > 2 * self._nodes.bit_length():
                 break
-            tree.s.most_nodes = 3 * self._nodes
-        return tree.spell((move,), ())[0], score
+            s.most_nodes = OVERRUN * self._nodes
+        return tree.first_choice(line), score
 
-    def _terms(self, tree: Tree) -> NDArray[np.int16] | None:
-        """How often each term applies, unless the evaluation is not their sum, as in some endings."""
-        b, trace, cells = tree.b, np.asarray(tree.b.trace), np.asarray(tree.b.cells)
-        trace[:], b.tracing = 0, True
-        score = tree.evaluate()
-        b.tracing = False
-        if score != blend(b, b.standing + int(trace @ np.asarray(b.weights))):
-            return None
-        squares = np.flatnonzero(cells % WALL)
-        places = np.asarray(b.first_term)[cells[squares], None] + np.arange(KindTerm.MOBILITY)
-        np.add.at(trace, places, self._placements[cells[squares], squares])
-        return trace[: self._size].astype(np.int16)
+
+def quick_game(start: Position, players: Sequence[QuickPlayer]) -> tuple[float, list[QuickPly]]:
+    """White's points, and the plies. White is the first player. The first repetition is a draw."""
+    trees = [player.begin(start) for player in players]
+    b, plies, verdicts = trees[0].b, list[QuickPly](), list[int]()
+    cells, squares = np.asarray(b.cells), trees[0].board.squares
+    while not is_repeated(b) and b.clock < b.drawn_clock:
+        side = b.side
+        choice, score = players[side].choose(trees[side])
+        verdicts.append(-score if side else score)
+        quiet = bool(choice) and trees[side].is_quiet(choice) and not in_check(b)
+        plies.append(QuickPly(verdicts[-1], quiet, side, b.rights, cells[squares].tobytes(), choice))
+        if not choice or abs(score) >= MATING:
+            return (1 + np.sign(verdicts[-1])) / 2, plies
+        if result := adjudicate(verdicts, b.clock):
+            return {Color.WHITE: 1, None: 0.5, Color.BLACK: 0}[result.winner], plies
+        for tree in trees:
+            tree.make(choice)
+            tree.board.play_on()
+    return 0.5, plies
 
 
 def self_play(
-    variant: Variant, player: WeightTable, opponent: WeightTable, nodes: int, seeds: range
+    variant: Variant, player: BoardMaker, opponent: BoardMaker, nodes: int, seeds: range
 ) -> tuple[list[float], Samples]:
-    """A game for each seed, half of them with uneven material: the player's points, and the samples."""
-    notes, points, results, labels, ply_games = _PlyNotes(), [], [], [], list[int]()
-    players = [_Learner(variant, weights, nodes, notes) for weights in (player, opponent)]
-    for number, seed in enumerate(seeds):
-        color, uneven = (Color.WHITE, Color.BLACK)[seed % 2], bool(seed // 2 % 2)
-        begun = training_opening(variant, seed, uneven)
-        game = play_game(begun, dict(zip((color, color.other), players, strict=True)), seed)
-        points.append(game.points(color))
-        results.append(game.points(Color.WHITE))
-        labels.append("odds" if uneven else variant.terms(begun.start.diagram.extra))
-        ply_games += [number] * (len(notes.scores) - len(ply_games))
-    columns = results, labels, notes.scores, ply_games, notes.quiet, notes.stages, notes.terms
-    return points, Samples(*map(np.array, columns))
+    """A game for each seed: the player's points, and the samples."""
+    players = [QuickPlayer(boards, nodes) for boards in (player, opponent)]
+    points, results, labels, plies, lengths = [], [], [], list[QuickPly](), []
+    for seed in seeds:
+        black, uneven = seed % 2, seed // 2 % UNEVEN_GAMES == 0
+        start, moves = training_opening(variant, seed, uneven)
+        for move in moves:
+            start = start.move(move).after
+        result, played = quick_game(start, players[::-1] if black else players)
+        points.append(1 - result if black else result)
+        results.append(result)
+        labels.append("odds" if uneven else variant.terms(start.diagram.extra))
+        plies += played
+        lengths.append(len(played))
+    scores, quiet, sides, rights, cells, _ = zip(*plies, strict=True)
+    return points, Samples(
+        np.array(results, float),
+        np.array(labels),
+        np.repeat(np.arange(len(seeds), dtype=np.int32), lengths),
+        np.array(scores, np.int16),
+        np.array(quiet),
+        np.array(sides, np.uint8),
+        np.array(rights, np.uint16),
+        np.frombuffer(b"".join(cells), np.uint8).reshape(len(plies), -1),
+    )

@@ -6,8 +6,10 @@ from itertools import combinations
 import numpy as np
 
 from benchmarks.matches.tally import score_interval
-from benchmarks.tuning.fit import Floats, regress
-from benchmarks.tuning.self_play import Samples
+from benchmarks.tuning.fit import MOST_POSITIONS, Floats, regress, spread_out
+from benchmarks.tuning.replay import count_terms
+from benchmarks.tuning.samples import Samples
+from engine.boards import GameBoard
 from engine.compiled.terms import ONE
 from engine.weights import term_names
 from rules import Variant
@@ -18,24 +20,26 @@ SLACK = 1e-3
 """The stiffness of a regression that is held to nothing, but must still have a solution."""
 
 
-def measure(variant: Variant, samples: Samples) -> dict[str, object]:
-    return {"games": len(samples.results), "values": _values(variant, samples), "armies": _armies(samples)}
+def measure(variant: Variant, board: GameBoard, samples: Samples) -> dict[str, object]:
+    values = _values(variant, board, samples)
+    return {"games": len(samples.results), "values": values, "armies": _armies(samples)}
 
 
-def _values(variant: Variant, samples: Samples) -> dict[str, list[float]]:
+def _values(variant: Variant, board: GameBoard, samples: Samples) -> dict[str, list[float]]:
     """By letter, or the name of a token: its value, and the bounds of that.
 
     The result of each game is regressed on the difference in material in its quiet positions. The bounds come
     from doing so again on games drawn at random from those played. The scale is that on which the
     pieces at the start add up to what the rules' values do. A Pawn is too uncertain to be the unit.
     """
-    names = term_names(variant.patterns(variant.terms(variant.position().diagram.extra)))
-    columns = {
-        letter: samples.terms[:, names.index(f"{letter} value")] for letter in variant.kinds if letter != "K"
-    }
+    names, (plies, terms, _) = (
+        term_names(board.game),
+        count_terms(board, samples, spread_out(samples, MOST_POSITIONS)),
+    )
+    columns = {letter: terms[:, names.index(f"{letter} value")] for letter in variant.kinds if letter != "K"}
     if variant.position().diagram.tokens:
-        columns[variant.token_name] = samples.terms[:, [names.index(term) for term in TOKEN_TERMS]].sum(1)
-    games = samples.ply_games[samples.quiet]
+        columns[variant.token_name] = terms[:, [names.index(term) for term in TOKEN_TERMS]].sum(1)
+    games = samples.ply_games[plies]
     distinct, repeats = np.unique(np.column_stack([games, *columns.values()]), axis=0, return_counts=True)
     games, rows = distinct[:, 0], distinct[:, 1:] / ONE
     rng, total, stiffness = np.random.default_rng(0), len(samples.results), np.full(len(columns), SLACK)

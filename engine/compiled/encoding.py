@@ -53,6 +53,9 @@ SEES_FREE, SEES_ENEMY, SEES_ZONE, SEES_CHECK = (BY_PAWN << 8 * byte for byte in 
 """What a piece may find on a square: room that no Pawn guards, an enemy, the enemy King's surroundings, and
 perhaps a check. They are a byte apart, so that one sum counts them all."""
 
+NEURONS = 128
+"""Of the network, in each side's view."""
+
 
 def square_at(file: int, rank: int) -> int:
     return (FIRST_ROW + rank) * ROW + file

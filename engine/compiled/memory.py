@@ -1,7 +1,7 @@
 """What both searches keep as they go: the node count, the best line, the transposition table and history."""
 
 from engine.compiled.board import origin_of, target_of
-from engine.compiled.encoding import CELLS, MOVE_BITS, NO_MOVE
+from engine.compiled.encoding import MOVE_BITS, NO_MOVE
 from engine.compiled.jit import compiled
 from engine.compiled.state import HISTORY_SIZE, MOST_MOVES, FastBoard, Search
 from engine.scores import INFINITE, MATING
@@ -47,8 +47,9 @@ def score_in(keyed: int) -> int:
 
 @compiled
 def find_entry(s: Search, key: int) -> int:
-    """The place of the position's entry, or -1."""
+    """The place of the position's entry, or -1. A position may be in either place of a pair."""
     place = key & s.entry_mask
+    place ^= s.entries[place, 0] >> SCORE_BITS != key >> SCORE_BITS
     return place if s.entries[place, 0] >> SCORE_BITS == key >> SCORE_BITS and s.entries[place, 1] else -1
 
 
@@ -88,13 +89,14 @@ def settles(s: Search, entry: int, depth: int, beta: int, ply: int) -> bool:
 
 @compiled
 def store(s: Search, key: int, depth: int, alpha: int, beta: int, ply: int, score: int, move: int) -> None:
-    """Keep a search's result, unless a much deeper one of the same position is there."""
+    """Keep a result in place of the shallower of a pair, unless the position has a much deeper one."""
     bound = (AT_LEAST if score > alpha else 0) | (AT_MOST if score < beta else 0)
     entry = find_entry(s, key)
     if entry >= 0 and stored_depth(s, entry) > depth + 3 and bound != AT_LEAST | AT_MOST:
         return
     kept = move if move else stored_move(s, entry)
     place = key & s.entry_mask
+    place = entry if entry >= 0 else place ^ (stored_depth(s, place ^ 1) < stored_depth(s, place))
     s.entries[place, 0] = with_score(key, _shift_mate(score, ply))
     s.entries[place, 1] = (depth + DEPTH_BIAS << 2 | bound) << MOVE_BITS | kept
 
@@ -102,7 +104,7 @@ def store(s: Search, key: int, depth: int, alpha: int, beta: int, ply: int, scor
 @compiled
 def arrival_of(b: FastBoard, move: int) -> int:
     """A move's piece and target, as one number."""
-    return b.cells[origin_of(move)] * CELLS + target_of(move)
+    return b.piece_input[0, b.cells[origin_of(move)]] + b.square_input[0, target_of(move)]
 
 
 @compiled

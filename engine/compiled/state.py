@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from engine.compiled.encoding import CELLS, CODES, ROW
+from engine.compiled.encoding import CELLS, CODES, NEURONS, ROW
 from engine.compiled.record import NumbaRecord, Numbers
 from engine.compiled.terms import TERMS
 
@@ -30,9 +30,29 @@ HISTORY_SIZE = 1 << 18
 VISITED_SIZE = 1 << 18
 SAVED = 12
 """How many numbers `begin_edit` may save."""
+MOST_INPUTS = 1 << 13
+"""Of a game's network."""
+NETWORK_STAGES = 32
+RIGHTS = 16
 
 
-class RuleTables:
+class NetworkTables:
+    """See `evaluation.network`. These come first in the record, so that each row begins a cache line."""
+
+    input_weights: Annotated[Numbers, "i2", MOST_INPUTS, NEURONS]
+    output_weights: Annotated[Numbers, "i2", NETWORK_STAGES + 1, 2, NEURONS]
+    """By the stage of the game, from its end."""
+    sums: Annotated[Numbers, "i2", 2, NEURONS]
+    inputs: Annotated[Numbers, "u2", 2, 2 * MOST_MEN + 2 * RIGHTS]
+    piece_input: Annotated[Numbers, "u2", 4, CODES]
+    square_input: Annotated[Numbers, "u2", 4, CELLS]
+    """By view: White's, White's mirrored, Black's, Black's mirrored. The two add up to an input."""
+    right_input: Annotated[Numbers, "u2", 2, RIGHTS]
+    """By the viewing side and the number of a bit in `rights`."""
+    has_network: int
+
+
+class RuleTables(NetworkTables):
     """A game's rules, by piece code unless stated. A pair of `_first` and `_end` bounds a piece's entries."""
 
     files: int

@@ -28,6 +28,15 @@ def cover_by_pawns(b: FastBoard, side: int) -> int:
 
 
 @compiled
+def is_passed(b: FastBoard, side: int, square: int) -> bool:
+    """Whether no Pawn is ahead of this one on its file, and no enemy Pawn on the files beside it."""
+    file, rank, enemy = file_of(square), rank_of(square), side ^ 1
+    guards = b.pawn_ranks[enemy, file_of(file - 1)] | b.pawn_ranks[enemy, file_of(file + 1)]
+    ahead = -2 << rank if side == 0 else (1 << rank) - 1
+    return not (guards | b.pawn_ranks[enemy, file] | b.pawn_ranks[side, file]) & ahead
+
+
+@compiled
 def _passed(b: FastBoard, side: int, square: int, progress: int) -> int:
     enemy, ahead = side ^ 1, b.ahead[b.cells[square]]
     stop, advance = square + ahead, progress * progress // ONE
@@ -72,9 +81,8 @@ def judge_pawns(b: FastBoard, side: int) -> int:
         backward += not neighbours & ~ahead and b.cover[enemy, square + ROW - 2 * ROW * side] & BY_PAWN != 0
         loose += b.cover[enemy, square] != 0 and not b.cover[side, square]
         nearest = min(nearest, steps_between(b, b.kings[side], square))
-        if b.pawn_ranks[side, file] & ahead:
-            doubled += 1
-        elif not (b.pawn_ranks[enemy, west] | b.pawn_ranks[enemy, file] | b.pawn_ranks[enemy, east]) & ahead:
+        doubled += b.pawn_ranks[side, file] & ahead != 0
+        if is_passed(b, side, square):
             score += _passed(b, side, square, progress)
     score += weigh(b, side, Term.ISOLATED, ONE * isolated) + weigh(b, side, Term.DOUBLED, ONE * doubled)
     score += weigh(b, side, Term.SUPPORTED, ONE * supported) + weigh(b, side, Term.SIDE_BY_SIDE, ONE * beside)

@@ -1,4 +1,4 @@
-"""A position's score without a search. The evaluation is costly, so it is remembered, or only guessed."""
+"""A position's score without a search. The terms are costly, so their sum is remembered, or only guessed."""
 
 from engine.compiled.evaluation.total import evaluate, glance
 from engine.compiled.jit import compiled
@@ -16,8 +16,10 @@ def static_score(s: Search, b: FastBoard, key: int, checked: bool, low: int, hig
     """The evaluation; or a guess, if in check, after a null move, or well outside these bounds.
 
     The guess is this position's `glance` and the rest of the score of the position before. It is not made in
-    an ending, where one capture can change how the whole position is judged.
+    an ending, where one capture can change how the whole position is judged. A network needs neither.
     """
+    if b.has_network:
+        return glance(b) if checked else evaluate(b)
     plain, place = glance(b), key & s.entry_mask
     may_guess = b.height > 1 and min(b.men_count[0], b.men_count[1]) > 2
     static = plain - s.extras[b.height - 1] + TEMPO if may_guess else 0

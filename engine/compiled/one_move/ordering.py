@@ -1,11 +1,12 @@
 """In what order the search tries moves: the stored one, good captures, killers, quiet moves, bad captures."""
 
+from engine.compiled.attacks import attacking_pawn
 from engine.compiled.board import becomes_of, origin_of, target_of
 from engine.compiled.encoding import KIND_SHIFT, NO_MOVE, PAWN_STYLE
 from engine.compiled.jit import compiled
 from engine.compiled.memory import adjust_history, arrival_of, bring_forward, history_place
 from engine.compiled.one_move.exchanges import gain_of, wins_at_least
-from engine.compiled.state import FastBoard, Search
+from engine.compiled.state import MOST_INPUTS, FastBoard, Search
 from engine.compiled.terms import HALF_PAIR
 
 STORED = 1 << 30
@@ -17,13 +18,16 @@ VICTIM_FIRST = 16
 """Captures go by what they win, and then by the cheapest attacker."""
 EVEN_TRADE = -40
 MOST_BONUS = 1500
+CAPTURE_HISTORY_SHARE = 4
+PAWN_THREAT = 6000
+"""The merit of taking an officer out of a Pawn's reach, and the fault of putting one in it."""
 
 
 @compiled
 def _context(s: Search, b: FastBoard, move: int, number: int) -> int:
     """A move's history is kept by its origin, by the last move, and by the one before that."""
     if number == 0:
-        return origin_of(move) + becomes_of(move) * 7
+        return -origin_of(move) - becomes_of(move) * 7
     return s.arrivals[b.height - number] if b.height >= number else 0
 
 
@@ -36,6 +40,12 @@ def history_of(s: Search, b: FastBoard, move: int) -> int:
 
 
 @compiled
+def _capture_record(b: FastBoard, move: int) -> int:
+    """A capture's history is kept by what stands on its target."""
+    return history_place(arrival_of(b, move), MOST_INPUTS + b.cells[target_of(move)])
+
+
+@compiled
 def rank_moves(s: Search, b: FastBoard, stored: int) -> None:
     """Give each listed move a first merit. What is costly is left to `next_move`, and often never needed."""
     killer, other_killer = s.killers[b.height, 0], s.killers[b.height, 1]
@@ -44,6 +54,7 @@ def rank_moves(s: Search, b: FastBoard, stored: int) -> None:
         gain = gain_of(b, move) if move >> KIND_SHIFT or b.cells[target_of(move)] else 0
         if gain:
             merit = GOOD_CAPTURE + VICTIM_FIRST * gain - b.value[b.cells[origin_of(move)]]
+            merit += s.history[_capture_record(b, move)] // CAPTURE_HISTORY_SHARE
         else:
             merit = KILLER + 1 if move == killer else KILLER if move == other_killer else UNRANKED
         b.merits[place] = STORED if move == stored else merit
@@ -55,6 +66,18 @@ def _is_bad_capture(b: FastBoard, move: int) -> bool:
     return (promotes and becomes_of(move) != b.promotions[b.side, 0]) or not wins_at_least(
         b, move, EVEN_TRADE
     )
+
+
+@compiled
+def _quiet_merit(s: Search, b: FastBoard, move: int) -> int:
+    origin, target = origin_of(move), target_of(move)
+    code = b.cells[origin]
+    better = (b.placement[code, target] - b.placement[code, origin]) * (1 - 2 * b.side)
+    merit = history_of(s, b, move) + (better << HALF_PAIR >> HALF_PAIR + 1)
+    if b.force[code]:
+        flees, dares = attacking_pawn(b, origin, b.side ^ 1), attacking_pawn(b, target, b.side ^ 1)
+        merit += PAWN_THREAT * ((flees != 0) - (dares != 0))
+    return merit
 
 
 @compiled
@@ -70,24 +93,21 @@ def next_move(s: Search, b: FastBoard, place: int, quiet: bool) -> int:
         return move
     for other in range(place, b.top):
         if b.merits[other] == UNRANKED:
-            move = b.moves[other]
-            code = b.cells[origin_of(move)]
-            better = b.placement[code, target_of(move)] - b.placement[code, origin_of(move)]
-            b.merits[other] = history_of(s, b, move) + (better << HALF_PAIR >> HALF_PAIR + 1) * (
-                1 - 2 * b.side
-            )
+            b.merits[other] = _quiet_merit(s, b, b.moves[other])
     return bring_forward(b, place)
 
 
 @compiled
 def reward(s: Search, b: FastBoard, refuting: int, depth: int) -> None:
-    """Remember that the quiet move listed at `refuting` was a refutation, and those before it not."""
+    """Remember that the move listed at `refuting` was a refutation, and those before it not."""
     bonus, move = min(160 * depth - 60, MOST_BONUS), b.moves[refuting]
-    if s.killers[b.height, 0] != move:
+    quiet = not gain_of(b, move)
+    if quiet and s.killers[b.height, 0] != move:
         s.killers[b.height, 0], s.killers[b.height, 1] = move, s.killers[b.height, 0]
     for place in range(b.floor, refuting + 1):
-        move = b.moves[place]
-        if not gain_of(b, move):
+        move, change = b.moves[place], bonus if place == refuting else -bonus
+        if gain_of(b, move):
+            adjust_history(s, _capture_record(b, move), change)
+        elif quiet:
             for number in range(3):
-                record = history_place(arrival_of(b, move), _context(s, b, move, number))
-                adjust_history(s, record, bonus if place == refuting else -bonus)
+                adjust_history(s, history_place(arrival_of(b, move), _context(s, b, move, number)), change)

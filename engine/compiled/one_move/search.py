@@ -1,7 +1,7 @@
 """Alpha-beta for the games whose turn is one move.
 
-Every score is for the side to move. For a position whose value at that depth is v, `search` and `quiesce`
-return a score s such that
+Every score is for the side to move. For a position whose value at that depth is v, `search`
+returns a score s such that
 
     s <= alpha          means  v <= s
     alpha < s < beta    means  v == s, and `Search.line` holds the best moves
@@ -17,7 +17,6 @@ from engine.compiled.encoding import NO_MOVE
 from engine.compiled.jit import compiled
 from engine.compiled.memory import (
     AT_LEAST,
-    arrival_of,
     extend_line,
     find_entry,
     is_spent,
@@ -28,9 +27,10 @@ from engine.compiled.memory import (
     stored_move,
     stored_score,
 )
+from engine.compiled.one_move.captures import enter, quiesce
 from engine.compiled.one_move.estimate import static_score
 from engine.compiled.one_move.exchanges import gain_of, wins_at_least
-from engine.compiled.one_move.make import can_move, in_check, make_if_legal
+from engine.compiled.one_move.make import can_move, in_check
 from engine.compiled.one_move.moves import list_moves
 from engine.compiled.one_move.ordering import KILLER, history_of, next_move, rank_moves, reward
 from engine.compiled.state import MOST_PLIES, FastBoard, Search
@@ -40,59 +40,12 @@ SHALLOW = 7
 """Up to this depth, the evaluation may stand in for a search."""
 MARGIN = 85
 """How much a quiet move may change the evaluation, for each ply of depth."""
-CAPTURE_MARGIN = 180
-"""How much a capture may bring beyond what it takes."""
 SACRIFICE = 70
 """How much material a move may give up and still be tried, for each ply of depth."""
-FREE_CAPTURES = 6
-"""After this many plies of quiescence, only the best capture is tried."""
 PASSING_DEPTH = 3
 ONLY_MOVE_DEPTH = 7
 HISTORY_PER_PLY = 6000
 """A quiet move with this good a history is reduced by one ply less."""
-
-
-@compiled
-def quiesce(s: Search, b: FastBoard, alpha: int, beta: int, plies: int) -> int:
-    """Play out captures until the position is quiet. In check the mover cannot stand still."""
-    s.nodes += 1
-    s.line_length[b.height] = 0
-    key, checked = key_of(b), in_check(b)
-    if not checked and not b.forces[b.side] and not can_move(b):
-        return DRAW
-    static = static_score(s, b, key, checked, alpha, beta)
-    best = b.ply - MATE if checked else static
-    if best >= beta or b.ply >= MOST_PLIES:
-        return best if best >= beta else static
-    entry = find_entry(s, key)
-    if beta - alpha == 1 and settles(s, entry, 0, beta, b.ply):
-        return stored_score(s, entry, b.ply)
-    best_move, tried = NO_MOVE, 0
-    list_moves(b, checked, 1)
-    rank_moves(s, b, stored_move(s, entry))
-    for place in range(b.floor, b.top):
-        move = next_move(s, b, place, best <= -MATING)
-        if best > -MATING:
-            if not move or (tried and plies >= FREE_CAPTURES):
-                break
-            hope = static + gain_of(b, move) + CAPTURE_MARGIN
-            if not checked and hope <= alpha:
-                best = max(best, hope)
-                continue
-        s.arrivals[b.height] = arrival_of(b, move)
-        if not make_if_legal(b, move):
-            continue
-        score = -quiesce(s, b, -beta, -max(alpha, best), plies + 1)
-        unmake(b)
-        tried += 1
-        if is_spent(s):
-            return DRAW
-        if score > best:
-            best, best_move = score, move if score > alpha else NO_MOVE
-            if best >= beta:
-                break
-    store(s, key, 0, alpha, beta, b.ply, best, best_move)
-    return best
 
 
 @compiled
@@ -112,17 +65,18 @@ def _reduction(s: Search, b: FastBoard, place: int, depth: int, tried: int, furt
 
 
 @compiled
-def search(s: Search, b: FastBoard, depth: int, alpha: int, beta: int) -> int:
+def search(s: Search, b: FastBoard, depth: int, alpha: int, beta: int, hopeful: bool, checked: bool) -> int:
+    """`hopeful` says that the score is expected to reach beta, and `checked` that the mover is in check."""
     height, barred = b.height, s.barred[b.height]
     s.line_length[height] = 0
-    if b.ply and (is_repeated(b) or (b.clock >= b.drawn_clock and (not in_check(b) or can_move(b)))):
+    if b.ply and (is_repeated(b) or (b.clock >= b.drawn_clock and (not checked or can_move(b)))):
         return DRAW
     if depth <= 0 or b.ply >= MOST_PLIES:
-        return quiesce(s, b, alpha, beta, 0)
+        return quiesce(s, b, alpha, beta, 0, checked)
     s.nodes += 1
     if alpha >= MATE - b.ply - 1 or beta <= b.ply - MATE:
         return alpha if alpha > 0 else beta
-    key, checked, exact = key_of(b), in_check(b), beta - alpha > 1
+    key, exact = key_of(b), beta - alpha > 1
     entry = -1 if barred else find_entry(s, key)
     if not exact and settles(s, entry, depth, beta, b.ply):
         return stored_score(s, entry, b.ply)
@@ -130,19 +84,20 @@ def search(s: Search, b: FastBoard, depth: int, alpha: int, beta: int) -> int:
     static = static_score(s, b, key, checked, alpha - leeway, beta + leeway - MARGIN)
     trusted = stored_bound(s, entry) & AT_LEAST and stored_depth(s, entry) >= depth - 3
     promised = stored_score(s, entry, b.ply) if trusted else -INFINITE
+    likely = stored_score(s, entry, b.ply) if settles(s, entry, 0, static, b.ply) else static
     s.statics[height] = -INFINITE if checked else static
     improving = not checked and (height < 2 or static > s.statics[height - 2])
 
     # Stop if the mover stays above beta by a wide margin, or even after letting the enemy move twice.
     # With King and Pawns alone, having to move is often what loses.
-    if not (exact or checked or barred) and abs(beta) < MATING and static >= beta and b.forces[b.side]:
-        if depth <= SHALLOW and static - MARGIN * (depth - improving) >= beta and b.forces[b.side ^ 1]:
-            return (static + beta) // 2
-        if depth >= PASSING_DEPTH and height and s.arrivals[height - 1] and b.forces[b.side ^ 1]:
+    if not (exact or checked or barred) and abs(beta) < MATING and b.forces[b.side] and b.forces[b.side ^ 1]:
+        if depth <= SHALLOW and beta + MARGIN * (depth - improving) <= likely < MATING:
+            return (likely + beta) // 2
+        if depth >= PASSING_DEPTH and likely >= beta and height and s.arrivals[height - 1]:
             s.arrivals[height] = 0
             pass_turn(b)
-            shallower = depth - PASSING_DEPTH - 1 - depth // 4 - min((static - beta) // (2 * MARGIN), 2)
-            score = -search(s, b, shallower, -beta, 1 - beta)
+            shallower = depth - PASSING_DEPTH - 1 - depth // 4 - min((likely - beta) // (2 * MARGIN), 2)
+            score = -search(s, b, shallower, -beta, 1 - beta, not hopeful, checked)
             unmake(b)
             if score >= beta:
                 return beta if score >= MATING else score
@@ -151,7 +106,7 @@ def search(s: Search, b: FastBoard, depth: int, alpha: int, beta: int) -> int:
     only_move = False
     if stored and depth >= ONLY_MOVE_DEPTH and abs(promised) < MATING:
         bar, s.barred[height] = promised - 2 * depth, stored
-        only_move = search(s, b, (depth - 1) // 2, bar - 1, bar) < bar
+        only_move = search(s, b, (depth - 1) // 2, bar - 1, bar, hopeful, checked) < bar
         s.barred[height] = NO_MOVE
         if not only_move and bar >= beta:
             return bar
@@ -172,9 +127,8 @@ def search(s: Search, b: FastBoard, depth: int, alpha: int, beta: int) -> int:
         merit = b.merits[place]
         if move == barred or (prunes and merit < KILLER and not wins_at_least(b, move, -SACRIFICE * depth)):
             continue
-        reduction = _reduction(s, b, place, depth, tried, (not improving) - exact)
-        s.arrivals[height] = arrival_of(b, move)
-        if not make_if_legal(b, move):
+        reduction = _reduction(s, b, place, depth, tried, (not improving) + hopeful - exact)
+        if not enter(s, b, move):
             continue
         checks = in_check(b)
         extended = (only_move and move == stored) or (checks and merit >= 0 and depth < SHALLOW)
@@ -182,11 +136,11 @@ def search(s: Search, b: FastBoard, depth: int, alpha: int, beta: int) -> int:
         reduction = max(min(reduction - checks, deeper - 1), 0)
         score = floor + 1
         if reduction:
-            score = -search(s, b, deeper - reduction, -floor - 1, -floor)
+            score = -search(s, b, deeper - reduction, -floor - 1, -floor, reduction > 0, checks)
         if tried and score > floor:
-            score = -search(s, b, deeper, -floor - 1, -floor)
+            score = -search(s, b, deeper, -floor - 1, -floor, not hopeful, checks)
         if not tried or floor < score < beta:
-            score = -search(s, b, deeper, -beta, -floor)
+            score = -search(s, b, deeper, -beta, -floor, not (exact or hopeful), checks)
         unmake(b)
         tried += 1
         if is_spent(s):
@@ -196,8 +150,7 @@ def search(s: Search, b: FastBoard, depth: int, alpha: int, beta: int) -> int:
             best_move = move
             extend_line(s, height, move, height + 1)
             if score >= beta:
-                if not gain_of(b, move):
-                    reward(s, b, place, depth)
+                reward(s, b, place, depth)
                 break
     if not tried:
         return alpha if barred else b.ply - MATE if checked else DRAW
