@@ -12,7 +12,7 @@ from benchmarks.matches.games import Situation, opening, play_game
 from benchmarks.matches.peers import RELEASE, release
 from benchmarks.matches.players import Computer
 from engine.levels import LEVELS, best_play
-from engine.player import choose, think
+from engine.player import choose, open_tree, think
 from engine.processes import WorkerProcesses, receive, send
 from rules import VARIANTS, Color, Position, Variant
 
@@ -42,8 +42,10 @@ def speeds(variant: Variant) -> None:
     """The two take turns on each position, so that both meet the same load."""
     ours = theirs = our_seconds = their_seconds = 0.0
     with release(8) as peer:
-        peer.play(Situation(variant.position()))  # It fills its tables as it goes.
-        for position in positions(variant):
+        for number, position in enumerate(positions(variant)):
+            if number % len(STAGES) == 0:  # Each fills its tables for a game, such as a pair of armies, once.
+                peer.play(Situation(position))
+                open_tree(position)
             began = time.perf_counter()
             peer.play(Situation(position))
             between = time.perf_counter()

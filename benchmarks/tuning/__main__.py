@@ -14,7 +14,7 @@ import numpy as np
 from benchmarks.matches.tally import score_interval, summary
 from benchmarks.tuning.fit import find_targets, fit
 from benchmarks.tuning.samples import Samples
-from benchmarks.tuning.self_play import self_play
+from benchmarks.tuning.self_play import QuickPlayer, self_play
 from benchmarks.tuning.training import train
 from benchmarks.tuning.values import measure
 from engine.boards import GameBoard
@@ -23,6 +23,8 @@ from rules import VARIANTS, Variant, find_variant
 
 MEASURED = Path(__file__).resolve().parents[2] / "docs" / "games" / "measured"
 SEEDS_A_ROUND = 1_000_000
+NETWORK_SPEED = 1.3
+"""A search with a network gets this many times the nodes, which it searches in about the same time."""
 
 
 def tune(
@@ -32,8 +34,14 @@ def tune(
     files, present = _rounds(variant, folder), _present(variant)
     candidate = _learn(variant, Samples.load(files), training, like or variant) if files else present
     first = len(files) * SEEDS_A_ROUND
-    boards = [partial(GameBoard, variant, evaluation=each) for each in (candidate, present)]
-    points, samples = self_play(variant, boards[0], boards[1], nodes, range(first, first + games))
+    player, opponent = (
+        QuickPlayer(
+            partial(GameBoard, variant, evaluation=each),
+            round(nodes * (NETWORK_SPEED if each.network else 1)),
+        )
+        for each in (candidate, present)
+    )
+    points, samples = self_play(variant, player, opponent, range(first, first + games))
     samples.save(folder / f"{variant.id}-{len(files):03}.npz")
     kept = bool(files) and score_interval(points)[0] > 0.5
     if kept:

@@ -88,10 +88,10 @@ def quick_game(start: Position, players: Sequence[QuickPlayer]) -> tuple[float, 
 
 
 def self_play(
-    variant: Variant, player: BoardMaker, opponent: BoardMaker, nodes: int, seeds: range
+    variant: Variant, player: QuickPlayer, opponent: QuickPlayer, seeds: range
 ) -> tuple[list[float], Samples]:
     """A game for each seed: the player's points, and the samples."""
-    players = [QuickPlayer(boards, nodes) for boards in (player, opponent)]
+    players = [player, opponent]
     points, results, labels, plies, lengths = [], [], [], list[QuickPly](), []
     for seed in seeds:
         black, uneven = seed % 2, seed // 2 % UNEVEN_GAMES == 0

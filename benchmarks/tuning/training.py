@@ -42,6 +42,9 @@ TINY = np.float32(1e-20)
 SURE = 0.002
 """No target is nearer than this to a certain result."""
 OUTPUT_ROWS = 4
+SCARCE = 250
+"""With this many positions for each input, targets lie halfway between the games' and the sum of the terms.
+Otherwise a network would learn the luck of a few games by heart."""
 
 
 @helper
@@ -88,7 +91,12 @@ def _wander(b: FastBoard, chance: int) -> int:
 
 @helper
 def _study(
-    b: FastBoard, squares: Array, batch: tuple[Array, ...], scale: float, work: tuple[Array, ...]
+    b: FastBoard,
+    squares: Array,
+    batch: tuple[Array, ...],
+    scale: float,
+    trust: float,
+    work: tuple[Array, ...],
 ) -> None:
     cells, sides, rights, targets, chances = batch
     weights, slopes, sums = work
@@ -102,7 +110,7 @@ def _study(
             if not is_ordinary(b, score):
                 break
             if not neighbour:
-                surprise = targets[row] - sign * score / scale
+                surprise = trust * (targets[row] - sign * score / scale)
             _learn(b, score / scale + sign * surprise, scale, weights, slopes, sums)
         rewind(b, 0)
 
@@ -138,9 +146,10 @@ def train(
     sure = np.clip(targets.chances, SURE, 1 - SURE)
     columns = samples.cells, samples.sides, samples.rights, np.log(sure / (1 - sure))
     steps, quiet, work = -(-positions // BATCH), np.flatnonzero(samples.quiet), (weights, slopes, _aligned(2))
+    trust = len(quiet) / (len(quiet) + SCARCE * len(inputs))
     for step, plies in enumerate(np.resize(rng.permutation(quiet), (steps, BATCH))):
         batch = *(column[plies] for column in columns), rng.integers(1 << 62, size=BATCH)
-        _study(board.board, board.squares, batch, scale, work)
+        _study(board.board, board.squares, batch, scale, trust, work)
         rate = RATE * min((step + 1) / WARM_UP, 1) * (1 - step / steps)
         _descend(weights.ravel(), slopes.ravel(), moments, np.float32(rate))
     rows = np.split(np.rint(inputs * FULL).astype(np.int16), np.cumsum(list(sizes.values()))[:-1])

@@ -14,7 +14,7 @@ from engine.compiled.encoding import NEURONS
 def _row(context: Any, builder: Any, kind: Any, table: Any, number: Any) -> Any:
     """The address of a row of a table."""
     view = context.make_array(kind)(context, builder, table)
-    indices = [number, number.type(0)]
+    indices = [number, number.type(0)][: kind.ndim]
     return cgutils.get_item_pointer(
         context, builder, kind, view, indices, boundscheck=context.enable_boundscheck
     )

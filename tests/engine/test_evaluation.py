@@ -137,7 +137,8 @@ def test_fitting_and_measuring_find_a_value_that_was_hidden_in_the_results(knigh
 
 
 @pytest.mark.full
-def test_a_network_learns_a_value_that_its_weights_lack():
+def test_a_network_learns_a_value_that_its_weights_lack(monkeypatch):
+    monkeypatch.setattr("benchmarks.tuning.training.SCARCE", 0)
     _, samples = invented_samples(knight=600)
     guess = GameBoard(CHESS, "", Evaluation(GUESS))
     network = train(guess, samples, find_targets(samples), None, 300_000)

@@ -31,7 +31,7 @@ MOST_COUNTED_CHECKS = 3
 
 @compiled
 def _look_at(b: FastBoard, side: int, code: int, target: int, grade: int, king: int) -> int:
-    """Note one attack, and return which of the `SEES_` bits it earns."""
+    """Note one attack, and return which of the `SEES_` bits it earns. A wall earns none."""
     covered = b.cover[side, target]
     b.cover[side, target] = covered | grade | covered + BY_TWO - 1 & BY_TWO
     bearing = b.bearing[code, king + NO_OFFSET - target & SQUARE_MASK] ^ b.cover[side ^ 1, target] & BY_PAWN
@@ -58,13 +58,10 @@ def judge_officers(b: FastBoard, side: int, dark_pawns: int) -> int:
                 counts += _look_at(b, side, code, target, grade, king)
                 step += 1
                 target, end = origin + b.step_offset[step], b.step_skip[step]
-            if b.cells[target] != WALL:
-                counts += _look_at(b, side, code, target, grade, king)
+            counts += _look_at(b, side, code, target, grade, king)
             step = end
         for step in range(leaps, b.sight_end[code]):
-            target = origin + b.step_offset[step]
-            if b.cells[target] != WALL:
-                counts += _look_at(b, side, code, target, b.step_grade[step], king)
+            counts += _look_at(b, side, code, origin + b.step_offset[step], b.step_grade[step], king)
         free, aimed, hits = counts >> 1 & 0xFF, counts >> 9 & 0xFF, min(counts >> 17 & 0xFF, most_hits)
         terms = b.first_term[code]
         score += weigh(b, side, terms + KindTerm.AIM, ONE * aimed)

@@ -25,7 +25,10 @@ def enter(s: Search, b: FastBoard, move: int) -> bool:
     s.arrivals[b.height] = arrival_of(b, move)
     if not make_if_legal(b, move):
         return False
-    prefetch(s.entries, key_of(b) & s.entry_mask)
+    place = key_of(b) & s.entry_mask
+    prefetch(s.entries, place)
+    if not b.has_network:
+        prefetch(s.evaluations, place)
     return True
 
 

@@ -69,15 +69,20 @@ def _is_bad_capture(b: FastBoard, move: int) -> bool:
 
 
 @compiled
-def _quiet_merit(s: Search, b: FastBoard, move: int) -> int:
-    origin, target = origin_of(move), target_of(move)
-    code = b.cells[origin]
-    better = (b.placement[code, target] - b.placement[code, origin]) * (1 - 2 * b.side)
-    merit = history_of(s, b, move) + (better << HALF_PAIR >> HALF_PAIR + 1)
-    if b.force[code]:
-        flees, dares = attacking_pawn(b, origin, b.side ^ 1), attacking_pawn(b, target, b.side ^ 1)
-        merit += PAWN_THREAT * ((flees != 0) - (dares != 0))
-    return merit
+def _rank_quiet_moves(s: Search, b: FastBoard, first: int) -> None:
+    """By history, by the squares' values, and by the enemy Pawns' reach."""
+    enemy, origin, code, flees = b.side ^ 1, 0, 0, False
+    for place in range(first, b.top):
+        if b.merits[place] == UNRANKED:
+            move = b.moves[place]
+            if origin != origin_of(move):
+                origin = origin_of(move)
+                code, flees = b.cells[origin], attacking_pawn(b, origin, enemy) != 0
+            better = (b.placement[code, target_of(move)] - b.placement[code, origin]) * (2 * enemy - 1)
+            merit = history_of(s, b, move) + (better << HALF_PAIR >> HALF_PAIR + 1)
+            if b.force[code]:
+                merit += PAWN_THREAT * (flees - (attacking_pawn(b, target_of(move), enemy) != 0))
+            b.merits[place] = merit
 
 
 @compiled
@@ -91,9 +96,7 @@ def next_move(s: Search, b: FastBoard, place: int, quiet: bool) -> int:
         return NO_MOVE
     if b.merits[place] != UNRANKED:
         return move
-    for other in range(place, b.top):
-        if b.merits[other] == UNRANKED:
-            b.merits[other] = _quiet_merit(s, b, b.moves[other])
+    _rank_quiet_moves(s, b, place)
     return bring_forward(b, place)
 
 
