@@ -73,10 +73,13 @@ def think(
     seconds: float | None = None,
     report: Report | None = None,
     board: GameBoard | None = None,
+    continuing: bool = False,
 ) -> Thought:
     """The best `lines`, searched until the nodes or `seconds` are spent, or `depth` is reached.
 
     Unless time or `halt` ends it, the same arguments give the same result. `board` may have other weights.
+    If it is `continuing` the game of this process's last search, it uses what that found. It is then stronger,
+    but does not repeat.
     """
     if not position.can_move():
         ending = "checkmate" if position.in_check else "stalemate"
@@ -84,8 +87,13 @@ def think(
     in_time = MOST_PLANNED if seconds is None else round(seconds * USUAL_SPEED)
     with nullcontext() if seconds is None else _halting_after(seconds):
         tree = open_tree(position, seen, board or _board_for(position, strength.tuned))
+        planned = min(strength.nodes, in_time, MOST_PLANNED)
+        if continuing:
+            tree.widen_tables()
+        else:
+            tree.forget(planned)
         root = Root(tree, strength, random.Random(f"{seed} {position.fen}"), lines)
-        return root.think(min(strength.nodes, in_time, MOST_PLANNED), depth, report)
+        return root.think(planned, depth, report)
 
 
 def open_tree(position: Position, seen: Sequence[Position] = (), board: GameBoard | None = None) -> Tree:

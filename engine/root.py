@@ -57,7 +57,6 @@ class Root:
     def think(self, planned: int, most_depth: int, report: Report | None) -> Thought:
         """`planned` is how many nodes there will probably be time for. `report` gets each round's result."""
         tree = self._tree
-        tree.forget(planned)
         mate, plies = self._own_mate()
         if mate and self._lines == 1:
             return Thought((Variation(tree.spell(mate, ()), MATE - plies),), plies, tree.s.nodes)

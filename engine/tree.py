@@ -44,7 +44,7 @@ def new_search() -> Search:
 
 
 class Tree(ABC):
-    """One search of one position. Nothing is kept from the one before, so a search repeats exactly."""
+    """One search of one position. After `forget` nothing is left of the one before, so it repeats exactly."""
 
     def __init__(self, board: GameBoard, position: Position, seen: Sequence[Position]) -> None:
         self.position = position
@@ -59,6 +59,11 @@ class Tree(ABC):
         s.entry_mask = entries - 1
         s.entries[:entries] = s.evaluations[:entries] = s.history[:] = 0
         s.killers[:] = s.proofs[:] = s.arrivals[:] = s.statics[:] = s.extras[:] = 0
+
+    def widen_tables(self) -> None:
+        """Keep what the last search found, unless its tables had no room for the searches of a whole game."""
+        if self.s.entry_mask < MOST_ENTRIES - 1:
+            self.forget(MOST_ENTRIES)
 
     @property
     def spent(self) -> bool:

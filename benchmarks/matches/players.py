@@ -2,10 +2,11 @@
 
 import random
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from benchmarks.matches.games import MatchPlayer, Situation, random_move
-from engine.levels import STRENGTHS
+from engine.levels import best_play
 from engine.player import choose, think
 from engine.tree import NO_LIMIT
 
@@ -51,17 +52,22 @@ class Timed:
         return played
 
 
-@dataclass(frozen=True)
+@dataclass
 class EqualTime:
-    """The computer at its best, with a share of the time that a peer has taken for a move on average."""
+    """The computer at its best, with a share of the time that a peer has taken for a move on average.
+
+    As over UCI, it keeps its tables through a game.
+    """
 
     peer: Timed
     share: float = 1
     name = "ours"
+    _game: Sequence[str] | None = None
 
     def play(self, now: Situation) -> tuple[str, int]:
-        strength = STRENGTHS[10]._replace(nodes=NO_LIMIT)
-        thought = think(now.position, strength, now.seed, now.seen, seconds=self.share * self.peer.mean)
+        strength, seconds = best_play(NO_LIMIT), self.share * self.peer.mean
+        continuing, self._game = now.moves is self._game, now.moves
+        thought = think(now.position, strength, now.seed, now.seen, seconds=seconds, continuing=continuing)
         return thought.move, thought.score
 
 

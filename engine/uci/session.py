@@ -36,6 +36,8 @@ class UciSession:
         self._variant = find_variant(DEFAULT_VARIANT)
         self._positions: list[Position] = [self._variant.position()]
         """Of the game, the present one last. Empty after one was refused, so that no other is searched."""
+        self._searched: Position | None = None
+        """What the last search began from."""
         self._lines = 1
         self._loaded = False
         self._search: threading.Thread | None = None
@@ -49,11 +51,12 @@ class UciSession:
             "position": lambda: self._set_position(words),
             "go": lambda: self._go(words),
             "stop": self.stop,
+            "ucinewgame": self._begin_game,
         }
         try:
             if command in actions:
                 actions[command]()
-            elif command not in ("", "ucinewgame", "debug"):
+            elif command not in ("", "debug"):
                 raise Unreadable(
                     f"There is no command “{excerpt(command)}”. Use {', '.join(actions)} or quit."
                 )
@@ -102,6 +105,9 @@ class UciSession:
             open_tree(self._positions[-1])  # Or the first search would spend its time on the tables.
         self._write("readyok")
 
+    def _begin_game(self) -> None:
+        self._searched = None
+
     def _set_option(self, words: Sequence[str]) -> None:
         name, _, value = " ".join(words[1:]).partition(" value ")
         if name.lower() == "uci_variant":
@@ -135,12 +141,15 @@ class UciSession:
         self._may_answer = threading.Event()
         if not limits.infinite:
             self._may_answer.set()
+        earlier = [(each.variant, each.fen) for each in self._positions[:-1]]
+        last, self._searched = self._searched, self._positions[-1]
+        continuing = bool(limits.seconds is not None and last and (last.variant, last.fen) in earlier)
         self._search = threading.Thread(
-            target=self._think, args=(self._positions, limits, self._lines), daemon=True
+            target=self._think, args=(self._positions, limits, self._lines, continuing), daemon=True
         )
         self._search.start()
 
-    def _think(self, positions: Sequence[Position], limits: GoLimits, lines: int) -> None:
+    def _think(self, positions: Sequence[Position], limits: GoLimits, lines: int, continuing: bool) -> None:
         from engine.levels import best_play
         from engine.player import think
         from engine.root import MOST_EFFORT
@@ -157,6 +166,7 @@ class UciSession:
                 depth=MOST_EFFORT if limits.depth is None else limits.depth,
                 seconds=limits.seconds,
                 report=lambda thought: self._report(thought, began),
+                continuing=continuing,
             )
             self._report(thought, began)
             move = thought.move

@@ -185,3 +185,14 @@ def test_a_bad_line_is_explained_and_the_next_is_obeyed(line, reason):
 )
 def test_a_clock_is_shared_out_and_never_overspent(words, seconds):
     assert read_limits(words.split(), Color.WHITE).seconds == seconds
+
+
+def test_searches_by_time_build_on_the_last_of_the_same_game_and_no_other_does():
+    def nodes(*between, limit="depth 9 movetime 100000"):
+        moves = ("e2e4 e7e5", "e2e4 e7e5 g1f3 b8c6", "e2e4 e7e5 g1f3 b8c6 f3g1 c6b8 g1f3 b8c6")
+        lines = [line for each in moves[:2] for line in (f"position startpos moves {each}", f"go {limit}")]
+        said = converse(*lines, *between, f"position startpos moves {moves[2]}", f"go {limit}")
+        return fields(said[-2])[0]["nodes"]
+
+    assert nodes() < nodes("ucinewgame")
+    assert nodes(limit="depth 9") == nodes("ucinewgame", limit="depth 9")
