@@ -98,7 +98,7 @@ def _measured(game: Variant) -> Iterator[str]:
     figures = json.loads(file.read_bytes())
     yield "## Measured values"
     yield (
-        f"From {figures['games']:,} quick games of the computer against itself, half of them begun with "
+        f"From {figures['games']:,} quick games of the computer against itself, some of them begun with "
         "uneven material. Results were regressed on the material, and scaled so that the pieces at the start "
         "add up to their given values. The brackets hold 95% intervals. "
         "See [the method and its limits](../engine.md#measuring-pieces-and-armies)."

@@ -30,8 +30,8 @@ STRENGTHS = {
     4: Strength(nodes=900, error=15, lapses=0, foresight=3),
     5: Strength(nodes=1_900, error=10, lapses=0, foresight=4),
     6: Strength(nodes=3_700, error=7, lapses=0, foresight=4),
-    7: Strength(nodes=7_500, error=3, lapses=0, foresight=4),
-    8: Strength(nodes=16_000, error=0, lapses=0, foresight=4),
+    7: Strength(nodes=6_500, error=3, lapses=0, foresight=4),
+    8: Strength(nodes=13_000, error=0, lapses=0, foresight=4),
     9: Strength(nodes=80_000, error=0, lapses=0, foresight=4, tuned=True),
     10: Strength(nodes=900_000, error=0, lapses=0, foresight=4, tuned=True),
 }
@@ -43,7 +43,7 @@ STEPPED_STRENGTHS = {
     5: Strength(nodes=500, error=35, lapses=0, foresight=1),
     6: Strength(nodes=1_500, error=20, lapses=0, foresight=1),
     7: Strength(nodes=3_000, error=10, lapses=0, foresight=1),
-    8: Strength(nodes=8_000, error=0, lapses=0, foresight=1),
+    8: Strength(nodes=7_000, error=0, lapses=0, foresight=1),
     9: Strength(nodes=50_000, error=0, lapses=0, foresight=1, tuned=True),
     10: Strength(nodes=450_000, error=0, lapses=0, foresight=1, tuned=True),
 }

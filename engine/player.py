@@ -78,8 +78,8 @@ def think(
     """The best `lines`, searched until the nodes or `seconds` are spent, or `depth` is reached.
 
     Unless time or `halt` ends it, the same arguments give the same result. `board` may have other weights.
-    If it is `continuing` the game of this process's last search, it uses what that found. It is then stronger,
-    but does not repeat.
+    If it is `continuing` the game of this process's last search, it uses what that found. It is then
+    stronger, but does not repeat.
     """
     if not position.can_move():
         ending = "checkmate" if position.in_check else "stalemate"
