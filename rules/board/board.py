@@ -92,6 +92,10 @@ class Board(BoardState):
             moves += generators[cells[origin]](self, origin)
         return moves
 
+    def pawns(self) -> list[int]:
+        """The squares of the Pawns of the side to move."""
+        return [origin for origin in self.men[self.turn] if self.movers[self.cells[origin]].pawn]
+
     def moves_from(self, origin: int) -> list[int]:
         """The pseudo-legal moves of one piece of the side to move."""
         code = self.cells[origin]

@@ -99,7 +99,7 @@ class MoveExplainer:
         board, squares = self.board, self.board.rulebook.grid.squares
         meant = candidates(board, typed)
         if not typed.lettered and typed.file is None:
-            meant = [origin for origin in board.men[board.turn] if board.movers[board.cells[origin]].pawn]
+            meant = board.pawns()
 
         def remoteness(ply: BoardPly) -> tuple[bool, int, bool, bool, int]:
             notation = self.notations[ply.mover.kind.letter]

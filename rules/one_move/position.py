@@ -119,11 +119,8 @@ class BoardPosition(Position):
         if not self._board.passed:
             return set()
         board = self._board
-        pawns = [origin for origin in board.men[board.turn] if board.movers[board.cells[origin]].pawn]
-        captures = [
-            move for pawn in pawns for move in board.moves_from(pawn) if move & KIND_MASK == EN_PASSANT
-        ]
-        return {target_of(move) for move in captures if board.is_safe(move)}
+        moves = [move for pawn in board.pawns() for move in board.moves_from(pawn)]
+        return {target_of(move) for move in moves if move & KIND_MASK == EN_PASSANT and board.is_safe(move)}
 
 
 class BoardMove(Move):
