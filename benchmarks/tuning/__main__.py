@@ -59,13 +59,17 @@ def _learn(variant: Variant, samples: Samples, training: int, like: Variant) -> 
     return Evaluation(weights, train(board, samples, targets, _present(like).network, training))
 
 
+def _any_terms(variant: Variant) -> str:
+    """A game's pieces have the same codes on all terms."""
+    return variant.terms(variant.position().diagram.extra)
+
+
 def _board(variant: Variant, evaluation: Evaluation | None = None) -> GameBoard:
-    """Any terms will do: a game's pieces have the same codes on all."""
-    return GameBoard(variant, variant.terms(variant.position().diagram.extra), evaluation)
+    return GameBoard(variant, _any_terms(variant), evaluation)
 
 
 def _present(variant: Variant) -> Evaluation:
-    return tuned_evaluation(variant, _board(variant).game)
+    return tuned_evaluation(variant, variant.patterns(_any_terms(variant)))
 
 
 def _keep(variant: Variant, evaluation: Evaluation) -> None:

@@ -32,10 +32,8 @@ def _values(variant: Variant, board: GameBoard, samples: Samples) -> dict[str, l
     from doing so again on games drawn at random from those played. The scale is that on which the
     pieces at the start add up to what the rules' values do. A Pawn is too uncertain to be the unit.
     """
-    names, (plies, terms, _) = (
-        term_names(board.game),
-        count_terms(board, samples, spread_out(samples, MOST_POSITIONS)),
-    )
+    names = term_names(board.game)
+    plies, terms, _ = count_terms(board, samples, spread_out(samples, MOST_POSITIONS))
     columns = {letter: terms[:, names.index(f"{letter} value")] for letter in variant.kinds if letter != "K"}
     if variant.position().diagram.tokens:
         columns[variant.token_name] = terms[:, [names.index(term) for term in TOKEN_TERMS]].sum(1)
