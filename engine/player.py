@@ -2,7 +2,7 @@
 
 import random
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from functools import lru_cache
 
@@ -74,12 +74,14 @@ def think(
     report: Report | None = None,
     board: GameBoard | None = None,
     continuing: bool = False,
+    allowed: Callable[[str], bool] | None = None,
 ) -> Thought:
     """The best `lines`, searched until the nodes or `seconds` are spent, or `depth` is reached.
 
     Unless time or `halt` ends it, the same arguments give the same result. `board` may have other weights.
     If it is `continuing` the game of this process's last search, it uses what that found. It is then
     stronger, but does not repeat.
+    With `allowed`, only moves whose coordinates it accepts are searched, and so there may be no line.
     """
     if not position.can_move():
         ending = "checkmate" if position.in_check else "stalemate"
@@ -92,7 +94,7 @@ def think(
             tree.widen_tables()
         else:
             tree.forget(planned)
-        root = Root(tree, strength, random.Random(f"{seed} {position.fen}"), lines)
+        root = Root(tree, strength, random.Random(f"{seed} {position.fen}"), lines, allowed)
         return root.think(planned, depth, report)
 
 

@@ -113,12 +113,11 @@ class Pool:
         nodes: int,
         seconds: float,
         lines: int = 1,
-        seen: Sequence[str] = (),
         priority: Priority = Priority.BACKGROUND,
     ) -> Thought:
-        """The best lines, with no errors on purpose. See `player.think`."""
-        request = ("analysis", variant_id, fen, seen, {"nodes": nodes, "seconds": seconds, "lines": lines})
-        return msgspec.convert(await self._run(_PoolJob(priority, request, seconds)), Thought)
+        """The best lines, with no errors on purpose. See `analysis.analyse`."""
+        request = ("analysis", variant_id, fen, (), {"nodes": nodes, "seconds": seconds, "lines": lines})
+        return msgspec.convert(await self._run(_PoolJob(priority, request, lines * seconds)), Thought)
 
     async def accepts_draw(
         self, variant_id: str, fen: str, color: Color, level: int, seed: int, seen: Sequence[str] = ()

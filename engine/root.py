@@ -43,11 +43,19 @@ class _Spent(Exception):
 class Root:
     """The best lines so far are always at the front of the candidates, so the search can stop at any node."""
 
-    def __init__(self, tree: Tree, strength: Strength, rng: random.Random, lines: int = 1) -> None:
+    def __init__(
+        self,
+        tree: Tree,
+        strength: Strength,
+        rng: random.Random,
+        lines: int,
+        allowed: Callable[[str], bool] | None,
+    ) -> None:
         self._tree = tree
         self._strength = strength
         self._rng = rng
         self._lines = lines
+        self._allowed = allowed
         self._foresight = tree.foresight(strength.foresight)
         self._careless = rng.random() < strength.lapses
         self._errors: dict[Choice, int] = {}
@@ -63,7 +71,9 @@ class Root:
         choices = tree.choices(planned, self._careless)
         if mate:
             choices = [mate, *(choice for choice in choices if tree.result(choice) != tree.result(mate))]
-        self._candidates = list(map(self._candidate, choices))
+        self._candidates = list(map(self._candidate, filter(self._may_choose, choices)))
+        if not self._candidates:
+            return self._thought()
         self._candidates[0].score = tree.evaluate()
         try:
             for effort in range(1, MOST_EFFORT):
@@ -84,9 +94,12 @@ class Root:
     def _own_mate(self) -> tuple[Choice | None, int]:
         """The quickest mate within the foresight, if there is one, and its length in plies."""
         for moves in range(1, (self._foresight + 1) // 2 + 1):
-            if mate := self._tree.mate_within(moves):
+            if (mate := self._tree.mate_within(moves)) and self._may_choose(mate):
                 return mate, 2 * moves - 1
         return None, 0
+
+    def _may_choose(self, choice: Choice) -> bool:
+        return self._allowed is None or self._allowed(self._tree.spell(choice, ())[0])
 
     def _candidate(self, choice: Choice) -> _Candidate:
         family, spread = self._tree.family(choice), self._strength.error
@@ -177,7 +190,7 @@ class Root:
             tree.unmake()
             if tree.s.halted:
                 return
-            if not mated:
+            if not mated and self._may_choose(choice):
                 self._candidates.insert(0, _Candidate(choice, True, 0, score))
                 return
 

@@ -50,15 +50,15 @@ def _listen(jobs: SimpleQueue[Any]) -> None:
 
 
 def _answer(task: str, variant_id: str, fen: str, seen: list[str], arguments: dict[str, Any]) -> object:
+    from engine.analysis import analyse
     from engine.draws import accepts_draw
-    from engine.levels import best_play
-    from engine.player import choose, think
+    from engine.player import choose
 
     position, *earlier = map(find_variant(variant_id).position, (fen, *seen))
     if task == "draw":
         return accepts_draw(position, Color(arguments.pop("color")), seen=earlier, **arguments)
     if task == "analysis":
-        return think(position, best_play(arguments.pop("nodes")), seen=earlier, **arguments)
+        return analyse(position, **arguments)
     return choose(position, seen=earlier, **arguments)
 
 

@@ -9,8 +9,8 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from engine.levels import best_play
-from engine.player import choose, think
+from engine.analysis import analyse
+from engine.player import choose
 from engine.pool import Busy, Failed, Pool, Priority
 from rules import Color, Illegal
 from tests.support.rules import arranged, position
@@ -125,7 +125,7 @@ async def test_background_work_that_gave_way_has_the_result_of_undisturbed_work(
         await asyncio.sleep(0)
         await quick(pool, priority=Priority.MOVE)
         assert not background.done()
-        assert await background == think(START, best_play(300_000), lines=2)
+        assert await background == analyse(START, 300_000, lines=2)
 
 
 async def test_a_worker_ends_when_long_idle_and_another_starts_when_needed():
