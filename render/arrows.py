@@ -39,6 +39,9 @@ class ArrowKind(Enum):
     TOKEN = auto()
     CHECK = auto()
     USER = auto()
+    EARLIER = auto()
+    ADVISED = auto()
+    OPPOSED = auto()
 
 
 def _along(path: Sequence[Point], pitch: float) -> Iterator[tuple[Point, Point]]:
@@ -81,6 +84,9 @@ def _style(theme: Theme, kind: ArrowKind) -> _ArrowStyle:
         ArrowKind.TOKEN: _ArrowStyle(_beads, art.CONKER_MID, 0.14, 0.3),
         ArrowKind.CHECK: _ArrowStyle(Pen.line, theme.danger, 0.075, 0.27),
         ArrowKind.USER: _ArrowStyle(Pen.line, theme.hint, 0.19, 0.42, opacity=0.8, rim=0),
+        ArrowKind.EARLIER: _ArrowStyle(Pen.line, theme.move, 0.07, 0.24, opacity=0.6, rim=0),
+        ArrowKind.ADVISED: _ArrowStyle(Pen.line, theme.hint, 0.17, 0.38),
+        ArrowKind.OPPOSED: _ArrowStyle(_beads, theme.danger, 0.17, 0.38),
     }[kind]
 
 

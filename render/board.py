@@ -75,7 +75,7 @@ def _draw_step_numbers(image: Image.Image, layout: Layout, marks: BoardMarks) ->
     for number, square in marks.steps.items():
         badge = _step_badge(number, round(layout.square * _STEP_SIZE), layout.theme.move)
         left, top = layout.corner(square)
-        across, down = _corners(layout, marks, square)[earlier[square]]
+        across, down = _corners(layout, marks, square)[earlier[square] % 4]
         overhang = badge.width // 6
         span = layout.square - badge.width + 2 * overhang
         at = (left - overhang + across * span, top - overhang + down * span)

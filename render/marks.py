@@ -33,8 +33,19 @@ class BoardMarks:
         }
         self.arrows: list[Arrow] = []
         self.steps: dict[int, Square] = {}
+        self._mark_path(ArrowKind.EARLIER, scene.earlier)
+        for action in scene.earlier:
+            self._tile(action.target).background = "moved"
         for action in scene.actions:
             self._mark_action(action)
+        for arrow, moves in ((ArrowKind.OPPOSED, scene.opposed), (ArrowKind.ADVISED, scene.advised)):
+            for actions in moves:
+                self._mark_path(arrow, actions)
+                for action in actions:
+                    self._tile(action.origin).marked |= action.kind is ActionKind.TURN
+        for number, square in enumerate(scene.numbered, 1):
+            self.steps[number] = square
+            self._tile(square)
         for check in scene.diagram.checks:
             self._tile(check.king).in_check = True
             self._tile(check.origin).gives_check = True
@@ -55,12 +66,15 @@ class BoardMarks:
         self._tile(action.target).turned |= action.kind is ActionKind.TURN
         for square, piece in action.removed:
             self._tile(square).removed = self._figure(piece)
-        # Castling's two arrows would lie on one another, so only the King has one.
-        if action.kind is not ActionKind.CASTLE or action.piece.letter == "K":
-            kind = _ARROW_KINDS.get(action.kind, ArrowKind.MOVE)
-            self._add_arrow(kind, (action.origin, *action.via, action.target))
+        self._mark_path(_ARROW_KINDS.get(action.kind, ArrowKind.MOVE), (action,))
         if action.step:
             self.steps.setdefault(action.step, action.target)
+
+    def _mark_path(self, kind: ArrowKind, actions: Sequence[Action]) -> None:
+        for action in actions:
+            # Castling's two arrows would lie on one another, so only the King has one.
+            if action.kind is not ActionKind.CASTLE or action.piece.letter == "K":
+                self._add_arrow(kind, (action.origin, *action.via, action.target))
 
     def _add_arrow(self, kind: ArrowKind, squares: Sequence[Square]) -> None:
         path = tuple(square for square, _ in groupby(squares))

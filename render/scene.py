@@ -49,3 +49,11 @@ class Scene:
     legend: tuple[LegendRow, ...] = ()
     shows_turn: bool = True
     """False when the diagram's side to move is not the player who must act, as during a set-up."""
+    earlier: tuple[Action, ...] = ()
+    """The move before those actions, which is drawn more faintly."""
+    advised: tuple[tuple[Action, ...], ...] = ()
+    """Good moves that have not been played."""
+    opposed: tuple[tuple[Action, ...], ...] = ()
+    """Bad moves, threats or defences that have not been played."""
+    numbered: tuple[Square, ...] = ()
+    """Squares that get the numbers 1, 2 and so on."""
