@@ -34,10 +34,10 @@ def scenes() -> dict[str, Scene]:
     """Each picture, by its path from the pages."""
     found = {}
     for game in VARIANTS:
-        lessons = guide(game)
-        legend = tuple(LegendRow(*row) for row in lessons.legend.items())
+        topics = guide(game)
+        legend = tuple(LegendRow(*row) for row in topics.legend.items())
         found[_path(game, "start")] = Scene(game.position().diagram, legend=legend, shows_turn=False)
-        for page in (*lessons.pieces, *lessons.topics):
+        for page in (*topics.pieces, *topics.topics):
             reach = page.diagram.reach(page.square)
             scene = Scene(page.diagram, focus=page.square, reach=reach, shows_turn=False)
             found[_path(game, page.title)] = scene
@@ -74,21 +74,21 @@ def _index() -> str:
 
 
 def _blocks(game: Variant) -> Iterator[str]:
-    lessons = guide(game)
+    topics = guide(game)
     yield f"# {game.name}"
-    yield f"{lessons.credit} To play it, send `/play {game.id}`."
+    yield f"{topics.credit} To play it, send `/play {game.id}`."
     yield _picture(_path(game, "start"), f"The start of {game.name}, and its pieces")
-    yield _markdown(lessons.summary)
+    yield _markdown(topics.summary)
     yield "## Advice"
-    yield "\n".join(f"- {point}" for point in lessons.advice)
-    for heading, section in (("Pieces", lessons.pieces), ("Special rules", lessons.topics)):
+    yield "\n".join(f"- {point}" for point in topics.advice)
+    for heading, section in (("Pieces", topics.pieces), ("Special rules", topics.topics)):
         yield f"## {heading}"
         for page in section:
-            yield from _lesson(game, page)
+            yield from _topic(game, page)
     yield from _measured(game)
     yield "## Rulings"
     yield "Where the game's own rules leave a case open, Oddboard decides it like this."
-    yield "\n".join(f"- {ruling}" for ruling in lessons.rulings)
+    yield "\n".join(f"- {ruling}" for ruling in topics.rulings)
 
 
 def _measured(game: Variant) -> Iterator[str]:
@@ -119,7 +119,7 @@ def _measured(game: Variant) -> Iterator[str]:
         yield "\n".join(rows)
 
 
-def _lesson(game: Variant, page: PieceGuide) -> Iterator[str]:
+def _topic(game: Variant, page: PieceGuide) -> Iterator[str]:
     yield f"### {page.heading}"
     yield _markdown(page.moves)
     yield _picture(_path(game, page.title), f"Where the {page.diagram.name_on(page.square)} can go")

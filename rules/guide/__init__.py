@@ -1,4 +1,4 @@
-"""Builds the rules pages: each game in one screen, its rulings, and a lesson for each piece.
+"""Builds the rules pages: each game in one screen, its rulings, and a topic for each piece.
 
 Each game's `guide.py` holds only words and small positions. Every mark on a diagram comes from the rules.
 """

@@ -10,7 +10,7 @@ from rules.board.movers import PieceSpec
 from rules.diagram_input import read_diagram
 from rules.diagram_input.piece_list import find_items
 from rules.games.chess import guide as orthodox
-from rules.guide.lessons import Course, Lesson
+from rules.guide.topics import Course, Topic
 from rules.one_move.variant import BoardVariant
 from rules.text import counted, look_up, squeeze
 
@@ -52,10 +52,10 @@ class Guide:
 @cache
 def guide(variant: Variant) -> Guide:
     course = import_module(variant.guide_module).COURSE if variant.guide_module else _default_course(variant)
-    taught = {lesson.subject for lesson in course.lessons}
+    taught = {topic.subject for topic in course.topics}
     piece_specs = variant.piece_specs if isinstance(variant, BoardVariant) else ()
-    added = [_default_lesson(variant, spec) for spec in piece_specs if spec.kind.letter not in taught]
-    pages = {lesson.subject: _page(variant, course, lesson) for lesson in (*added, *course.lessons)}
+    added = [_default_topic(variant, spec) for spec in piece_specs if spec.kind.letter not in taught]
+    pages = {topic.subject: _page(variant, course, topic) for topic in (*added, *course.topics)}
     pieces = {subject: page for subject, page in pages.items() if subject in variant.kinds}
     groups = variant.piece_groups or {"Pieces": "".join(pieces)}
     return Guide(
@@ -91,32 +91,32 @@ def _default_course(variant: Variant) -> Course:
         summary=f"{variant.summary}\n\n{variant.how_to_move}",
         credit=f"{variant.name} is by {variant.author}.",
         advice=("Before each move, look at what your opponent's last one threatens.",),
-        lessons=(),
+        topics=(),
         rulings=(orthodox.CHECK_RULING, orthodox.ENDINGS_RULING),
     )
 
 
-def _default_lesson(variant: Variant, spec: PieceSpec) -> Lesson:
-    """The lesson of a piece for which none has been written: it stands alone in the middle of the board."""
+def _default_topic(variant: Variant, spec: PieceSpec) -> Topic:
+    """The topic of a piece for which none has been written: it stands alone in the middle of the board."""
     kind, middle = spec.kind, Square((variant.files - 1) // 2, (variant.ranks - 1) // 2)
     reach = Diagram(variant, {middle: Piece(kind.letter, Color.WHITE)}).reach(middle)
     examples = {f"{kind.letter}{square.name}": f"moves to {square.name}" for square, _ in reach[:1]}
     text = f"The {kind.name} {spec.movement}."
-    return Lesson(kind.letter, text, f"White: {kind.letter}{middle.name}", examples)
+    return Topic(kind.letter, text, f"White: {kind.letter}{middle.name}", examples)
 
 
-def _page(variant: Variant, course: Course, lesson: Lesson) -> PieceGuide:
-    board = read_diagram(lesson.pieces, variant).fen.split()[0]
-    diagram = variant.diagram(f"{board} w {lesson.state}")
-    square = variant.square(find_items(lesson.pieces)[0].first)
+def _page(variant: Variant, course: Course, topic: Topic) -> PieceGuide:
+    board = read_diagram(topic.pieces, variant).fen.split()[0]
+    diagram = variant.diagram(f"{board} w {topic.state}")
+    square = variant.square(find_items(topic.pieces)[0].first)
     kind = variant.kinds[diagram.pieces[square].letter]
-    if lesson.subject == kind.letter:
+    if topic.subject == kind.letter:
         worth = f", worth about {counted(kind.value, 'point')}" if kind.value else ""
         title, heading = kind.name, f"{kind.name} ({kind.letter}){worth}"
         names = (kind.letter, kind.plural, *kind.aliases)
     else:
-        title, heading, names = lesson.subject, lesson.subject, lesson.aliases
-    rulings = tuple(ruling.text for ruling in course.rulings if lesson.subject in ruling.touches)
+        title, heading, names = topic.subject, topic.subject, topic.aliases
+    rulings = tuple(ruling.text for ruling in course.rulings if topic.subject in ruling.touches)
     return PieceGuide(
-        kind, title, heading, lesson.text, lesson.examples, rulings, diagram, square, (title, *names)
+        kind, title, heading, topic.text, topic.examples, rulings, diagram, square, (title, *names)
     )

@@ -2,7 +2,7 @@
 
 from rules.games.armies.roster import ARMIES
 from rules.games.chess import guide as orthodox
-from rules.guide.lessons import Course, Lesson, Ruling
+from rules.guide.topics import Course, Ruling, Topic
 
 _CLOBBERERS, _NUTTY, _ROOKIES = "Colorbound Clobberers", "Nutty Knights", "Remarkable Rookies"
 _FORWARD = "Forward means towards your opponent."
@@ -27,12 +27,12 @@ _MOVES = {
 }
 
 
-def _army_piece(letter: str, others: str, quiet: str, capture: str) -> Lesson:
-    """A lesson with the piece on d4 among `others`. It moves to `quiet`, and captures on `capture`."""
+def _army_piece(letter: str, others: str, quiet: str, capture: str) -> Topic:
+    """A topic with the piece on d4 among `others`. It moves to `quiet`, and captures on `capture`."""
     army = next(army.name for army in ARMIES if letter in army.letters)
     examples = {f"{letter}{quiet}": f"moves to {quiet}", f"{letter}x{capture}": f"captures on {capture}"}
     text = f"{_MOVES[letter]} It belongs to the {army}."
-    return Lesson(letter, text, f"White: {letter}d4, {others}", examples)
+    return Topic(letter, text, f"White: {letter}d4, {others}", examples)
 
 
 ARMY_PIECES = (
@@ -47,7 +47,7 @@ ARMY_PIECES = (
     _army_piece("M", "Pd5; Black: Pe4, Pf4", quiet="d6", capture="f4"),
     _army_piece("F", "Pd5, Pd6; Black: Pg4", quiet="d7", capture="g4"),
     _army_piece("E", "Pd2; Black: Pg4", quiet="c6", capture="g4"),
-    Lesson(
+    Topic(
         "S",
         f"The Short Rook slides like a Rook, but no more than four squares. It belongs to the {_ROOKIES}.",
         "White: Sb3, Pb2; Black: Pb6, Pg3",
@@ -78,7 +78,7 @@ COURSE = Course(
         "Their single pieces are not equal: check the values before you exchange. Those values are "
         "Oddboard's rough estimates, not Betza's.",
     ),
-    lessons=(
+    topics=(
         *ARMY_PIECES,
         orthodox.KING,
         orthodox.QUEEN,

@@ -1,45 +1,45 @@
-"""Teaching orthodox chess. The other games borrow its lessons and rulings."""
+"""Teaching orthodox chess. The other games borrow its topics and rulings."""
 
-from rules.guide.lessons import CASTLING, EN_PASSANT, PROMOTION, Course, Lesson, Ruling
+from rules.guide.topics import CASTLING, EN_PASSANT, PROMOTION, Course, Ruling, Topic
 
-KING = Lesson(
+KING = Topic(
     "K",
     "The King steps one square in any direction, but never onto a square where it could be taken.",
     "White: Kd4, Pc3; Black: Pd5",
     {"Ke3": "steps to e3", "Kxd5": "captures on d5"},
 )
-QUEEN = Lesson(
+QUEEN = Topic(
     "Q",
     "The Queen slides any distance along a rank, a file or a diagonal, until a piece is in the way.",
     "White: Qd4, Pd2, Pb2; Black: Pg7, Pb4",
     {"Qg4": "slides to g4", "Qxg7": "captures on g7"},
 )
-ROOK = Lesson(
+ROOK = Topic(
     "R",
     "The Rook slides any distance along a rank or a file, until a piece is in the way.",
     "White: Rd4, Pd2; Black: Pg4",
     {"Rd7": "slides to d7", "Rxg4": "captures on g4"},
 )
-BISHOP = Lesson(
+BISHOP = Topic(
     "B",
     "The Bishop slides any distance along a diagonal, until a piece is in the way.",
     "White: Bd4, Pb2; Black: Pg7",
     {"Bb6": "slides to b6", "Bxg7": "captures on g7"},
 )
-KNIGHT = Lesson(
+KNIGHT = Topic(
     "N",
     "The Knight leaps in an L: two squares one way and one to the side, over anything between.",
     "White: Nd4, Pd5, Pe4, Pc2; Black: Pe5, Pf5",
     {"Nb5": "leaps to b5", "Nxf5": "captures on f5"},
 )
-PAWN = Lesson(
+PAWN = Topic(
     "P",
     "The Pawn steps one square forward, or two from its starting rank if both are empty. "
     "It captures one square diagonally forward, and promotes on the last rank.",
     "White: Pe2; Black: Pf3",
     {"e4": "advances two squares", "exf3": "captures on f3"},
 )
-PASSING = Lesson(
+PASSING = Topic(
     EN_PASSANT,
     "A Pawn cannot slip past an enemy Pawn with its double step. On the very next move, the enemy Pawn may "
     "capture it as though it had gone only one square. Here Black has just played d7–d5.",
@@ -50,14 +50,14 @@ PASSING = Lesson(
 )
 
 
-def castling(text: str, pieces: str, short: str, long: str) -> Lesson:
+def castling(text: str, pieces: str, short: str, long: str) -> Topic:
     """`short` and `long` say where O-O and O-O-O put the King and its partner."""
     examples = {"O-O": f"puts {short}", "O-O-O": f"puts {long}"}
-    return Lesson(CASTLING, text, pieces, examples, state="KQ -", aliases=("castle", "O-O"))
+    return Topic(CASTLING, text, pieces, examples, state="KQ -", aliases=("castle", "O-O"))
 
 
-def promotion(text: str, pieces: str, examples: dict[str, str]) -> Lesson:
-    return Lesson(PROMOTION, text, pieces, examples, aliases=("promote",))
+def promotion(text: str, pieces: str, examples: dict[str, str]) -> Topic:
+    return Topic(PROMOTION, text, pieces, examples, aliases=("promote",))
 
 
 CASTLE = castling(
@@ -126,6 +126,6 @@ COURSE = Course(
         "Bring out your Knights and Bishops early, fight for the centre, and castle.",
         "Before each move, look at what your opponent's last one threatens.",
     ),
-    lessons=(KING, QUEEN, ROOK, BISHOP, KNIGHT, PAWN, CASTLE, PASSING, PROMOTE),
+    topics=(KING, QUEEN, ROOK, BISHOP, KNIGHT, PAWN, CASTLE, PASSING, PROMOTE),
     rulings=(CHECK_RULING, CASTLING_RULING, *draw_rulings(), TIME_RULING),
 )

@@ -3,14 +3,14 @@
 from dataclasses import replace
 
 from rules.games.chess import guide as orthodox
-from rules.guide.lessons import CASTLING, CHECK, EN_PASSANT, PROMOTION, Course, Lesson, Ruling
+from rules.guide.topics import CASTLING, CHECK, EN_PASSANT, PROMOTION, Course, Ruling, Topic
 
 TURN = "The turn"
 
 
-def _long_mover(letter: str, text: str, examples: dict[str, str]) -> Lesson:
+def _long_mover(letter: str, text: str, examples: dict[str, str]) -> Topic:
     cost = "Its move costs two halves, and it moves only once in a turn."
-    return Lesson(letter, f"{text} {cost}", f"White: {letter}g7, Pg4, Pe5; Black: Pk11, Pc7, Pi8", examples)
+    return Topic(letter, f"{text} {cost}", f"White: {letter}g7, Pg4, Pe5; Black: Pk11, Pc7, Pi8", examples)
 
 
 COURSE = Course(
@@ -33,8 +33,8 @@ COURSE = Course(
         "By the author's values the two-step Knight outranks the Duke, so do not give one up cheaply.",
         "Keep a Squire, Earl or Duke in the corners if you want to castle.",
     ),
-    lessons=(
-        Lesson(
+    topics=(
+        Topic(
             TURN,
             "A turn is up to four halves, or two in the one-move game. A step by a Pawn, Knight or King "
             "costs one, and each of them may take two. A move by any other piece costs two, and ends that "
@@ -70,7 +70,7 @@ COURSE = Course(
             "The Champion slides like a Queen or leaps like a Knight.",
             {"Cd10": "slides to d10", "Cxi8": "leaps and captures"},
         ),
-        Lesson(
+        Topic(
             "N",
             "The Knight makes one or two of its usual leaps in a turn, at one half each, and both may "
             "capture. The first may even land on one of your own pieces, King included, and does it no harm. "
@@ -78,7 +78,7 @@ COURSE = Course(
             "White: Ng7, Ph9; Black: Pi8, Pk9",
             {"Ne8": "leaps once", "Nxi8,Nxk9": "captures twice", "Nh9,Ni11": "hops by way of your Pawn"},
         ),
-        Lesson(
+        Topic(
             "K",
             "The King takes one or two steps in a turn, at one half each, and both may capture. It may pass "
             "through check, so long as it is safe when the turn ends. It may step out and back again, which "
@@ -86,7 +86,7 @@ COURSE = Course(
             "White: Kg7, Pf6; Black: Sh8",
             {"Kf7": "steps once", "Kg8,Kf9": "passes through check", "Kxh8,Ki9": "captures and steps on"},
         ),
-        Lesson(
+        Topic(
             "P",
             "The Pawn steps one square forward, or captures one square diagonally forward, for one half. On "
             "your own half of the board it may, in one turn, step once, step twice or capture once. On the "
@@ -94,7 +94,7 @@ COURSE = Course(
             "White: Pg9; Black: Ph10, Pi11",
             {"g10,g11": "steps twice", "gxh10,hxi11": "captures twice"},
         ),
-        Lesson(
+        Topic(
             CHECK,
             "A King also checks the other King from two squares away, unless its own pieces fill every "
             "square that touches both. That can work one way only: here White mates, as Black's Squire is in "

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from rules.games.chess import guide as orthodox
-from rules.guide.lessons import EN_PASSANT, Course, Lesson, Ruling
+from rules.guide.topics import EN_PASSANT, Course, Ruling, Topic
 
 COURSE = Course(
     summary=(
@@ -25,8 +25,8 @@ COURSE = Course(
         "A Hippogriff needs no help to give mate.",
         "Do not trade an Archer cheaply. In our computer's games it proves the strongest piece at the start.",
     ),
-    lessons=(
-        Lesson(
+    topics=(
+        Topic(
             "G",
             "The Griffin steps one square diagonally, where it may stop or capture. If that square is empty, "
             "it may carry on like a Rook, along the rank or the file, heading away from where it started. "
@@ -34,7 +34,7 @@ COURSE = Course(
             "White: Gg7, Pf6; Black: Ph11, Pk8",
             {"Gh6": "stops on the diagonal", "Gf10": "goes by way of f8", "Gxk8": "captures by way of h8"},
         ),
-        Lesson(
+        Topic(
             "J",
             "The Supercomputer has three leaps: three squares along a rank or file, two squares diagonally, "
             "or three squares one way and one to the side. Nothing blocks it, and it captures where it "
@@ -42,7 +42,7 @@ COURSE = Course(
             "White: Jg7, Pg8, Ph8, Pg4; Black: Pj8",
             {"Jg10": "leaps to g10", "Jxj8": "captures on j8"},
         ),
-        Lesson(
+        Topic(
             "C",
             "The Archer leaps two or three squares one way and one to the side, and only to an empty square. "
             "Having landed, it may shoot one enemy piece that is another such leap away. The victim is "
@@ -51,7 +51,7 @@ COURSE = Course(
             "White: Cg7, Pf9; Black: Rj10",
             {"Ch9": "leaps to h9", "Ch9*j10": "leaps there and shoots the Rook"},
         ),
-        Lesson(
+        Topic(
             "Z",
             "The Crooked Bishop zigzags north, south, east or west in diagonal steps: left, right, left, or "
             "right, left, right. That makes eight paths. It may stop anywhere along one, and captures the "
@@ -59,15 +59,15 @@ COURSE = Course(
             "White: Zg7, Pf6; Black: Ph10, Pk7",
             {"Zg11": "goes by way of f8, g9 and f10", "Zxh10": "captures on h10"},
         ),
-        Lesson(
+        Topic(
             "H",
             "The Hippogriff moves as a Rook, or as a Griffin: one diagonal step and then, if that square is "
             "empty, outwards along a rank or file. Only a promoted Pawn can become one.",
             "White: Hg7, Pg4, Pf6; Black: Pk8, Pd7",
             {"Hg12": "slides like a Rook", "Hxk8": "captures like a Griffin"},
         ),
-        *(lesson.shifted(3) for lesson in (orthodox.KING, orthodox.QUEEN, orthodox.ROOK, orthodox.BISHOP)),
-        Lesson(
+        *(topic.shifted(3) for topic in (orthodox.KING, orthodox.QUEEN, orthodox.ROOK, orthodox.BISHOP)),
+        Topic(
             "P",
             "From its starting rank the Pawn may run forward as many as five empty squares. After that it "
             "goes one at a time. It captures one square diagonally forward, and promotes on the last rank.",

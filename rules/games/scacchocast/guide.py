@@ -1,7 +1,7 @@
 """Teaching Scacchocast."""
 
 from rules.games.chess import guide as orthodox
-from rules.guide.lessons import CASTLING, Course, Lesson, Ruling
+from rules.guide.topics import CASTLING, Course, Ruling, Topic
 
 CONKERS = "Conkers"
 _SPENDERS = (CONKERS, "K", "Q", "R", "B", "N")
@@ -24,8 +24,8 @@ COURSE = Course(
         "Jepps asks for the unspent conkers to appear on every diagram, and here they do: count your "
         "opponent's before you trust a mate.",
     ),
-    lessons=(
-        Lesson(
+    topics=(
+        Topic(
             CONKERS,
             "You have three conkers for the whole game: the Rook's, the Knight's and the Bishop's. Each buys "
             "one special move for that kind of piece. Any two buy a Knight's leap for the King, and all "

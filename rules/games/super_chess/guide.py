@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from rules.games.chess import guide as orthodox
-from rules.guide.lessons import Course, Lesson, Ruling
+from rules.guide.topics import Course, Ruling, Topic
 
-CYCLOPS = Lesson(
+CYCLOPS = Topic(
     "C",
     "The Cyclops looks in one of eight directions, shown by its arrow. North is Black's side of the board. "
     "It has three kinds of move.\n"
@@ -23,7 +23,7 @@ CYCLOPS = Lesson(
         "Ce5(S)": "turns on the spot",
     },
 )
-ARCHER = Lesson(
+ARCHER = Topic(
     "A",
     "The Archer moves and captures like a Knight. Instead of moving it may shoot: an enemy piece exactly "
     "four squares away, along its rank or file, is removed while the Archer stays where it is. Nothing "
@@ -31,7 +31,7 @@ ARCHER = Lesson(
     "White: Ae5, Pd5; Black: Re9, Pe8, Pg6, Ba5",
     {"Ac4": "leaps to c4", "Axg6": "captures like a Knight", "Axe9": "shoots the Rook over its Pawn"},
 )
-DEACON = Lesson(
+DEACON = Topic(
     "D",
     "The Deacon, or Super Pawn, is a Pawn that can jump. Its opening double step may pass over any piece, "
     "without harming it, to an empty square. It captures diagonally forward at a distance of one square or "
@@ -75,13 +75,13 @@ COURSE = Course(
         "Watch for early mates: left alone, White needs only Af3, Ag5 and Ae6.",
         "A King and Cyclops can mate a lone King only with its help.",
     ),
-    lessons=(
+    topics=(
         CYCLOPS,
         ARCHER,
         DEACON,
         *(
-            lesson.shifted(1)
-            for lesson in (orthodox.KING, orthodox.QUEEN, orthodox.ROOK, orthodox.BISHOP, orthodox.KNIGHT)
+            topic.shifted(1)
+            for topic in (orthodox.KING, orthodox.QUEEN, orthodox.ROOK, orthodox.BISHOP, orthodox.KNIGHT)
         ),
         orthodox.PAWN,
         orthodox.castling(

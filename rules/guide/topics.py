@@ -13,7 +13,7 @@ _SQUARE = re.compile(r"([a-h])([1-8])")
 
 
 @dataclass(frozen=True)
-class Lesson:
+class Topic:
     """One piece, or one rule, and a position that shows it."""
 
     subject: str
@@ -27,7 +27,7 @@ class Lesson:
     """The castling and en passant fields of its FEN."""
     aliases: tuple[str, ...] = ()
 
-    def plus(self, text: str, examples: Mapping[str, str] | None = None, friend: str = "") -> Lesson:
+    def plus(self, text: str, examples: Mapping[str, str] | None = None, friend: str = "") -> Topic:
         """A copy with more text and examples, and with `friend` as one more White piece."""
         return replace(
             self,
@@ -36,8 +36,8 @@ class Lesson:
             examples={**self.examples, **(examples or {})},
         )
 
-    def shifted(self, by: int) -> Lesson:
-        """The lesson moved up and to the right, towards the middle of a larger board."""
+    def shifted(self, by: int) -> Topic:
+        """The topic moved up and to the right, towards the middle of a larger board."""
 
         def shift(text: str) -> str:
             return _SQUARE.sub(lambda s: f"{FILE_NAMES[FILE_NAMES.index(s[1]) + by]}{int(s[2]) + by}", text)
@@ -52,7 +52,7 @@ class Ruling:
 
     text: str
     touches: tuple[str, ...] = ()
-    """The subjects of the lessons on whose pages it is also shown."""
+    """The subjects of the topics on whose pages it is also shown."""
 
 
 @dataclass(frozen=True)
@@ -62,5 +62,5 @@ class Course:
     summary: str
     credit: str
     advice: tuple[str, ...]
-    lessons: tuple[Lesson, ...]
+    topics: tuple[Topic, ...]
     rulings: tuple[Ruling, ...]
