@@ -28,7 +28,7 @@ ARMY_NAMES = {"fide": "FIDE", "clobberers": "Clobberers", "nutty": "Nutters", "r
 """Fairy-Max plays every pair of different armies."""
 
 
-def _program(name: str) -> str:
+def program(name: str) -> str:
     path = shutil.which(name, path=os.pathsep.join([*os.get_exec_path(), "/usr/games"]))
     if path is None:
         raise SystemExit(f"{name} is not on the PATH. On Debian: apt-get install {name}")
@@ -86,7 +86,7 @@ class Stockfish:
 
 @contextmanager
 def stockfish(elo: int, seconds: float) -> Iterator[Stockfish]:
-    with chess.engine.SimpleEngine.popen_uci(_program("stockfish")) as process:
+    with chess.engine.SimpleEngine.popen_uci(program("stockfish")) as process:
         yield Stockfish(process, elo, seconds)
 
 
@@ -138,7 +138,7 @@ class FairyMax:
 
 @contextmanager
 def fairy_max(seconds: float) -> Iterator[FairyMax]:
-    with _talking_to([_program("fairymax")]) as talk:
+    with _talking_to([program("fairymax")]) as talk:
         yield FairyMax(talk, seconds)
 
 

@@ -15,7 +15,7 @@ from engine.compiled.one_move.make import in_check
 from engine.player import open_tree
 from engine.scores import INFINITE, MATING
 from engine.tree import NO_LIMIT, Choice, Tree, new_search
-from rules import Color, Position, Variant
+from rules import Color, Position, Result, Variant
 from rules.lazy import LazyTable
 
 UNEVEN_GAMES = 4
@@ -66,7 +66,11 @@ class QuickPlayer:
         return tree.first_choice(line), score
 
 
-def quick_game(start: Position, players: Sequence[QuickPlayer]) -> tuple[float, list[QuickPly]]:
+def quick_game(
+    start: Position,
+    players: Sequence[QuickPlayer],
+    judge: Callable[[Sequence[int], int], Result | None] = adjudicate,
+) -> tuple[float, list[QuickPly]]:
     """White's points, and the plies. White is the first player. The first repetition is a draw."""
     trees = [player.begin(start) for player in players]
     b, plies, verdicts = trees[0].b, list[QuickPly](), list[int]()
@@ -79,7 +83,7 @@ def quick_game(start: Position, players: Sequence[QuickPlayer]) -> tuple[float, 
         plies.append(QuickPly(verdicts[-1], quiet, side, b.rights, cells[squares].tobytes(), choice))
         if not choice or abs(score) >= MATING:
             return (1 + np.sign(verdicts[-1])) / 2, plies
-        if result := adjudicate(verdicts, b.clock):
+        if result := judge(verdicts, b.clock):
             return {Color.WHITE: 1, None: 0.5, Color.BLACK: 0}[result.winner], plies
         for tree in trees:
             tree.make(choice)

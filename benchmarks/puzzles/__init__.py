@@ -1,0 +1,1 @@
+"""Mining puzzles from self-play. Run `python -m benchmarks.puzzles --help`."""

@@ -1,0 +1,1 @@
+"""Learning by playing: lessons, puzzles, reviews, and the reasons for a move in words."""
