@@ -21,6 +21,7 @@ class Preferences:
     direct_notices: bool = False
     preview: bool = False
     end_turns_at_once: bool = False
+    coach: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +45,8 @@ class Person:
     name: str
     preferences: Preferences = Preferences()
     focus: Focus | None = None
+    practising: bool = False
+    """Whether they have been shown an exercise since they last turned to a game."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -142,6 +142,10 @@ def extras() -> list[Exhibit]:
     opening = after("chess", "e4 e5 Nf3 Nc6 Bc4 Nf6").diagram
     marked = Scene(opening, arrows=((f3, g5), (c4, f7)), marked=(f7,), title="Two pieces against f7")
     mate = replace(after("super", "Cg4(NW) a8 Ce6(N) a7 Ce7(N)"), banner="1–0 · White wins by checkmate")
+    attacked = read_line(chess.position(), "e4 e5 Qh5 Nc6 Bc4")[-1].after
+    good, bad = ((attacked.read(move).move.actions,) for move in ("g6", "Nf6"))
+    advice = Scene(attacked.diagram, advised=good, opposed=bad, title="3… Nf6?? Better: g6")
+    answered = replace(after("chess", "e4 Nf6"), earlier=after("chess", "e4").actions)
     choice = armies.setup()
     while choice.question and not any(option.preview for option in choice.question.choices):
         choice = choice.answer(choice.question.choices[0].answer)
@@ -151,6 +155,10 @@ def extras() -> list[Exhibit]:
     legend = (LegendRow("The pieces", tuple(Piece(letter, Color.BLACK) for letter in letters)),)
     return [
         Exhibit("marked", "A title, arrows and a marked square", marked),
+        Exhibit(
+            "advice", "Advice: a solid arrow for a good move, a dotted one for a bad move or a threat", advice
+        ),
+        Exhibit("answer", "A move against the computer, fainter, and its answer", answered),
         Exhibit("result", "The result", mate),
         Exhibit("army-draft", "The army draft", Scene(choice.diagram, legend=rows, shows_turn=False)),
         Exhibit("legend", "A legend", Scene(find_variant("europan").position().diagram, legend=legend)),

@@ -18,6 +18,7 @@ from storage.ratings import Ratings
 from storage.session import Session, StorageError, explained, require_sqlite
 from storage.time import Holidays, Outages, TimerQueries
 from storage.tournaments import Tournaments, Unseen
+from storage.training import Dailies, ExercisePosts, Learners, Reviews
 
 BUSY_SECONDS = 5
 
@@ -48,6 +49,10 @@ class Tables:
         self.answers = Answers(session)
         self.events = Events(session)
         self.notes = Notes(session)
+        self.learners = Learners(session)
+        self.exercise_posts = ExercisePosts(session)
+        self.dailies = Dailies(session)
+        self.reviews = Reviews(session)
 
 
 class Database:

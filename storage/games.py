@@ -91,7 +91,7 @@ class Games(TableQueries):
 
     async def code_taken(self, code: str) -> bool:
         sql = "SELECT 1 FROM games WHERE id = ?1 UNION ALL SELECT 1 FROM challenges WHERE code = ?1"
-        return await self._sql.exists(sql, code)
+        return await self._sql.exists(f"{sql} UNION ALL SELECT 1 FROM reviews WHERE id = ?1", code)
 
     async def add(self, game: Game) -> None:
         await self._sql.all(

@@ -10,20 +10,25 @@ from msgspec.json import decode
 from club.people import FORGOTTEN_NAME, Community, Focus, HouseRules, Person, Preferences
 from storage.session import Row, TableQueries, to_json
 
-_PERSON = "id, platform, account, name, settings, focus"
+_PERSON = "id, platform, account, name, settings, focus, practising"
 _NICKNAME = "(SELECT name FROM nicknames WHERE person = people.id AND community = ?1)"
-_KNOWN_AS = f"id, platform, account, coalesce({_NICKNAME}, name), settings, focus"
+_KNOWN_AS = f"id, platform, account, coalesce({_NICKNAME}, name), settings, focus, practising"
 _COMMUNITY = (
     "id, platform, settings, (SELECT json_group_array(json_array(places.id, thread)) FROM places"
     " WHERE community = communities.id AND private)"
 )
 _LATEST = "coalesce((SELECT new FROM successors WHERE platform = ?1 AND old = ?2), ?2)"
+_PERSONAL_TABLES = (
+    *("blocks", "questions", "holidays", "outbox", "nicknames", "answers"),
+    *("learners", "seen_puzzles", "daily_solvers", "review_requests"),
+)
 
 
 def _person(row: Row) -> Person:
-    number, platform, account, name, settings, focus = row
+    number, platform, account, name, settings, focus, practising = row
     preferences = decode(settings, type=Preferences)
-    return Person(number, platform, account, name, preferences, focus and decode(focus, type=Focus))
+    focus = focus and decode(focus, type=Focus)
+    return Person(number, platform, account, name, preferences, focus, bool(practising))
 
 
 def _community(row: Row) -> Community:
@@ -79,6 +84,9 @@ class People(TableQueries):
     async def set_focus(self, person: int, focus: Focus | None) -> None:
         await self._sql.all("UPDATE people SET focus = ? WHERE id = ?", focus and to_json(focus), person)
 
+    async def set_practising(self, person: int, practising: bool) -> None:
+        await self._sql.all("UPDATE people SET practising = ? WHERE id = ?", practising, person)
+
     async def set_blocked(self, person: int, other: int, blocked: bool) -> None:
         insert = "INSERT OR IGNORE INTO blocks VALUES (?, ?)"
         delete = "DELETE FROM blocks WHERE person = ? AND blocked = ?"
@@ -89,12 +97,14 @@ class People(TableQueries):
 
     async def forget(self, person: Person) -> None:
         """Erase a person's data, except their ratings and an anonymous row that past games refer to."""
-        for table in ("blocks", "questions", "holidays", "outbox", "nicknames", "answers"):
+        for table in _PERSONAL_TABLES:
             await self._sql.all(f"DELETE FROM {table} WHERE person = ?", person.id)
+        await self._sql.all("DELETE FROM reviews WHERE owner = ?", person.id)
         await self._sql.all("DELETE FROM blocks WHERE blocked = ?", person.id)
         await self._sql.all("DELETE FROM proposals WHERE proposer = ?1 OR opponent = ?1", person.id)
         await self._sql.all(
-            "UPDATE people SET account = NULL, name = ?, settings = '{}', focus = NULL WHERE id = ?",
+            "UPDATE people SET account = NULL, name = ?, settings = '{}', focus = NULL, practising = 0"
+            " WHERE id = ?",
             FORGOTTEN_NAME,
             person.id,
         )

@@ -28,6 +28,8 @@ COMMANDS = Rate("commands", 300, 0.5)
 PICTURES = Rate("pictures", 100, 3)
 FILES = Rate("animations and exports", 10, 30)
 COMPUTER_MOVES = Rate("computer moves and hints", 300, 6)
+ANALYSES = Rate("analyses", 20, 30)
+REVIEWS = Rate("reviews", 10, 1800)
 
 
 class Limiter:

@@ -155,6 +155,15 @@ class GameBrief(Struct, frozen=True):
         return {name: getattr(self, name) for name in self.__struct_fields__ if name != "stage"}
 
 
+class ExerciseBrief(Struct, frozen=True):
+    """The lesson or puzzle that a message is about."""
+
+    id: str
+    fen: str
+    """The position that waits for an answer, or that the last answer was given in."""
+    solved: bool
+
+
 class Message(Struct, frozen=True, omit_defaults=True):
     text: tuple[Part, ...]
     ok: bool = True
@@ -168,6 +177,8 @@ class Message(Struct, frozen=True, omit_defaults=True):
     """Shown as a list to pick from."""
     replaces: bool = False
     """Takes the place of the private message whose button asked for it, where the platform can."""
+    page_of: str = ""
+    """Without buttons: it takes the place of the last message, if that was a page of the same thing."""
     files: tuple[File, ...] = ()
     board_text: str = ""
     """The pictured board in characters, for the terminal and for where a picture is refused."""
@@ -178,6 +189,7 @@ class Message(Struct, frozen=True, omit_defaults=True):
     starts_clock: bool = False
     """This reply shows the board to the player to act, so their clock starts when it is posted."""
     game: GameBrief | None = None
+    exercise: ExerciseBrief | None = None
     extra: dict[str, Any] | None = None
     """More fields for the terminal's JSON line."""
 

@@ -34,7 +34,7 @@ def parser(first_word: str = "") -> argparse.ArgumentParser:
         command.set_defaults(handler=f"{module}:{name}")
         return command
 
-    if first_word not in ("moves", "replay", "perft", "best", "uci"):
+    if first_word not in ("moves", "replay", "perft", "best", "uci", "review", "puzzles"):
         _add_serving(add)
         _add_matrix(add("matrix", "matrix", "look after the bot's Matrix account"))
         _add_pictures(add)
@@ -120,14 +120,18 @@ def _add_positions(add: Adder) -> None:
     perft = add("perft", "positions", "count the legal move sequences of a given length")
     best = add("best", "computer", "ask the computer for a move")
     add("uci", "computer", "run the computer as a UCI engine")
-    for command in (moves, perft, best):
+    review = add("review", "training", "judge the moves of game records")
+    puzzles = add("puzzles", "training", "list the puzzles that ship")
+    for command in (moves, perft, best, puzzles):
         command.add_argument("variant", metavar="VARIANT", help=_VARIANT)
-    for command in (moves, replay, perft, best):
+    for command in (moves, replay, perft, best, review):
         command.add_argument("--fen", help="the position to start from")
-    for command in (moves, replay):
+    for command in (moves, replay, review, puzzles):
         command.add_argument("--json", action="store_true", help="answer in JSON")
-    replay.add_argument("file", metavar="FILE", help=_RECORD)
-    replay.add_argument("--variant", metavar="VARIANT", help=_VARIANT)
+    for command in (replay, review):
+        command.add_argument("file", metavar="FILE", help=_RECORD)
+        command.add_argument("--variant", metavar="VARIANT", help=_VARIANT)
+    review.add_argument("-o", "--output", metavar="FILE", help="write annotated PGN; - for standard output")
     perft.add_argument("depth", type=_depth, metavar="DEPTH", help="how many plies")
     perft.add_argument("--divide", action="store_true", help="count each first move apart")
     best.add_argument(

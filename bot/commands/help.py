@@ -31,9 +31,23 @@ def introduction() -> Message:
     text = lines(
         ("Hello, I am ", Bold("Oddboard"), f". I host games of {names}, and teach them as you go."),
         (someone, " challenges someone; ", computer, " starts at once."),
-        (Typed("rules super"), " explains a game, and ", Typed("help"), " lists all that I do."),
+        (
+            Typed("learn"),
+            " teaches a game in ten minutes, ",
+            Typed("rules super"),
+            " explains one, and ",
+            Typed("help"),
+            " lists all that I do.",
+        ),
     )
-    return Message(text, choices=(Choice("The games", "play", typed=""), Choice("Help", "help", typed="")))
+    return Message(
+        text,
+        choices=(
+            Choice("Learn a game", "learn", typed="", tone="main"),
+            Choice("The games", "play", typed=""),
+            Choice("Help", "help", typed=""),
+        ),
+    )
 
 
 def by_topic(commands: Iterable[Command]) -> dict[str, list[Command]]:
@@ -124,8 +138,9 @@ def _overview(commands: Iterable[Command]) -> Text:
         for topic, members in by_topic(commands).items()
     )
     begin = "To begin: ", joined(" or ", _FIRST_GAMES), ". Then ", Typed("move e4"), "."
+    new = "New to these games? ", Typed("learn"), " teaches one in ten minutes."
     several = "With several games going, add ", Code("game=@name"), " or ", Code("game=ID"), "."
-    return lines(begin, *topics, (Typed("help play"), " explains one command. ", several))
+    return lines(new, begin, *topics, (Typed("help play"), " explains one command. ", several))
 
 
 def _explanation(command: Command) -> Text:

@@ -158,7 +158,15 @@ async def _preview_or_play(
             if game.terms.fen or game.ply >= fair_play.SHARED_PLIES:
                 await fair_play.require_no_live_game(ctx.read, ctx.person.id, ctx.community.id, chosen.after)
             ctx.spend(COMPUTER_MOVES)
-        saved = await turns.play(ctx.store, ctx.clocks, seated, position, chosen, ctx.request.sent_at)
+        saved = await turns.play(
+            ctx.store,
+            ctx.clocks,
+            seated,
+            position,
+            chosen,
+            ctx.request.sent_at,
+            paired=not ctx.app.mode.scripted,
+        )
         return await reply.acknowledge(f"You played {chosen.san}.", saved)
     written = await off_loop(numbered, position, chosen)
     choices = await reply.ask(f"play {written}", Call("move", {"move": chosen.coordinates}))

@@ -9,7 +9,7 @@ from bot.chat.messages import Bold, File, Privacy, Text, lines
 from bot.commands.common.options import GAME, GameArgs, complete_variant
 from bot.commands.common.render_options import MAX_RECORD, first_game, names_in, outcome_of
 from bot.commands.common.select_game import ANY_TO_WATCH, select_game
-from bot.delivery.pictures import gif_file, style_for
+from bot.delivery.pictures import gif_file, style_for, style_in
 from bot.dispatch import Arguments, Context, FlagOption, Registry, Replies, TextOption
 from bot.games import text as game_text
 from bot.games.export import event_tags, pgn_of, replayed, scenes_of
@@ -68,7 +68,7 @@ async def gif(ctx: Context, args: GifArgs, reply: Replies) -> None:
     seated = reply.about(await select_game(ctx, args.game, ANY_TO_WATCH))
     ctx.spend(FILES)
     game = seated.game
-    style = style_for(ctx.person.preferences, game.color_of(ctx.person.id), args.flip)
+    style = style_in(game, ctx.person, args.flip)
     async with ctx.costly() as costly:
         log = await ctx.read.games.log(game.id)
         file = await costly.run(_animation, seated, log, style, ctx.request.upload_limit - UPLOAD_MARGIN)

@@ -4,6 +4,7 @@ from bot.commands.common import rulings
 from bot.commands.common.engine_access import asking_the_computer
 from bot.commands.common.game_actions import accept_offer, conclude
 from bot.commands.common.options import GameArgs
+from bot.commands.common.propose import play_on
 from bot.commands.common.select_game import GOING, GOING_TO_WATCH, Need, select_game, side_of
 from bot.dispatch import Context, Registry, Replies
 from bot.games import computer, text as game_text
@@ -11,7 +12,7 @@ from bot.games.offers import make_offer, without_last_move
 from bot.tasks import off_loop
 from club import offers
 from club.game import Game, Offer, Status, ended
-from rules import Color, Refusal
+from rules import Color, Ending, Refusal
 
 registry = Registry("Ending")
 
@@ -62,10 +63,13 @@ async def _computer_agrees(ctx: Context, game: Game, color: Color) -> bool:
     "takeback",
     "Ask to take back your last move, or agree to your opponent's request",
     more="The whole turn comes back, with its conkers and the clocks as they were. "
-    "The computer always agrees.",
+    "The computer always agrees; if it has mated you, a new game begins from before your last move.",
 )
 async def takeback(ctx: Context, args: GameArgs, reply: Replies) -> None:
-    seated = reply.about(await select_game(ctx, args.game, Need((Status.PLAYING,))))
+    seated = reply.about(await select_game(ctx, args.game, Need((Status.PLAYING, Status.OVER))))
+    if seated.game.outcome and await _play_on_before_mate(ctx, reply, seated.game):
+        return
+    await select_game(ctx, seated.game.id, Need((Status.PLAYING,)))
     game, color = seated.game, side_of(ctx, seated.game)
     if (Offer.TAKEBACK, color.other) in game.offers:
         await accept_offer(ctx, reply, seated, Offer.TAKEBACK)
@@ -76,6 +80,18 @@ async def takeback(ctx: Context, args: GameArgs, reply: Replies) -> None:
         await conclude(
             ctx, reply, seated, await without_last_move(ctx.store, game, color), " takes back the last move."
         )
+
+
+async def _play_on_before_mate(ctx: Context, reply: Replies, game: Game) -> bool:
+    """If the computer has just mated the sender, begin a new game from before their last move."""
+    mated = (
+        game.outcome and game.outcome.ending is Ending.CHECKMATE and game.player(game.turn) == ctx.person.id
+    )
+    if not (mated and game.terms.level and game.both_moved):
+        return False
+    before = (await ctx.read.games.log(game.id, game.ply - 2))[0]
+    await play_on(ctx, reply, await off_loop(game.variant.position, before.fen), game.turn, game.terms.level)
+    return True
 
 
 @registry.command(

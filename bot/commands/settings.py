@@ -5,11 +5,15 @@ from typing import TypeVar
 
 import render
 from bot.chat.messages import Bold, Code, Link, Place, Text, Typed, joined, lines
-from bot.commands.common.options import time_control, time_option
+from bot.commands.common.options import complete_variant, time_control, time_option
 from bot.dispatch import Argument, Arguments, Context, FlagOption, NumberOption, Registry, Replies, TextOption
+from bot.tasks import off_loop
+from bot.training import daily
 from club.people import HouseRules, Preferences
 from club.powers import Power
-from rules import Refusal
+from club.training.daily import EVERY_GAME
+from club.training.puzzles import shipped
+from rules import Refusal, find_variant
 
 registry = Registry("You")
 T = TypeVar("T")
@@ -25,6 +29,7 @@ class SettingsArgs(Arguments):
     notices = TextOption("Where you are told that it is your turn", choices=("channel", "direct"))
     preview = FlagOption("See and confirm each move before it is played")
     autoend = FlagOption("Combination Chess: a move with halves left over ends the turn at once")
+    coach = FlagOption("Levels 1 to 3 tell you when your move loses material or allows mate")
     time = time_option("Admins: the default clock, such as 3d or none")
     holidays = NumberOption("Admins: days of holiday a year", bounds=(0, 365))
     channels = TextOption(
@@ -33,6 +38,9 @@ class SettingsArgs(Arguments):
     )
     organisers = TextOption("Admins: who may run tournaments", choices=("anyone", "admins"))
     threads = FlagOption("Admins: a thread for each game")
+    daily = TextOption(
+        "Admins: a daily puzzle in this channel: a game, all, or off", spaces=True, complete=complete_variant
+    )
 
 
 @registry.command(
@@ -43,22 +51,36 @@ class SettingsArgs(Arguments):
 )
 async def settings(ctx: Context, args: SettingsArgs, reply: Replies) -> None:
     preferences, rules = _preferences(args, ctx.person.preferences), ctx.community.rules
-    communal = any(
-        each is not None for each in (args.time, args.holidays, args.channels, args.organisers, args.threads)
-    )
+    communal = bool(args.given & {"time", "holidays", "channels", "organisers", "threads", "daily"})
     if communal:
         if ctx.request.place.direct:
             raise Refusal("That is a community's setting. Change it in the server or the room itself.")
         await ctx.require(Power.CHANGE_SETTINGS)
         rules = _house_rules(args, rules, ctx.request.place.channel)
+    daily_game = await off_loop(_daily_game, args.daily) if args.daily else None
     if args.given:
         async with ctx.transaction() as tx:
             await tx.tables.people.set_preferences(ctx.person.id, preferences)
             if communal:
                 await tx.tables.communities.set_rules(ctx.community.id, rules)
+            if args.daily:
+                await daily.choose(tx, ctx.community, await ctx.place_id(tx), daily_game)
     lead = "Saved." if args.given else ("Change one as in ", Typed("settings orientation=mine"), ".")
-    here = ctx.request.place
-    reply.say(lines(lead, _personal_rows(preferences), None if here.direct else _communal_rows(here, rules)))
+    here, puzzle = ctx.request.place, await ctx.read.dailies.get(ctx.community.id)
+    communal_rows = (
+        None if here.direct else _communal_rows(here, rules, (puzzle and puzzle.variant_id) or "off")
+    )
+    reply.say(lines(lead, _personal_rows(preferences), communal_rows))
+
+
+def _daily_game(text: str) -> str | None:
+    if text.lower() in ("off", "no", "none"):
+        return None
+    if text.lower() in (EVERY_GAME, "on", "yes", "here"):
+        return EVERY_GAME
+    if not shipped(variant := find_variant(text)):
+        raise Refusal(f"I have no puzzles of {variant.name}. Choose another game.", "settings daily=all")
+    return variant.id
 
 
 def _given_or(given: T | None, old: T) -> T:
@@ -76,6 +98,7 @@ def _preferences(args: SettingsArgs, old: Preferences) -> Preferences:
         direct_notices=args.notices == "direct" if args.notices else old.direct_notices,
         preview=_given_or(args.preview, old.preview),
         end_turns_at_once=_given_or(args.autoend, old.end_turns_at_once),
+        coach=_given_or(args.coach, old.coach),
     )
 
 
@@ -127,10 +150,11 @@ def _personal_rows(preferences: Preferences) -> Text:
         _row(SettingsArgs.notices, "direct" if preferences.direct_notices else "channel"),
         _row(SettingsArgs.preview, preferences.preview),
         _row(SettingsArgs.autoend, preferences.end_turns_at_once),
+        _row(SettingsArgs.coach, preferences.coach),
     )
 
 
-def _communal_rows(here: Place, rules: HouseRules) -> Text:
+def _communal_rows(here: Place, rules: HouseRules, daily_game: str) -> Text:
     channels = joined(
         ", ", (Link(Place(here.platform, here.community, each), each) for each in rules.channels)
     )
@@ -141,4 +165,5 @@ def _communal_rows(here: Place, rules: HouseRules) -> Text:
         _row(SettingsArgs.channels, channels or "all"),
         _row(SettingsArgs.organisers, "admins" if rules.admins_run_tournaments else "anyone"),
         _row(SettingsArgs.threads, rules.threads),
+        _row(SettingsArgs.daily, daily_game),
     )

@@ -6,8 +6,8 @@ from msgspec import Struct
 
 import render
 from bot.chat.messages import File
-from club.game import LastMove, lost_pieces
-from club.people import Preferences
+from club.game import Game, LastMove, lost_pieces
+from club.people import COMPUTER, Person, Preferences
 from render import LegendRow, Scene, Style
 from rules import Color, Move, Position, find_variant
 
@@ -27,6 +27,8 @@ class BoardPicture(Struct, frozen=True, omit_defaults=True):
     letters: bool
     game: str = ""
     last: LastMove | None = None
+    earlier: LastMove | None = None
+    """The move before the last, if that has not been shown yet."""
     lost: str | None = None
     """The letters of the removed pieces; None until the set-up is done."""
     banner: str = ""
@@ -36,6 +38,9 @@ class BoardPicture(Struct, frozen=True, omit_defaults=True):
     def scene(self) -> Scene:
         variant = find_variant(self.variant)
         move, title = None, [self.game and f"Game {self.game}"]
+        earlier = self.earlier.replay(variant) if self.earlier else None
+        if earlier:
+            title.append(numbered(*earlier))
         if self.last:
             before, move = self.last.replay(variant)
             title.append(numbered(before, move))
@@ -43,6 +48,7 @@ class BoardPicture(Struct, frozen=True, omit_defaults=True):
             diagram=move.after.diagram if move else variant.diagram(self.fen),
             style=Style(self.theme, self.flip, self.letters),
             actions=move.actions if move else (),
+            earlier=earlier[1].actions if earlier else (),
             lost=None if self.lost is None else lost_pieces(self.lost),
             names=self.names,
             title=" · ".join(filter(None, title)),
@@ -61,6 +67,13 @@ def style_for(preferences: Preferences, side: Color | None = None, flip: bool | 
     """The style for a person who plays `side`, or who only watches. `flip` overrides their preference."""
     usual = preferences.own_side_down and side is Color.BLACK
     return Style(preferences.theme, usual if flip is None else flip, preferences.letters)
+
+
+def style_in(game: Game, viewer: Person, flip: bool | None = None) -> Style:
+    """The style for someone who looks at a game. Against the computer its player's side is at the bottom."""
+    if flip is None and game.against_computer:
+        flip = game.white == COMPUTER
+    return style_for(viewer.preferences, game.color_of(viewer.id), flip)
 
 
 def png_file(name: str, data: bytes, alt: str, *, spoiler: bool = False) -> File:

@@ -25,6 +25,7 @@ class Receipt:
     game: GameBrief | None = None
     starts_clock: bool = False
     choices: tuple[Choice, ...] = ()
+    exercise: str | None = None
 
     @classmethod
     def of(
@@ -35,7 +36,10 @@ class Receipt:
         message: Message,
         item: OutboxItem | None = None,
     ) -> Self:
-        return cls(platform, at, item, message_id, message.game, message.starts_clock, message.answers)
+        exercise = message.exercise.id if message.exercise else None
+        return cls(
+            platform, at, item, message_id, message.game, message.starts_clock, message.answers, exercise
+        )
 
     @property
     def answers(self) -> list[PostedAnswer]:
@@ -72,6 +76,12 @@ class Receipts:
         found = next((each for each in waiting if each[:3] == (platform, message_id, yes)), None)
         return found or await self._db.read.answers.get(platform, message_id, yes)
 
+    async def exercise(self, platform: str, message_id: str) -> str | None:
+        """The id of the exercise that a message showed, even if its receipt is not written yet."""
+        posts = (each for each in self._waiting if (each.platform, each.message_id) == (platform, message_id))
+        found = next((post.exercise for post in posts), None)
+        return found or await self._db.read.exercise_posts.get(platform, message_id)
+
     def clock_starts(self) -> dict[tuple[str, int], float]:
         """The delivery times of boards whose receipts are not written yet, by game and stage.
 
@@ -107,7 +117,11 @@ class Receipts:
     async def _store(self, batch: list[Receipt]) -> None:
         shown = [(each, each.game) for each in batch if each.game]
         posts = [(r.platform, r.message_id, g.id, g.stage) for r, g in shown if r.message_id]
+        exercises = [
+            (r.platform, r.message_id, r.exercise, r.at) for r in batch if r.message_id and r.exercise
+        ]
         async with self._db.write() as tables:
+            await tables.exercise_posts.add(exercises)
             await tables.outbox.remove([each.item for each in batch if each.item])
             await tables.outbox.note_posts(posts)
             await tables.answers.add([answer for each in batch for answer in each.answers])

@@ -58,7 +58,8 @@ async def bare_call(
     game = await tables.games.get(replied[0]) if replied else None
     if game and game.status is Status.SETUP:
         return Call("setup", {"choice": text}) if len(words) <= 2 else None
-    if (game or request.place.direct) and looks_like_a_move(text):
+    exercise = request.reply_to and await receipts.exercise(request.sender.platform, request.reply_to)
+    if (game or exercise or request.place.direct) and looks_like_a_move(text):
         return checked(Call("move", {"move": text}), commands["move"])
     return Call("help") if request.place.direct else None
 

@@ -96,9 +96,15 @@ class Context:
 
     @asynccontextmanager
     async def costly(self) -> AsyncIterator[CostlyWork]:
-        """Wait for the sender's earlier costly work. From here on the command must change nothing."""
+        """Wait for the sender's earlier costly work. From here on, later requests may pass this one."""
         self.request.release()
         async with self.app.costly.locks.of(self.person.id):
+            yield self.app.costly
+
+    @asynccontextmanager
+    async def costly_in_order(self) -> AsyncIterator[CostlyWork]:
+        """For a command that later requests must not pass. It does not wait for those that they may."""
+        async with self.app.costly.locks.of((self.person.id, "in order")):
             yield self.app.costly
 
     @asynccontextmanager

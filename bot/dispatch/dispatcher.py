@@ -14,7 +14,7 @@ from bot.chat.limits import COMMANDS
 from bot.chat.messages import Link, Message, joined
 from bot.chat.parser import checked
 from bot.chat.refusals import FormattedRefusal
-from bot.dispatch import bare_text
+from bot.dispatch import bare_text, exercise_answers
 from bot.dispatch.context import Context
 from bot.dispatch.errors import DuplicateRequest, failure_reply, refusal_reply
 from bot.dispatch.registry import Registry
@@ -82,6 +82,7 @@ class Dispatcher:
         try:
             ctx.spend(COMMANDS)
             _check_place(ctx)
+            ctx.call = await exercise_answers.routed(ctx)
             await self._run(ctx, reply)
         except Refusal as refusal:
             if bare_text.was_talk(request, refusal):

@@ -5,7 +5,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from bot.chat.command_spec import Call
-from bot.chat.messages import Choice, File, Link, Message, Place, Privacy, Text, YesNo, parts
+from bot.chat.messages import Choice, ExerciseBrief, File, Link, Message, Place, Privacy, Text, YesNo, parts
 from bot.delivery.pictures import ReplyPicture
 from bot.dispatch.context import Context
 from bot.dispatch.errors import refusal_reply
@@ -23,6 +23,7 @@ class Replies:
         self.messages: list[Message] = []
         self.subject: GameWithPlayers | None = None
         """The game that the replies are about."""
+        self.exercise: ExerciseBrief | None = None
 
     @property
     def game(self) -> Game | None:
@@ -43,6 +44,7 @@ class Replies:
         menu: tuple[Choice, ...] = (),
         privacy: Privacy | None = None,
         replaces: bool = False,
+        page_of: str = "",
         extra: dict[str, Any] | None = None,
     ) -> None:
         """Add a reply, with the command's privacy unless another is given.
@@ -55,6 +57,7 @@ class Replies:
             parts(*text),
             privacy=privacy,
             replaces=replaces,
+            page_of=page_of,
             extra=extra,
             files=files,
             choices=choices,
@@ -126,4 +129,4 @@ class Replies:
         if self.subject and not message.game:
             privacy = Privacy.SECRET if self._ctx.must_hide(self.subject.game) else message.privacy
             message = replace(message, game=self.subject.brief, privacy=privacy)
-        self.messages.append(message)
+        self.messages.append(replace(message, exercise=self.exercise))

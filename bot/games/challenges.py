@@ -11,6 +11,7 @@ from bot.games.text import terms_words
 from bot.runtime.transaction import Store, Transaction
 from club.challenge import Challenge, Terms, seats
 from club.people import Person
+from club.training.lessons import course
 from rules import Refusal
 from storage.database import Tables
 
@@ -114,6 +115,7 @@ def _invitation(challenge: Challenge, challenger: Person, opponent: Person | Non
         if opponent
         else Choice("Withdraw", f"cancel {code}", typed=""),
         Choice("How to play", f"rules {terms.variant_id}"),
+        *([Choice("Learn it in ten minutes", f"learn {terms.variant_id}")] if course(terms.variant) else []),
     )
     return Message(
         text, notify=(user_of(opponent),) if opponent else (), choices=choices, extra={"challenge": code}

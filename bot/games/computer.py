@@ -2,7 +2,7 @@
 
 from random import Random
 
-from bot.games import lifecycle, text as game_text, turns
+from bot.games import coach, lifecycle, text as game_text, turns
 from bot.games.clocks import Clocks
 from bot.games.game_with_players import GameWithPlayers, with_players
 from bot.runtime.transaction import Store
@@ -11,14 +11,20 @@ from club.challenge import DEFAULT_LEVEL
 from club.game import Game, Status
 from club.people import COMPUTER
 from engine.pool import Pool, Priority
-from rules import Color, Move, Position
+from engine.scores import Thought
+from rules import Color, Position
 from storage.database import Tables
 
 COMPILING = "The computer is being set up on this bot, which takes about a minute and happens only once."
 
 
-async def take_turn(store: Store, clocks: Clocks, engine: Pool, game_id: str, *, explain_wait: bool) -> None:
-    """With `explain_wait`, a player who has to wait for the engine to be compiled is told so."""
+async def take_turn(
+    store: Store, clocks: Clocks, engine: Pool, game_id: str, *, explain_wait: bool, paired: bool
+) -> None:
+    """With `explain_wait`, a player who has to wait for the engine to be compiled is told so.
+
+    For `paired`, see `turns.play`.
+    """
     game = await clocks.load(game_id)
     if game is None or game.waiting_for != COMPUTER:
         return
@@ -32,12 +38,13 @@ async def take_turn(store: Store, clocks: Clocks, engine: Pool, game_id: str, *,
         if explain_wait:
             telling.start(_tell_if_compiling(store, engine, seated))
         try:
-            position, move = await think(
-                store.read, engine, game, game.terms.level or DEFAULT_LEVEL, Priority.MOVE
-            )
+            level = game.terms.level or DEFAULT_LEVEL
+            position, thought = await think(store.read, engine, game, level, Priority.MOVE)
+            warning = await coach.warning(engine, seated)
         finally:
             await telling.close()
-        await turns.play(store, clocks, seated, position, move, store.now())
+        move = await off_loop(position.move, thought.move)
+        await turns.play(store, clocks, seated, position, move, store.now(), paired=paired, warning=warning)
 
 
 async def _tell_if_compiling(store: Store, engine: Pool, seated: GameWithPlayers) -> None:
@@ -50,12 +57,11 @@ async def _tell_if_compiling(store: Store, engine: Pool, seated: GameWithPlayers
 
 async def think(
     tables: Tables, engine: Pool, game: Game, level: int, priority: Priority
-) -> tuple[Position, Move]:
-    """The game's position, and the move that the computer would play in it."""
+) -> tuple[Position, Thought]:
+    """The game's position, and what the computer would play in it."""
     position = await off_loop(game.position)
     seen = await _earlier_positions(tables, game, position)
-    thought = await engine.think(game.terms.variant_id, game.fen, level, game.seed, seen, priority)
-    return position, await off_loop(position.move, thought.move)
+    return position, await engine.think(game.terms.variant_id, game.fen, level, game.seed, seen, priority)
 
 
 async def accepts_draw(tables: Tables, engine: Pool, game: Game, color: Color) -> bool:

@@ -25,7 +25,12 @@ def replayed(game: Game, log: Sequence[Ply]) -> tuple[Position, list[Move]]:
     return start, moves
 
 
-def pgn_of(seated: GameWithPlayers, log: Sequence[Ply], more_tags: Mapping[str, str] | None = None) -> str:
+def pgn_of(
+    seated: GameWithPlayers,
+    log: Sequence[Ply],
+    more_tags: Mapping[str, str] | None = None,
+    notes: Sequence[str] = (),
+) -> str:
     game, (white, black) = seated.game, seated.names
     rated = game.rating_changes if game.outcome else game.terms.rated
     tags = {
@@ -50,7 +55,7 @@ def pgn_of(seated: GameWithPlayers, log: Sequence[Ply], more_tags: Mapping[str, 
     if on_board and on_board.result is not game.result:
         tags["BoardResult"] = on_board.result.value
         remark = f"In play it ended {on_board.result} ({on_board.ending}). A ruling made it {game.result}."
-    return write_pgn(start, moves, game.outcome, tags, [ply.seconds_left for ply in log[1:]], remark)
+    return write_pgn(start, moves, game.outcome, tags, [ply.seconds_left for ply in log[1:]], remark, notes)
 
 
 def event_tags(event: Tournament, pairing: Pairing | None) -> dict[str, str]:

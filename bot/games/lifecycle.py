@@ -14,7 +14,7 @@ from bot.runtime.transaction import AT_ONCE, Store, Transaction
 from bot.tasks import off_loop
 from club import game as games
 from club.challenge import Terms, new_code
-from club.game import Game, Ply, Status
+from club.game import Game, LastMove, Ply, Status
 from club.people import Person
 from rules import Outcome, Position
 from storage.database import Tables
@@ -22,7 +22,7 @@ from storage.session import Conflict
 
 
 async def free_code(tables: Tables, rng: Random) -> str:
-    """A code that no game or challenge has."""
+    """A code that no game, challenge or review has."""
     attempt = 0
     while await tables.games.code_taken(code := new_code(rng, attempt)):
         attempt += 1
@@ -86,6 +86,16 @@ async def log_start(tx: Transaction, game: Game) -> None:
     await tx.tables.games.add_ply(game.id, Ply(0, game.fen, game.position().key, tx.now))
 
 
+async def save(tx: Transaction, seated: GameWithPlayers) -> GameWithPlayers:
+    """Save a game that has reached a new stage, and announce nothing."""
+    game = seated.game
+    if game.status is Status.OVER and game.unseen is None:
+        game = await _concluded(tx, game)
+    seated = seated.with_game(await tx.tables.games.save(game))
+    await set_turn_timer(tx, game)
+    return seated
+
+
 async def advance(
     clocks: Clocks,
     tx: Transaction,
@@ -96,20 +106,28 @@ async def advance(
     position: Position | None = None,
     footer: Text = None,
     bulk: bool = False,
+    earlier: LastMove | None = None,
+    choices: Sequence[Choice] = (),
 ) -> GameWithPlayers:
     """Save a game that has reached a new stage, and show its board.
 
     `actor` is the person who caused this, who is not notified. For a move, give `last_move` in words and the
-    `position` after it.
+    `position` after it. The picture shows an `earlier` move too, and `choices` come before the usual buttons.
     """
-    game = seated.game
-    if game.status is Status.OVER and game.unseen is None:
-        game = await _concluded(tx, game)
-    seated = seated.with_game(await tx.tables.games.save(game))
-    await set_turn_timer(tx, game)
-    text = game_text.heading(game), " · ", news
+    seated = await save(tx, seated)
+    text = game_text.heading(seated.game), " · ", news
     await _announce_board(
-        clocks, tx, seated, text, actor, footer, last_move=last_move, position=position, bulk=bulk
+        clocks,
+        tx,
+        seated,
+        text,
+        actor,
+        footer,
+        last_move=last_move,
+        position=position,
+        bulk=bulk,
+        earlier=earlier,
+        choices=choices,
     )
     return seated
 
@@ -173,13 +191,15 @@ async def _announce_board(
     position: Position | None = None,
     thread: str | None = None,
     bulk: bool = False,
+    earlier: LastMove | None = None,
+    choices: Sequence[Choice] = (),
 ) -> None:
     """Announce the board. It notifies the player who must act next or, at the end, both but the actor."""
     game, waiting = seated.game, seated.waiting_for
     concerned = [waiting] if waiting else [seated.white, seated.black]
     readers = [each for each in concerned if each.id != actor and game.between_people]
     viewer = next(filter(reachable, (*readers, *concerned, seated.white, seated.black)), seated.white)
-    board = game_text.board_picture(seated, viewer, last_move)
+    board = structs.replace(game_text.board_picture(seated, viewer, last_move), earlier=earlier)
     in_words = seated.white.preferences.text_board or seated.black.preferences.text_board
     text = lines(
         news,
@@ -187,8 +207,8 @@ async def _announce_board(
         footer,
         game.diagram().describe() if in_words else None,
     )
-    buttons = game_text.board_buttons(game, board.flip)
-    routine = position is not None and not in_words and game_text.is_routine(game, position)
+    buttons = *choices, *game_text.board_buttons(game, board.flip)
+    routine = position is not None and not (in_words or choices) and game_text.is_routine(game, position)
     message = Message(text, choices=buttons, routine=routine, game=seated.brief)
     announcement = Announcement(
         message,

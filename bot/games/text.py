@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from bot.chat.messages import Bold, Choice, Code, Moment, Part, Text, Typed, YesNo, joined, lines, parts
-from bot.delivery.pictures import BoardPicture, style_for
+from bot.delivery.pictures import BoardPicture, style_in
 from bot.games.game_with_players import GameWithPlayers
 from club.challenge import SetupMode, Terms
 from club.clock import Span, after
@@ -12,7 +12,8 @@ from club.durations import in_words
 from club.game import Game, Offer, Status, lost_letters
 from club.people import COMPUTER, Person
 from club.timecontrol import Pace
-from rules import Color, Ending, Outcome, Position, Result, SetupOption
+from club.training.lessons import course
+from rules import Color, Ending, Outcome, Position, Result, SetupOption, Variant
 from rules.text import counted
 
 _WON = {Ending.CHECKMATE: "by checkmate", Ending.RESIGNATION: "by resignation", Ending.TIME: "on time"}
@@ -177,12 +178,17 @@ def _ending(seated: GameWithPlayers, outcome: Outcome) -> tuple[Part, ...]:
     )
 
 
+def way_to_learn(variant: Variant) -> str:
+    """The command that teaches a game."""
+    return f"{'learn' if course(variant) else 'rules'} {variant.id}"
+
+
 def first_lesson(game: Game) -> Text:
     """How to move, for a game's first messages."""
     how = "Move with ", Typed("move MOVE"), ". ", game.variant.how_to_move
     later = "After the set-up, move with ", Typed("move MOVE"), "."
     reach = Typed("moves SQUARE"), " shows where a piece can go."
-    learn = "New to it? ", Typed(f"rules {game.variant.id}"), " teaches it, and ", reach
+    learn = "New to it? ", Typed(way_to_learn(game.variant)), " teaches it, and ", reach
     return lines(later if game.status is Status.SETUP else how, learn)
 
 
@@ -221,7 +227,8 @@ def board_buttons(game: Game, flipped: bool) -> tuple[Choice, ...]:
         typed, yes = f"confirm {game.id}", YesNo(True, game.unseen)
         return (button("I am here", "claim", game, pinned=False, tone="main", typed=typed, answer=yes),)
     if game.status is Status.OVER:
-        after_game = (("Rematch", "rematch"), ("PGN", "pgn"), ("GIF", "gif"))
+        review = [("Review", "review")] if game.ply else []
+        after_game = (("Rematch", "rematch"), *review, ("PGN", "pgn"), ("GIF", "gif"))
         return tuple(
             button(label, name, game, pinned=False, typed=f"{name} game={game.id}")
             for label, name in after_game
@@ -237,7 +244,7 @@ def board_buttons(game: Game, flipped: bool) -> tuple[Choice, ...]:
 def board_picture(seated: GameWithPlayers, viewer: Person, last_move: str = "") -> BoardPicture:
     """The game as it stands, drawn the way `viewer` likes it. `last_move` is that move in words."""
     game = seated.game
-    style = style_for(viewer.preferences, game.color_of(viewer.id))
+    style = style_in(game, viewer)
     question = game.setup().question if game.status is Status.SETUP else None
     task = "choose" if question else "move"
     now = result_words(game.outcome) if game.outcome else f"{game.turn.label} to {task}"

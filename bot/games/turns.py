@@ -1,6 +1,6 @@
 """What a player, or the computer, does in a game: a move, a set-up choice, or something that ends it."""
 
-from bot.chat.messages import Code, Text
+from bot.chat.messages import Code, Text, lines
 from bot.delivery.pictures import numbered
 from bot.games import attendance, holidays, lifecycle, text as game_text
 from bot.games.clocks import Clocks
@@ -9,6 +9,7 @@ from bot.runtime.transaction import Store, Transaction
 from bot.tasks import off_loop
 from club import game as games
 from club.game import Game, Status
+from club.people import COMPUTER
 from rules import Color, Move, Position, Refusal, Setup
 
 
@@ -39,9 +40,21 @@ async def time_spent(store: Store, clocks: Clocks, seated: GameWithPlayers, sent
 
 
 async def play(
-    store: Store, clocks: Clocks, seated: GameWithPlayers, position: Position, move: Move, sent_at: float
+    store: Store,
+    clocks: Clocks,
+    seated: GameWithPlayers,
+    position: Position,
+    move: Move,
+    sent_at: float,
+    *,
+    paired: bool,
+    warning: Text = None,
 ) -> GameWithPlayers:
-    """Play a legal move of the game's `position`, and return the saved game."""
+    """Play a legal move of the game's `position`, and return the saved game.
+
+    If `paired`, a move that the computer must answer is announced only with that answer. A `warning` about
+    it comes with the offer of a takeback.
+    """
     game = seated.game
     spent = await time_spent(store, clocks, seated, sent_at)
     after, repetitions = move.after, 1
@@ -54,21 +67,32 @@ async def play(
         moved, ply = await off_loop(games.moved, game, move, repetitions, spent, store.now())
     else:
         moved, ply = games.moved(game, move, repetitions, spent, store.now())
-    written = numbered(position, move)
-    news = seated.name(game.turn), " played ", Code(written), f": {move.words}."
+    earlier = game.last if paired and game.waiting_for == COMPUTER else None
+    told = [await off_loop(earlier.replay, game.variant)] if earlier else []
+    news = lines(*(_played(seated, *each) for each in (*told, (position, move))), warning)
+    takeback = game_text.button("Take it back", "takeback", moved, tone="main", typed="takeback")
     async with store.transaction() as tx:
-        saved = await lifecycle.advance(
-            clocks,
-            tx,
-            seated.with_game(moved),
-            news,
-            actor=game.waiting_for,
-            last_move=f"{written}, {move.words}",
-            position=after,
-        )
+        if paired and moved.waiting_for == COMPUTER:
+            saved = await lifecycle.save(tx, seated.with_game(moved))
+        else:
+            saved = await lifecycle.advance(
+                clocks,
+                tx,
+                seated.with_game(moved),
+                news,
+                actor=game.waiting_for,
+                last_move=f"{numbered(position, move)}, {move.words}",
+                position=after,
+                earlier=earlier,
+                choices=[takeback] if warning else (),
+            )
         await tx.tables.games.add_ply(game.id, ply)
         await holidays.end_by_moving(tx, seated)
     return saved
+
+
+def _played(seated: GameWithPlayers, position: Position, move: Move) -> Text:
+    return seated.name(position.turn), " played ", Code(numbered(position, move)), f": {move.words}."
 
 
 async def choose(

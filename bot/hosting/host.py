@@ -58,7 +58,7 @@ class Bot:
         return await self._dispatcher.suggest(request, option)
 
     async def posted(self, platform: str, message_id: str | None, message: Message) -> None:
-        if message.starts_clock or (message_id and (message.game or message.answers)):
+        if message.starts_clock or (message_id and (message.game or message.exercise or message.answers)):
             self.app.receipts.add(Receipt.of(platform, self.now(), message_id, message))
 
     async def caught_up(self, platform: str, at: float) -> None:
@@ -172,6 +172,7 @@ class Bot:
         async with self.app.db.write() as tables:
             await tables.events.prune(platform, at - EVENTS_KEPT)
             await tables.outbox.prune_posts(platform, at - POSTS_KEPT)
+            await tables.exercise_posts.prune(at - POSTS_KEPT)
             await tables.answers.prune(at - POSTS_KEPT)
             await tables.proposals.prune(at - proposals.LIFETIME)
             # A year late, so that one start with the date ahead renews nobody's allowance.

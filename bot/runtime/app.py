@@ -32,7 +32,7 @@ class RunMode:
     terminal: bool = False
     """One keyboard: no rate limits, timers run one at a time, and boards are shown as text too."""
     scripted: bool = False
-    """Commands that would ask first, such as `resign`, need no `confirm`."""
+    """Commands that would ask first, such as `resign`, need no `confirm`, and each move has a message."""
     steady_clock: bool = False
     """A jump of the clock counts as time during which the bot was up, and not as an outage."""
     costly_in_thread: bool = False

@@ -1,6 +1,6 @@
 """Worker processes for what can take seconds, such as a crosstable or an animation.
 
-A busy thread would hold the GIL and so slow every move. Each person has at most one job under way, so people
+A busy thread would hold the GIL and so slow every move. A person's jobs run one after another, so people
 take turns. Results are cached by the job's inputs.
 """
 
@@ -26,7 +26,7 @@ T = TypeVar("T")
 Inputs = TypeVarTuple("Inputs")
 
 WORKERS = 2
-"""Two, so that one person's job always leaves a worker free."""
+"""Two, so that one person's job leaves a worker free."""
 NICENESS = 10
 IDLE_SECONDS = 300
 MAX_WAITING = 20

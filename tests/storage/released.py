@@ -79,6 +79,16 @@ OTHER_LINES = [
     *(f"{name}: /tournament join Masters" for name in ("hal", "ivy", "jo")),
     "jo: /tournament leave Masters",
 ]
+TRAINING_LINES = [
+    "lu: /learn super",
+    "lu: /solve Cxd7",
+    "mo: /puzzle super id=se8988",
+    "mo: /solve h4h1",
+    "mo: /puzzle super id=sc4a98",
+    "mo: /solve f1f6",
+    "root: /settings daily=super",
+    "w_mate: /review",
+]
 
 
 async def _platform_faults(chat):
@@ -107,7 +117,7 @@ async def _play(chat):
                 line.replace("w:", f"w_{name}:").replace("b:", f"b_{name}:").replace("@w", game["id"])
             )
         games[name] = (await chat.ok(f"root: /board game={game['id']}")).game
-    await chat.ok(*OTHER_LINES)
+    await chat.ok(*OTHER_LINES, *TRAINING_LINES)
     await chat.restart(down_for=3600)
     await _platform_faults(chat)
     # A move that is not yet announced, and that the computer has not yet answered.

@@ -173,3 +173,11 @@ async def test_format_4_keeps_nicknames_answers_outages_and_why_a_game_waits(tmp
         assert [thread for _, thread in (await chat.app.db.read.communities.get(1)).private_threads] == [
             "den"
         ]
+
+
+async def test_format_5_keeps_lessons_a_half_solved_puzzle_the_daily_one_and_reviews(tmp_path):
+    async with chat_on(5, tmp_path) as chat:
+        assert "lesson 2 of" in (await chat.ok("lu: /learn super")).text
+        assert "streak" in (await chat.ok("mo: /solve f6e5")).text.lower()
+        assert "Super Chess" in (await chat.ok("lu: /puzzle daily")).text
+        assert len(await chat.ok("w_mate: /review")) == 1

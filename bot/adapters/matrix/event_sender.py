@@ -29,6 +29,8 @@ class Destination(NamedTuple):
     room: Room
     thread: str | None = None
     reply_to: str | None = None
+    edits: str | None = None
+    """The event that the message's first one replaces."""
 
 
 class EventSender:
@@ -46,7 +48,10 @@ class EventSender:
         files = [(file, await self._upload(to.room, file, key)) for file in message.files]
         sent: list[str] = []
         for content in format.contents(message, files, alert=alert or bool(format.mentions(message))):
-            content |= format.relation(to.thread, None if sent else to.reply_to)
+            if to.edits and not sent:
+                content = format.edit(to.edits, content)
+            else:
+                content |= format.relation(to.thread, None if sent else to.reply_to)
             # Text gets its own transaction id: a plain-text retry may reuse the key of a sent picture.
             part = f"{key} {len(sent)}{' text' * ('filename' not in content)}"
             send = partial(self.send_event, to.room, MESSAGE, content, part)

@@ -66,10 +66,11 @@ def mentions(message: Message) -> list[str]:
 def contents(message: Message, files: Sequence[tuple[File, Json]], *, alert: bool) -> list[Json]:
     """The contents of a message's events. `files` pairs each file with its uploaded location.
 
-    Some clients show no captions, so the text follows the files, unless the message is routine.
+    Some clients show no captions, so the text follows the files, unless the message is routine or a
+    page, which must be one event to be edited.
     """
     texts = [page for page in pages(message) if page.plain or not files]
-    caption = texts.pop(0) if message.routine and files and texts else None
+    caption = texts.pop(0) if (message.routine or message.page_of) and files and texts else None
     events = [
         _file_content(file, location, None if number else caption)
         for number, (file, location) in enumerate(files)
@@ -122,6 +123,15 @@ def relation(thread: str | None, reply_to: str | None) -> Json:
         link = {"rel_type": "m.thread", "event_id": thread, "is_falling_back": reply_to is None}
         return {"m.relates_to": {**link, "m.in_reply_to": {"event_id": reply_to or thread}}}
     return {"m.relates_to": {"m.in_reply_to": {"event_id": reply_to}}} if reply_to else {}
+
+
+def edit(event_id: str, content: Json) -> Json:
+    """The content of an event that replaces another's. A client without edits shows it as a new message."""
+    return {
+        **content,
+        "m.new_content": content,
+        "m.relates_to": {"rel_type": "m.replace", "event_id": event_id},
+    }
 
 
 def _bodies(text: FormattedText) -> Json:

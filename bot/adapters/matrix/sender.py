@@ -5,6 +5,7 @@ import logging
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from functools import partial
+from typing import NamedTuple
 
 from cachetools import LRUCache
 
@@ -22,10 +23,21 @@ log = logging.getLogger(__name__)
 MAX_WAITING_REPLIES = 50
 """The limit for each room. Under Synapse's default rate limit the last of them is four minutes late."""
 ROOMS_REMEMBERED = 1000
+MOST_EDITS = 5
+"""Each command pushes the page up by a line, so after this many a new one is sent where it can be seen."""
 SENT_PRIVATELY = Message(("That answer is for you alone, so I have invited you to a direct chat.",))
 NOT_SENT_PRIVATELY = Message(
     ("That answer is for you alone, but I cannot reach you. Start a direct chat with me, and ask there.",)
 )
+
+
+class _ShownPage(NamedTuple):
+    of: tuple[str, str | None]
+    """The message's `page_of`, and its thread."""
+    event_id: str
+    latest: str
+    """That event, or its last edit."""
+    edits: int
 
 
 @dataclass
@@ -38,6 +50,7 @@ class MatrixSender:
     replies: TaskQueues = field(default_factory=TaskQueues)
     last_event: LRUCache[str, str] = field(default_factory=lambda: LRUCache(ROOMS_REMEMBERED))
     """The bot's latest event in each room."""
+    pages: LRUCache[str, _ShownPage] = field(default_factory=lambda: LRUCache(ROOMS_REMEMBERED))
 
     async def announce(self, to: Place | User, message: Message, key: str) -> str:
         room = None
@@ -134,15 +147,23 @@ class MatrixSender:
 
     async def _reply(self, to: Destination, message: Message, key: str, *, alert: bool = False) -> None:
         """Send a reply. If it has files and fails, send it again as plain text."""
-        post = partial(self.events.post, to, key=key, priority=SendPriority.REPLY, alert=alert)
+        post = partial(self.events.post, key=key, priority=SendPriority.REPLY, alert=alert)
+        subject, page = (message.page_of, to.thread), self.pages.pop(to.room.id, None)
+        if page and (
+            (page.of, page.latest) != (subject, self.last_event.get(to.room.id)) or page.edits == MOST_EDITS
+        ):
+            page = None
         try:
-            sent = await self.client.retry(post, message)
+            sent = await self.client.retry(post, to._replace(edits=page.event_id if page else None), message)
+            if message.page_of and len(sent) == 1:
+                first, edits = (page.event_id, page.edits + 1) if page else (sent[0], 0)
+                self.pages[to.room.id] = _ShownPage(subject, first, sent[0], edits)
         except MatrixError as error:
             failure = self.events.delivery_error(error, to.room)
             if failure.gone or not message.files:
                 raise
             log.warning("A reply in %s goes without its files: %s.", to.room.id, error)
-            sent = await self.client.retry(post, plain_text(message, failure.explained))
+            sent = await self.client.retry(post, to, plain_text(message, failure.explained))
         await self._record_sent(to.room, message, sent)
 
     async def _record_sent(self, room: Room, message: Message, sent: list[str]) -> None:

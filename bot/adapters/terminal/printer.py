@@ -8,6 +8,8 @@ from itertools import count
 from pathlib import Path
 from typing import TextIO
 
+from msgspec.structs import asdict
+
 from bot.chat.messages import Block, Bold, Code, File, Link, Message, Moment, Name, Part, Typed, User
 from club.durations import moment_in_words
 
@@ -58,9 +60,9 @@ class Printer:
             text += f"\nI could not save the picture under {self._options.out}: {error.strerror}."
         if self._options.json:
             fields = {"line": line, "ok": message.ok, "to": reader, "text": text, "files": files}
-            self.write(
-                json.dumps(fields | {"game": message.game and message.game.public} | (message.extra or {}))
-            )
+            about = {"game": message.game and message.game.public}
+            about |= {"exercise": asdict(message.exercise)} if message.exercise else {}
+            self.write(json.dumps(fields | about | (message.extra or {})))
         else:
             lead = f"(to {reader}) " if reader else ""
             shown = [message.board_text, lead + text, *(f"Saved {file}" for file in files)]

@@ -12,15 +12,21 @@ from club.people import Focus
 async def note_board(ctx: Context, game: Game) -> None:
     """Make a game that the sender looks at their current one. If it is not theirs, they then have none."""
     focus = _focus(ctx, game, await ctx.read.games.going(ctx.person.id))
-    if focus != ctx.person.focus:
+    if focus != ctx.person.focus or ctx.person.practising:
         async with ctx.transaction() as tx:
-            await tx.tables.people.set_focus(ctx.person.id, focus)
-        ctx.person = replace(ctx.person, focus=focus)
+            await _turn_to(ctx, tx, focus)
+        ctx.person = replace(ctx.person, focus=focus, practising=False)
 
 
 async def note_start(ctx: Context, tx: Transaction, game: Game) -> None:
     focus = _focus(ctx, game, await tx.tables.games.going(ctx.person.id))
+    await _turn_to(ctx, tx, focus)
+
+
+async def _turn_to(ctx: Context, tx: Transaction, focus: Focus | None) -> None:
     await tx.tables.people.set_focus(ctx.person.id, focus)
+    if ctx.person.practising:
+        await tx.tables.people.set_practising(ctx.person.id, False)
 
 
 def among(ctx: Context, going: Sequence[Game]) -> Game | None:

@@ -38,7 +38,9 @@ async def complete_game(ctx: Context, args: Arguments, typed: str) -> Sequence[S
         described(
             each.game.id, each.title.replace(f" {each.game.id}", "", 1) + notes.get(each.game.waiting_for, "")
         )
-        for each in await all_with_players(ctx.read, past if ctx.call.name == "rematch" else own + past)
+        for each in await all_with_players(
+            ctx.read, past if ctx.call.name in ("rematch", "review") else own + past
+        )
         if typed.lower().lstrip("@") in each.title.lower()
     ]
 

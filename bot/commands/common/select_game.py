@@ -63,7 +63,8 @@ async def _objection(ctx: Context, seated: GameWithPlayers, need: Need) -> Text:
         advice = "To start your own: ", Typed("play")
         return "That game is ", pairing(seated), ", so only they can do that. ", advice
     if game.status not in need.statuses:
-        return _wrong_status(game, ctx.person.id)
+        unfinished = "That game is not over yet.", type_next(f"board game={game.id}")
+        return unfinished if need.statuses == FINISHED.statuses else _wrong_status(game, ctx.person.id)
     seen = ctx.stage
     if need.current_board and not ctx.confirmed:
         replied = await replied_game(ctx.read, ctx.app.receipts, ctx.request)

@@ -7,7 +7,7 @@ from typing import TypeVar, TypeVarTuple
 from bot.chat.limits import PICTURES
 from bot.chat.messages import Code, Privacy, Text, lines
 from bot.commands.common import current_game
-from bot.delivery.pictures import BoardPicture, ReplyPicture, numbered, style_for
+from bot.delivery.pictures import BoardPicture, ReplyPicture, numbered, style_in
 from bot.dispatch import Context, Replies
 from bot.games import text as game_text
 from bot.games.game_with_players import GameWithPlayers
@@ -86,7 +86,7 @@ async def show_board(
 ) -> None:
     game = seated.game
     written, words = await off_loop(_last_move, game)
-    style = style_for(ctx.person.preferences, game.color_of(ctx.person.id), flip)
+    style = style_in(game, ctx.person, flip)
     text = lines(
         (game_text.heading_with_players(seated), "."),
         written and ("Last move: ", Code(written), f": {words}."),

@@ -15,7 +15,7 @@ from bot.tasks import off_loop
 from club.game import Game
 from rules import Draft, Move, Refusal, RulesError
 
-_ENDS_TURN = re.compile(r"(?:^|[\s,;]+)(?:done|end|end turn)[.!]?$", re.IGNORECASE)
+ENDS_TURN = re.compile(r"(?:^|[\s,;]+)(?:done|end|end turn)[.!]?$", re.IGNORECASE)
 _UNDO = ("undo", "back")
 
 
@@ -37,7 +37,7 @@ async def build(
     stored = await draft_of(ctx, game)
     if mark not in (None, _mark(stored)):
         raise Refusal("Your draft has changed since that picture, so I did nothing.", f"step game={game.id}")
-    steps, told_to_end = _ENDS_TURN.subn("", text.partition(" · ")[0])
+    steps, told_to_end = ENDS_TURN.subn("", text.partition(" · ")[0])
     draft = await off_loop(_edited, game, stored, steps)
     problem, spent, can_finish = await off_loop(lambda: (draft.problem, draft.spent, draft.can_finish()))
     if problem and (told_to_end or (may_end and not can_finish)):

@@ -106,6 +106,6 @@ async def test_a_player_who_has_to_wait_for_the_first_compile_is_told_once(venue
     engine.compiling.clear()
     compiled.set()
     await venue.app.settle()
-    _, notice, answer = site.posts[before:]
+    notice, answer = site.posts[before:]
     assert "Then it will move" in notice.text and "computer played" in answer.text
     assert "being set up" not in (await site.ok("alice", "move a3")).text

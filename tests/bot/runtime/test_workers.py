@@ -73,6 +73,15 @@ async def test_no_move_waits_for_it_and_the_adapter_is_told_to_go_on(venue, site
     assert await venue.moves(game) == ["e4", "e5"]
 
 
+@pytest.mark.parametrize("line", ["review variant=chess moves=e4 e5 Nf3"])
+async def test_a_command_that_keeps_its_place_does_not_wait_for_the_senders_flood(venue, site, line):
+    game = await start_event(site)
+    alice = (await venue.app.store.read.games.get(game)).waiting_for
+    async with venue.app.costly.locks.of(alice), asyncio.timeout(60):
+        (reply, *_) = await site.handle("alice", line)
+    assert reply.ok
+
+
 @pytest.mark.parametrize(
     ("line", "answer"), [("moves", "King: "), ("moves a1", "Moves to"), ("menu", "Which piece?")]
 )

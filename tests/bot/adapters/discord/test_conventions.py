@@ -93,7 +93,7 @@ async def test_every_completed_option_takes_a_label_for_its_value(monkeypatch, d
         answer = await alice.slash(command, where=where, **values, **{name: label})
         assert given, answer.text
         taken = given.pop()[name]
-        assert (find_variant(taken).id if name == "variant" else taken) == value, (command, label)
+        assert (find_variant(taken).id if name in ("variant", "daily") else taken) == value, (command, label)
         assert option["max_length"] >= 100
 
 

@@ -17,7 +17,7 @@ async def test_it_stops_cleanly_on_sigterm_and_the_game_goes_on(discord, alice, 
         await alice.slash("move", move="a3")
         await alice.sees("2… ")
         assert await process.terminate() == 0
-    assert len([each for each in discord.messages if each.files]) == 5
+    assert len([each for each in discord.messages if each.files]) == 3
     assert f"client_id={discord.bot.id}&scope=bot+applications.commands" in process.log
     assert not any(word in process.log for word in ("-secret", "Traceback", "ERROR", "Warning"))
 

@@ -1,0 +1,1 @@
+"""Lessons, puzzles and reviews: their words and pictures, and what runs by itself."""
