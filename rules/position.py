@@ -6,7 +6,7 @@ All are immutable. A subclass provides each declared attribute, either in `__ini
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from rules.diagram import Diagram
@@ -108,6 +108,13 @@ class Position(ABC):
     def draft(self, steps: str = "") -> Draft:
         """A turn under construction; `steps` is an earlier draft's coordinates."""
         raise Illegal(f"A turn of {self.variant.name} is one move, so it is not built from steps.")
+
+    def line(self, coordinates: Iterable[str]) -> list[Move]:
+        """The moves with these coordinates, played one after another from here."""
+        moves: list[Move] = []
+        for each in coordinates:
+            moves.append((moves[-1].after if moves else self).move(each))
+        return moves
 
     def check_sign(self) -> str:
         """What follows the move that led here: `+`, `#` or nothing."""

@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from benchmarks.puzzles.solving import best_of
-from club.training.deeds import arrivals, captured, new_targets, promotions, worth
-from club.training.puzzles import is_mate
+from club.training.deeds import arrivals, captured, is_mate, new_targets, promotions, worth
 from rules import ActionKind, Move, Position
 
 OPENING, MIDDLEGAME, ENDGAME = PHASES = "opening", "middlegame", "endgame"

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from club.training.puzzles import Goal, Puzzle, is_mate
+from club.training.deeds import is_mate
+from club.training.puzzles import Goal, Puzzle
 from club.training.reasons import winnings
 from engine.compiled.one_move.mates import prove
 from engine.levels import best_play
@@ -193,7 +194,4 @@ def _score(move: Move, nodes: int) -> int:
 
 
 def _played(position: Position, line: Sequence[str]) -> list[Move]:
-    moves: list[Move] = []
-    for coordinates in line[:8]:
-        moves.append((moves[-1].after if moves else position).move(coordinates))
-    return moves
+    return position.line(line[:8])

@@ -12,10 +12,10 @@ from bot.dispatch import Arguments, Context, NumberOption, Registry, Replies, Te
 from bot.tasks import off_loop
 from bot.training import exercises
 from club.training import learner as learners
-from club.training.deeds import deed
+from club.training.deeds import deed, is_mate
 from club.training.learner import Exercise, ExerciseKind, Learner
 from club.training.lessons import course, find_lesson
-from club.training.puzzles import find_puzzle, is_mate
+from club.training.puzzles import find_puzzle
 from render import Scene
 from rules import Move, Position, Refusal
 
@@ -63,10 +63,11 @@ async def solve(ctx: Context, args: SolveArgs, reply: Replies) -> None:
 
 async def _open_exercise(ctx: Context, replied: str | None) -> tuple[Learner, Exercise]:
     """The sender's exercise; or the one that they replied to, or the daily puzzle, which is then begun."""
-    learner, daily = await ctx.read.learners.get(ctx.person.id), await ctx.read.dailies.get(ctx.community.id)
-    todays = daily.puzzle if daily else None
+    learner = await ctx.read.learners.get(ctx.person.id)
     if learner.exercise and replied in (None, learner.exercise.puzzle.id):
         return learner, learner.exercise
+    daily = await ctx.read.dailies.get(ctx.community.id)
+    todays = daily.puzzle if daily else None
     if todays and replied in (None, todays.id):
         exercise = replace(await off_loop(exercises.of_puzzle, todays), daily_in=ctx.community.id)
     elif replied and (puzzle := await off_loop(find_puzzle, replied)):

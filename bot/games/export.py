@@ -17,12 +17,8 @@ def replayed(game: Game, log: Sequence[Ply]) -> tuple[Position, list[Move]]:
     """A game's start position and moves. Without a log, the start is the variant's default."""
     if not log:
         return game.variant.position(), []
-    start = position = game.variant.position(log[0].fen)
-    moves = []
-    for ply in log[1:]:
-        moves.append(position.move(ply.move))
-        position = moves[-1].after
-    return start, moves
+    start = game.variant.position(log[0].fen)
+    return start, start.line(ply.move for ply in log[1:])
 
 
 def pgn_of(

@@ -51,6 +51,10 @@ def threatened(move: Move) -> set[Square]:
     return {square for origin in arrivals(move) for square in attacked_from(move.after.diagram, origin)}
 
 
+def is_mate(move: Move) -> bool:
+    return move.after.in_check and not move.after.can_move()
+
+
 def captured(move: Move, color: Color) -> list[Piece]:
     return [piece for piece in move.removed if piece.color is color]
 
@@ -77,7 +81,7 @@ def new_targets(before: Position, move: Move) -> list[Piece]:
 def deed(before: Position, move: Move) -> str:
     """What the move does, to follow “which”."""
     variant, deeds = before.variant, []
-    if move.after.in_check and not move.after.can_move():
+    if is_mate(move):
         return "is mate"
     if taken := captured(move, before.turn.other):
         deeds.append(f"{_capturing(move)} {the(variant, taken)}")

@@ -59,10 +59,7 @@ class Opinion:
 
     def moves(self, position: Position, most: int = LONGEST_LINE) -> list[Move]:
         """The beginning of the line, played from the position."""
-        moves: list[Move] = []
-        for coordinates in self.line[:most]:
-            moves.append((moves[-1].after if moves else position).move(coordinates))
-        return moves
+        return position.line(self.line[:most])
 
 
 @cache

@@ -10,6 +10,7 @@ from random import Random
 import msgspec
 
 from club.game import LastMove
+from club.training.deeds import is_mate
 from rules import VARIANTS, Move, Position, Variant, find_variant
 
 MINED = Path(__file__).with_name("mined")
@@ -50,12 +51,8 @@ class Puzzle:
         return next((words for bound, words in DIFFICULTIES.items() if self.rating < bound), "very hard")
 
     def line(self, *, with_sequel: bool = False) -> tuple[Position, list[Move]]:
-        start = position = self.variant.position(self.fen)
-        moves = []
-        for coordinates in self.solution + self.sequel * with_sequel:
-            moves.append(position.move(coordinates))
-            position = moves[-1].after
-        return start, moves
+        start = self.variant.position(self.fen)
+        return start, start.line(self.solution + self.sequel * with_sequel)
 
     def accepts(self, played: int, move: Move) -> bool:
         """Whether the move is right after that many of the solution. Any mate is."""
@@ -63,10 +60,6 @@ class Puzzle:
         if move.after.key == wanted.after.key or is_mate(move):
             return True
         return last and self.any_facing and (move.origin, move.target) == (wanted.origin, wanted.target)
-
-
-def is_mate(move: Move) -> bool:
-    return move.after.in_check and not move.after.can_move()
 
 
 @cache

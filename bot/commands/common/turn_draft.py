@@ -13,6 +13,7 @@ from bot.games import text as game_text
 from bot.games.game_with_players import GameWithPlayers
 from bot.tasks import off_loop
 from club.game import Game
+from club.training.deeds import is_mate
 from rules import Draft, Move, Refusal, RulesError
 
 ENDS_TURN = re.compile(r"(?:^|[\s,;]+)(?:done|end|end turn)[.!]?$", re.IGNORECASE)
@@ -49,7 +50,7 @@ async def build(
         )
     if problem is None and (told_to_end or (may_end and steps.lower() not in _UNDO)):
         turn = await off_loop(draft.finish)
-        if told_to_end or spent or ctx.person.preferences.end_turns_at_once or await off_loop(_mates, turn):
+        if told_to_end or spent or ctx.person.preferences.end_turns_at_once or await off_loop(is_mate, turn):
             return turn
     if draft.coordinates != stored.coordinates:
         async with ctx.transaction() as tx:
@@ -86,10 +87,6 @@ def _why_unfinished(game: Game, draft: Draft) -> Text:
     except RulesError as refusal:
         return refusal_reply(refusal).text
     return draft.problem
-
-
-def _mates(turn: Move) -> bool:
-    return turn.after.in_check and not turn.after.can_move()
 
 
 def _mark(draft: Draft) -> str:

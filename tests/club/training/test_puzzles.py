@@ -10,7 +10,8 @@ from benchmarks.puzzles.labels import PHASES, particulars, phase_of
 from benchmarks.puzzles.solving import LEAST_WINNINGS, holds_up, is_proved_mate
 from club.durations import DAY
 from club.training.daily import EVERY_GAME, Daily, next_day
-from club.training.puzzles import Goal, Puzzle, is_mate, next_puzzle, shipped
+from club.training.deeds import is_mate
+from club.training.puzzles import Goal, Puzzle, next_puzzle, shipped
 from club.training.reasons import winnings
 from rules import VARIANTS, find_variant
 from tests.support.rules import arranged
