@@ -27,7 +27,7 @@ async def routed(ctx: Context) -> Call:
     if not ctx.person.practising:
         return call
     exercise = (await ctx.read.learners.get(ctx.person.id)).exercise
-    stale = exercise is None or (exercise.ended_at is not None and ctx.now() > exercise.ended_at + LINGERS)
+    stale = exercise and exercise.ended_at is not None and ctx.now() > exercise.ended_at + LINGERS
     if exercise is None or stale or await _names_a_game(ctx, exercise.thread):
         # Not the request's own transaction, which would mark it as done before its move is.
         async with ctx.app.db.write() as tables:

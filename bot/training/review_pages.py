@@ -6,6 +6,7 @@ import render
 from bot.chat.messages import Bold, Choice, Code, File, Message, Privacy, Text, lines
 from bot.delivery.pictures import ReplyPicture, drawn, png_file
 from bot.games.coach import reason_text
+from club.training.reasons import Harm
 from club.training.review import Judgement, Review
 from render import ChancesGraph, Scene, Style
 from rules import Color
@@ -124,7 +125,7 @@ def _verdict(review: Review, ply: int) -> Text:
     before = review.opinions[ply - 1].chances
     better = (
         None
-        if judged.reason.san == judged.best_san and judged.reason.lead == "misses "
+        if judged.reason.san == judged.best_san and judged.reason.harm is Harm.MISSED
         else (" Better was ", Code(judged.best_san), ".")
     )
     fall = f" {judged.color.label}’s chances fall from {before:.0f}% to {before - judged.loss:.0f}%."

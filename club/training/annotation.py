@@ -15,7 +15,7 @@ def annotations(review: Review) -> list[str]:
         mate = after.mate_in if after.mates else -after.mate_in
         score = (
             ""
-            if after.is_mated != after.mates and not mate
+            if (after.mates or after.is_mated) and not mate
             else f"[%eval {f'#{mate}' if mate else f'{after.score / 100:.2f}'}]"
         )
         if judged.judgement:

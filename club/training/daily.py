@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from random import Random
 
 from club.durations import DAY
-from club.training.lessons import course
 from club.training.puzzles import Puzzle, shipped
 from rules import VARIANTS
 
@@ -26,7 +25,6 @@ class Daily:
 def next_day(daily: Daily, now: float, rng: Random) -> Daily:
     """With a new puzzle, and due again at the same time of day. Days that were missed are left out."""
     games = [each for each in VARIANTS if shipped(each) and daily.variant_id in (each.id, EVERY_GAME)]
-    games = [each for each in games if course(each)] or games
     puzzles = shipped(games[len(daily.posted) % len(games)])
     fresh = [each for each in puzzles if each.id not in daily.posted]
     posted = daily.posted if fresh else tuple(sorted({*daily.posted} - {each.id for each in puzzles}))
