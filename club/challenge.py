@@ -3,10 +3,14 @@
 import random
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import TypeVar
 
 from club.durations import DAY
+from club.people import Seat
 from club.timecontrol import TimeControl
 from rules import Color, Refusal, Variant, find_variant
+
+T = TypeVar("T")
 
 LIFETIME = 7 * DAY
 DEFAULT_LEVEL = 2
@@ -40,9 +44,8 @@ class Terms:
 class Challenge:
     code: str
     """Also the id of the game that it becomes."""
-    platform: str
-    community: int
-    place: int
+    seat: Seat
+    """The challenger's."""
     challenger: int
     opponent: int | None
     color: Color | None
@@ -50,6 +53,30 @@ class Challenge:
     terms: Terms
     created_at: float
     rematch_of: str | None = None
+    invited: Seat | None = None
+    """The opponent's, unless they accept in another community of the club."""
+    anywhere: bool = False
+    """Whether it is made in the lobby, which all communities can share."""
+
+    @property
+    def community(self) -> int:
+        return self.seat.community
+
+    @property
+    def seats(self) -> tuple[Seat, ...]:
+        return (self.seat, self.invited) if self.invited else (self.seat,)
+
+    @property
+    def places(self) -> set[tuple[int, int]]:
+        return {(seat.community, seat.place) for seat in self.seats}
+
+    def matches(self, other: "Challenge") -> bool:
+        """Whether two people seek the same game at a like pace, and not the same colour."""
+        ours, theirs = (
+            (terms.variant_id, terms.fen, terms.time is None or terms.time.correspondence)
+            for terms in (self.terms, other.terms)
+        )
+        return ours == theirs and (self.color is None or self.color is not other.color)
 
     @property
     def lapses_at(self) -> float:
@@ -64,7 +91,7 @@ class Challenge:
             raise Refusal("That challenge is for someone else. You can make your own.", "play")
 
 
-def seats(challenger: int, opponent: int, color: Color | None, rng: random.Random) -> tuple[int, int]:
+def by_color(challenger: T, opponent: T, color: Color | None, rng: random.Random) -> tuple[T, T]:
     """Return the white player and the black player."""
     color = color or rng.choice(tuple(Color))
     return (challenger, opponent) if color is Color.WHITE else (opponent, challenger)

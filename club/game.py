@@ -9,7 +9,7 @@ from functools import lru_cache
 from club.challenge import SetupMode, Terms
 from club.clock import LONGEST_WAIT, Clock, Span, after, elapsed
 from club.durations import DAY
-from club.people import COMPUTER
+from club.people import COMPUTER, Seat
 from club.rating import RatingChanges
 from rules import Color, Diagram, Move, Outcome, Piece, Position, Result, Setup, Variant
 from rules.values import Ending
@@ -58,8 +58,8 @@ class LastMove:
 @dataclass(frozen=True, slots=True)
 class Game:
     id: str
-    platform: str
     community: int
+    """Where its challenge was made, or its event is hosted. That community's holidays apply."""
     place: int
     white: int
     black: int
@@ -67,6 +67,10 @@ class Game:
     created_at: float
     seed: int
     tournament: int | None = None
+    anywhere: bool = False
+    """Whether it came from the lobby, and so counts for the whole bot's rating list."""
+    seats: tuple[Seat, ...] = ()
+    """White's and Black's, once it is `placed`."""
 
     version: int = 0
     """Counts every saved change."""
@@ -154,6 +158,21 @@ class Game:
     def lost_pieces(self) -> tuple[Piece, ...]:
         return lost_pieces(self.lost)
 
+    @property
+    def places(self) -> set[tuple[int, int]]:
+        return {(self.community, self.place), *((seat.community, seat.place) for seat in self.seats)}
+
+    @property
+    def acting_seat(self) -> Seat:
+        """That of the player whose clock runs, or who has been asked to show up."""
+        return self.seat(self.turn if self.unseen is None else self.turn.other)
+
+    def seat(self, color: Color) -> Seat:
+        return self.seats[color is Color.BLACK]
+
+    def is_played_in(self, community: int) -> bool:
+        return any(seat.community == community for seat in self.seats)
+
     def player(self, color: Color) -> int:
         return self.white if color is Color.WHITE else self.black
 
@@ -217,9 +236,10 @@ def begin(game: Game) -> Game:
     return _at_setup(game, setup, now)
 
 
-def placed(game: Game, place: int, now: float) -> Game:
-    """A game from `begin`, in the place where it is played and with its first turn beginning now."""
-    return replace(game, place=place, created_at=now, turn_began=now, clock_starts=now + LONGEST_WAIT)
+def placed(game: Game, place: int, seats: Sequence[Seat], now: float) -> Game:
+    """A game from `begin`, in the places where it is played and with its first turn beginning now."""
+    game = replace(game, place=place, seats=tuple(seats))
+    return replace(game, created_at=now, turn_began=now, clock_starts=now + LONGEST_WAIT)
 
 
 def answered(game: Game, setup: Setup, spent: float, now: float) -> Game:

@@ -1,6 +1,7 @@
 """People, communities and their settings."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from club import timecontrol
 from club.timecontrol import TimeControl
@@ -9,6 +10,8 @@ COMPUTER = 1
 """The computer player's id among people."""
 COMPUTER_NAME = "computer"
 FORGOTTEN_NAME = "Former player"
+LOBBY = 0
+"""Among communities, the id of the rating list that the whole bot shares."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +41,11 @@ class Focus:
 
 @dataclass(frozen=True, slots=True)
 class Person:
+    """Someone as seen through one of their accounts."""
+
     id: int
+    """The same for all accounts that they have linked: the `account_id` of one of those."""
+    account_id: int
     platform: str
     account: str | None
     """The platform's id; None once the person is forgotten."""
@@ -59,6 +66,16 @@ class HouseRules:
     """Where the bot answers; empty for everywhere."""
     admins_run_tournaments: bool = False
     threads: bool = True
+    lobby: bool = False
+
+
+class PrivatePlace(NamedTuple):
+    """A place whose games are shown only there. Without a thread, that is anywhere in its channel."""
+
+    place: int
+    community: int
+    channel: str
+    thread: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +84,20 @@ class Community:
 
     id: int
     platform: str
-    rules: HouseRules = HouseRules()
-    private_threads: tuple[tuple[int, str], ...] = ()
-    """For each private thread, our place id and the platform's thread id."""
+    rules: HouseRules
+    fellows: tuple[int, ...]
+    """Its own id, and those of the other communities in its club."""
+    private_places: tuple[PrivatePlace, ...]
+    """Those of all the fellows."""
+    marked_private: tuple[tuple[str, str], ...]
+    """Its channels and threads that a platform has reported as private. A channel's thread is empty."""
+
+
+@dataclass(frozen=True, slots=True)
+class Seat:
+    """With which account, and where, someone takes part in a game or an event."""
+
+    account: int
+    platform: str
+    community: int
+    place: int

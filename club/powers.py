@@ -29,6 +29,7 @@ class Power(Enum):
     ADJUDICATE = "decide a game"
     BAR = "bar a player or lift a bar"
     CHANGE_SETTINGS = "change the community's settings"
+    CHOOSE_CLUB = "bring this community into a club, or take it out"
 
 
 class Grant(NamedTuple):
@@ -52,6 +53,7 @@ POWERS = {
     Power.ADJUDICATE: Grant(_ADMINS, _ADMINS, in_own_game=False),
     Power.BAR: Grant(_ADMINS, _ADMINS),
     Power.CHANGE_SETTINGS: Grant(_ADMINS, _ADMINS),
+    Power.CHOOSE_CLUB: Grant(_ADMINS, _ADMINS),
 }
 
 
@@ -64,6 +66,8 @@ class Actor:
     barred: bool = False
     organisers_are_admins: bool = False
     """The community's setting."""
+    guest: bool = False
+    """Whether they are asking from a community that does not host the event."""
 
     def may(self, power: Power, event: Tournament | None = None) -> bool:
         roles = Role.ADMIN if self.admin else Role(0)
@@ -77,6 +81,11 @@ class Actor:
         holders = self._holders(power)
         if Role.MEMBER in holders:
             raise Refusal("An admin has barred you from new games and tournaments here. Ask them to lift it.")
+        if event and self.guest and (event.organiser != self.person or Role.ORGANISER not in holders):
+            who = "its organiser or " * (Role.ORGANISER in holders)
+            raise Refusal(
+                f"Another community hosts {event.name}. Only {who}an admin there can {power.value}."
+            )
         if event is None or Role.ORGANISER not in holders:
             raise Refusal(
                 f"Only an admin can {power.value}. Ask someone who manages or moderates this place."

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -141,22 +141,24 @@ class RatedGame(NamedTuple):
 
 
 def rerate(
-    records: Mapping[int, RatingRecord], later: Iterable[RatedGame]
+    records: Mapping[int, RatingRecord], later: Iterable[RatedGame], apart: Container[tuple[str, int]] = ()
 ) -> tuple[dict[int, RatingRecord], list[RatedGame]]:
     """Rate the `later` games again, in order, after a correction gave some players these `records`.
 
     The correction spreads to their opponents; a game between two unaffected players is skipped.
+    `apart` holds each game and person who played it on another rating of theirs, which is not affected.
     Returns each affected player's final record, and the games that changed.
     """
     reached, changed = dict(records), []
     for game in later:
-        if reached.keys().isdisjoint(game.players):
+        players = [person for person in game.players if (game.id, person) not in apart]
+        if reached.keys().isdisjoint(players):
             continue
         white, black = (
-            reached.get(person, RatingRecord(change.before))
+            reached[person] if person in players and person in reached else RatingRecord(change.before)
             for person, change in zip(game.players, game.changes, strict=True)
         )
         after, changes = rate_both(white, black, game.changes[0].score, game.ended_at)
-        reached.update(zip(game.players, after, strict=True))
+        reached.update(each for each in zip(game.players, after, strict=True) if each[0] in players)
         changed.append(game._replace(changes=changes))
     return reached, changed

@@ -10,10 +10,14 @@ import aiosqlite
 import filelock
 
 from storage import schema
+from storage.clubs import Clubs, Invitations
+from storage.communities import Communities
+from storage.following import Subscriptions, Watchers
 from storage.games import Challenges, Games
+from storage.links import Links
 from storage.outbox import Answers, Events, Notes, Outbox, Unreached
 from storage.pending import Drafts, Proposals, Questions
-from storage.people import Communities, People
+from storage.people import People
 from storage.ratings import Ratings
 from storage.session import Session, StorageError, explained, require_sqlite
 from storage.time import Holidays, Outages, TimerQueries
@@ -33,6 +37,11 @@ class Tables:
     def __init__(self, session: Session) -> None:
         self.people = People(session)
         self.communities = Communities(session)
+        self.links = Links(session)
+        self.clubs = Clubs(session)
+        self.invitations = Invitations(session)
+        self.watchers = Watchers(session)
+        self.subscriptions = Subscriptions(session)
         self.challenges = Challenges(session)
         self.games = Games(session)
         self.drafts = Drafts(session)

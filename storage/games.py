@@ -1,6 +1,6 @@
 """Challenges, games and the move log."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from msgspec.json import Decoder
@@ -11,6 +11,10 @@ from club.game import Game, Ply
 from storage.session import Conflict, Row, TableQueries, to_json
 
 _GAME, _CLOCK = Decoder(Game), Decoder(Clock)
+_SHOWN_IN = (
+    "EXISTS (SELECT 1 FROM game_places AS shown"
+    " WHERE game = games.id AND +shown.community IN (SELECT value FROM json_each({})))"
+)
 
 
 def _game(row: Row) -> Game:
@@ -31,8 +35,19 @@ class Challenges(TableQueries):
         """The challenges that a person made or was sent."""
         return await self._where("challenger = ?1 OR opponent = ?1", person)
 
-    async def open_in(self, community: int) -> list[Challenge]:
-        return await self._where("community = ? AND opponent IS NULL", community)
+    async def open_in(self, communities: Collection[int]) -> list[Challenge]:
+        among = "community IN (SELECT value FROM json_each(?))"
+        return await self._where(f"{among} AND opponent IS NULL", to_json(list(communities)))
+
+    async def in_lobby(self, variant: str | None, limit: int) -> list[Challenge]:
+        """The latest of those that are open to all communities, in one game or any."""
+        return await self._where(
+            "rowid IN (SELECT challenges.rowid FROM challenges JOIN communities ON id = community"
+            " WHERE json_extract(state, '$.anywhere') AND json_extract(settings, '$.lobby')"
+            " AND opponent IS NULL"
+            " AND (?1 IS NULL OR json_extract(state, '$.terms.variant_id') = ?1) ORDER BY 1 DESC LIMIT ?2)",
+            *(variant, limit),
+        )
 
     async def last_addressed(self, platform: str) -> Challenge | None:
         """The latest challenge on a platform that names an opponent."""
@@ -46,8 +61,10 @@ class Challenges(TableQueries):
             to_json(challenge),
         )
 
-    async def remove(self, code: str) -> None:
-        if not await self._sql.all("DELETE FROM challenges WHERE code = ? RETURNING 1", code):
+    async def remove(self, challenge: Challenge) -> None:
+        """Raises Conflict if it has gone, or has changed since it was read."""
+        sql = "DELETE FROM challenges WHERE code = ? RETURNING state"
+        if await self._sql.decoded(Challenge, sql, challenge.code) != [challenge]:
             raise Conflict
 
 
@@ -60,7 +77,8 @@ class Games(TableQueries):
         return next(iter(await self._where("id = ?", game)), None)
 
     async def in_thread(self, community: int, thread: str) -> Game | None:
-        return next(iter(await self._where("thread = ? AND +community = ?", thread, community)), None)
+        there = "id IN (SELECT game FROM game_places WHERE thread = ? AND +community = ?)"
+        return next(iter(await self._where(there, thread, community)), None)
 
     async def going(self, person: int) -> list[Game]:
         """A person's unfinished games, oldest first."""
@@ -73,20 +91,35 @@ class Games(TableQueries):
     async def with_timer(self, kind: str) -> list[Game]:
         return await self._where("id IN (SELECT subject FROM timers WHERE kind = ?)", kind)
 
-    async def going_in(self, community: int, limit: int) -> list[Game]:
+    async def going_in(self, communities: Collection[int], limit: int, skip: int = 0) -> list[Game]:
         return await self._where(
-            "community = ? AND ended_at IS NULL ORDER BY number LIMIT ?", community, limit
+            f"ended_at IS NULL AND {_SHOWN_IN.format('?')} ORDER BY number LIMIT ? OFFSET ?",
+            *(to_json(list(communities)), limit, skip),
+        )
+
+    async def finished_in(self, communities: Collection[int], limit: int, skip: int = 0) -> list[Game]:
+        """The latest first."""
+        return await self._where(
+            "id IN (SELECT game FROM game_places WHERE community IN (SELECT value FROM json_each(?)))"
+            " AND ended_at IS NOT NULL ORDER BY ended_at DESC, number DESC LIMIT ? OFFSET ?",
+            *(to_json(list(communities)), limit, skip),
         )
 
     async def finished(
-        self, person: int, community: int | None, limit: int, skip: int = 0, against: int | None = None
+        self,
+        person: int,
+        communities: Collection[int] | None,
+        limit: int,
+        skip: int = 0,
+        against: int | None = None,
     ) -> list[Game]:
-        """A person's finished games, latest first; in any community if none is given."""
+        """A person's finished games, latest first; in any community if none are given."""
         return await self._where(
-            "(white = ?1 OR black = ?1) AND ended_at IS NOT NULL AND (?2 IS NULL OR community = ?2)"
+            "(white = ?1 OR black = ?1) AND ended_at IS NOT NULL"
+            f" AND (?2 IS NULL OR {_SHOWN_IN.format('?2')})"
             " AND (?5 IS NULL OR white + black = ?1 + ?5)"
             " ORDER BY ended_at DESC, number DESC LIMIT ?3 OFFSET ?4",
-            *(person, community, limit, skip, against),
+            *(person, communities and to_json(list(communities)), limit, skip, against),
         )
 
     async def code_taken(self, code: str) -> bool:
@@ -99,6 +132,10 @@ class Games(TableQueries):
             " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
             *(game.id, game.community, game.white, game.black),
             *(game.version, game.stage, game.clock_starts, game.ended_at, to_json(game)),
+        )
+        await self._sql.each(
+            "INSERT INTO game_places (game, community, place) VALUES (?, ?, ?)",
+            [(game.id, *where) for where in game.places],
         )
 
     async def save(self, game: Game) -> Game:
@@ -124,8 +161,10 @@ class Games(TableQueries):
         await self.save(game)
         await self._sql.all("UPDATE games SET clock_starts = ? WHERE id = ?", game.clock_starts, game.id)
 
-    async def set_thread(self, game: str, thread: str | None) -> None:
-        await self._sql.all("UPDATE games SET thread = ? WHERE id = ?", thread, game)
+    async def set_thread(self, game: str, place: int, thread: str | None) -> None:
+        await self._sql.all(
+            "UPDATE game_places SET thread = ? WHERE game = ? AND place = ?", thread, game, place
+        )
 
     async def add_ply(self, game: str, ply: Ply) -> None:
         await self._sql.all(

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from club.people import Seat
 from storage.session import TableQueries
 
 _RESTORED = "", "restored"
@@ -16,6 +17,7 @@ class OutboxItem(NamedTuple):
     platform: str
     place: int | None
     person: int | None
+    """The id of the account that gets it."""
     stream: str
     """Items of one stream to one address are delivered in order."""
     bulk: bool
@@ -36,8 +38,10 @@ class Outbox(TableQueries):
         count: int = await self._sql.value("SELECT count(*) FROM outbox")
         return count
 
-    async def holds(self, stream: str) -> bool:
-        return await self._sql.exists("SELECT 1 FROM outbox WHERE stream = ? LIMIT 1", stream)
+    async def holds(self, stream: str, seat: Seat) -> bool:
+        """Whether something of a stream has still to reach a seat's place or account."""
+        sql = "SELECT 1 FROM outbox WHERE stream = ? AND (place = ? OR person = ?) LIMIT 1"
+        return await self._sql.exists(sql, stream, seat.place, seat.account)
 
     async def remove(self, items: Sequence[OutboxItem]) -> None:
         await self._sql.each("DELETE FROM outbox WHERE id = ? AND key = ?", [(i.id, i.key) for i in items])

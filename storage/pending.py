@@ -12,7 +12,8 @@ class PendingQuestion:
 
     code: str
     person: int
-    community: int
+    community: int | None
+    """Where it can be answered; None for anywhere."""
     about: str
     """A few words that distinguish it from the person's other questions."""
     command: str

@@ -1,39 +1,39 @@
-"""People, communities and places."""
+"""People and their accounts. A row of `people` is an account; see `Person.id`."""
 
 import hashlib
 from collections.abc import Iterable
-from dataclasses import replace
-from typing import NamedTuple
 
 from msgspec.json import decode
 
-from club.people import FORGOTTEN_NAME, Community, Focus, HouseRules, Person, Preferences
+from club.people import FORGOTTEN_NAME, Focus, Person, Preferences, Seat
 from storage.session import Row, TableQueries, to_json
 
-_PERSON = "id, platform, account, name, settings, focus, practising"
-_NICKNAME = "(SELECT name FROM nicknames WHERE person = people.id AND community = ?1)"
-_KNOWN_AS = f"id, platform, account, coalesce({_NICKNAME}, name), settings, focus, practising"
-_COMMUNITY = (
-    "id, platform, settings, (SELECT json_group_array(json_array(places.id, thread)) FROM places"
-    " WHERE community = communities.id AND private)"
+ACCOUNTS = "(SELECT id FROM people WHERE id = ?1 OR joined_to = ?1)"
+"""The accounts of the person who is a statement's first value."""
+
+_PERSON = "main.id, me.id, me.platform, me.account, {}, main.settings, main.focus, main.practising"
+_NAMED = _PERSON.format("me.name")
+_PEOPLE = "people AS me JOIN people AS main ON main.id = coalesce(me.joined_to, me.id)"
+_NICKNAME = "(SELECT name FROM nicknames WHERE person = me.id AND community = {})"
+_KNOWN_AS = _PERSON.format(f"coalesce({_NICKNAME}, me.name)")
+_LOCAL_ACCOUNT = (
+    "SELECT min(other.id) FROM people AS other JOIN communities ON communities.id = ?1"
+    " WHERE other.platform = communities.platform AND other.platform != asked.platform"
+    " AND (other.id = main.id OR other.joined_to = main.id)"
 )
-_LATEST = "coalesce((SELECT new FROM successors WHERE platform = ?1 AND old = ?2), ?2)"
 _PERSONAL_TABLES = (
     *("blocks", "questions", "holidays", "outbox", "nicknames", "answers"),
     *("learners", "seen_puzzles", "daily_solvers", "review_requests"),
+    *("invitations", "watchers", "subscriptions"),
 )
 
 
 def _person(row: Row) -> Person:
-    number, platform, account, name, settings, focus, practising = row
+    *who, settings, focus, practising = row
+    number, account_id, platform, account, name = who
     preferences = decode(settings, type=Preferences)
     focus = focus and decode(focus, type=Focus)
-    return Person(number, platform, account, name, preferences, focus, bool(practising))
-
-
-def _community(row: Row) -> Community:
-    private = decode(row[3], type=tuple[tuple[int, str], ...])
-    return Community(row[0], row[1], decode(row[2], type=HouseRules), private)
+    return Person(number, account_id, platform, account, name, preferences, focus, bool(practising))
 
 
 def account_hash(person: Person) -> str:
@@ -43,40 +43,76 @@ def account_hash(person: Person) -> str:
 
 class People(TableQueries):
     async def find(self, platform: str, account: str) -> Person | None:
-        sql = f"SELECT {_PERSON} FROM people WHERE platform = ? AND account = ?"
+        sql = f"SELECT {_NAMED} FROM {_PEOPLE} WHERE me.platform = ? AND me.account = ?"
         row = await self._sql.one(sql, platform, account)
         return _person(row) if row else None
 
     async def find_in(self, community: int, platform: str, account: str) -> tuple[Person, str] | None:
         """The person and their nickname in that community, which is empty if they have none."""
-        sql = f"SELECT {_PERSON}, {_NICKNAME} FROM people WHERE platform = ?2 AND account = ?3"
-        row = await self._sql.one(sql, community, platform, account)
+        sql = f"SELECT {_NAMED}, {_NICKNAME.format('?1')} FROM {_PEOPLE}"
+        row = await self._sql.one(
+            f"{sql} WHERE me.platform = ?2 AND me.account = ?3", community, platform, account
+        )
         return (_person(row[:-1]), row[-1] or "") if row else None
 
     async def many(self, ids: Iterable[int], community: int | None) -> dict[int, Person]:
-        """People by id, each named by their nickname in that community if they have one."""
-        sql = f"SELECT {_KNOWN_AS} FROM people WHERE id IN (SELECT value FROM json_each(?2))"
-        return {row[0]: _person(row) for row in await self._sql.all(sql, community, to_json(list(ids)))}
+        """People by the id of any account, as that community knows them: by their nickname if they have one,
+        and by an account on its platform if this one is not.
+        """
+        rows = await self._sql.all(
+            f"SELECT asked.id, {_KNOWN_AS.format('?1')} FROM people AS asked"
+            " JOIN people AS main ON main.id = coalesce(asked.joined_to, asked.id)"
+            f" JOIN people AS me ON me.id = coalesce(({_LOCAL_ACCOUNT}), asked.id)"
+            " WHERE asked.id IN (SELECT value FROM json_each(?2))",
+            *(community, to_json(list(ids))),
+        )
+        return {row[0]: _person(row[1:]) for row in rows}
 
     async def get(self, person: int, community: int | None = None) -> Person:
         return (await self.many([person], community))[person]
 
+    async def seated(self, seats: Iterable[Seat]) -> dict[Seat, Person]:
+        """Each seat's person, by its account and under their name in its community."""
+        asked = list(set(seats))
+        known_as = _KNOWN_AS.format("json_extract(value, '$[1]')")
+        rows = await self._sql.all(
+            f"SELECT key, {known_as} FROM json_each(?) CROSS JOIN {_PEOPLE}"
+            " WHERE me.id = json_extract(value, '$[0]')",
+            to_json([(seat.account, seat.community) for seat in asked]),
+        )
+        return {asked[row[0]]: _person(row[1:]) for row in rows}
+
+    async def accounts(self, person: int) -> list[Person]:
+        sql = f"SELECT {_NAMED} FROM {_PEOPLE} WHERE me.id IN {ACCOUNTS} ORDER BY me.id"
+        return list(map(_person, await self._sql.all(sql, person)))
+
+    async def called(self, name: str) -> list[Person]:
+        """By their own name or any nickname."""
+        nicknamed = "SELECT person FROM nicknames WHERE name = ?1 COLLATE NOCASE"
+        sql = f"SELECT {_NAMED} FROM {_PEOPLE} WHERE me.name = ?1 COLLATE NOCASE OR me.id IN ({nicknamed})"
+        return list(map(_person, await self._sql.all(sql, name)))
+
+    async def owner(self, account: int) -> int:
+        """The id of an account's person."""
+        person: int = await self._sql.value(
+            "SELECT coalesce(joined_to, id) FROM people WHERE id = ?", account
+        )
+        return person
+
     async def set_nickname(self, person: int, community: int, name: str) -> None:
-        """Set a person's nickname in a community. An empty name removes it."""
+        """Set an account's nickname in a community. An empty name removes it."""
         await self._sql.all("DELETE FROM nicknames WHERE person = ? AND community = ?", person, community)
         if name:
             await self._sql.all("INSERT INTO nicknames VALUES (?, ?, ?)", person, community, name)
 
     async def meet(self, platform: str, account: str, name: str) -> Person:
         """Add a person, or update their name."""
-        rows = await self._sql.all(
+        account_id = await self._sql.value(
             "INSERT INTO people (platform, account, name) VALUES (?, ?, ?)"
-            f" ON CONFLICT (platform, account) DO UPDATE SET name = excluded.name RETURNING {_PERSON}",
-            platform,
-            account,
-            name,
+            " ON CONFLICT (platform, account) DO UPDATE SET name = excluded.name RETURNING id",
+            *(platform, account, name),
         )
-        return _person(rows[0])
+        return await self.get(account_id)
 
     async def set_preferences(self, person: int, preferences: Preferences) -> None:
         await self._sql.all("UPDATE people SET settings = ? WHERE id = ?", to_json(preferences), person)
@@ -95,114 +131,20 @@ class People(TableQueries):
     async def blocks(self, person: int, other: int) -> bool:
         return await self._sql.exists("SELECT 1 FROM blocks WHERE person = ? AND blocked = ?", person, other)
 
-    async def forget(self, person: Person) -> None:
-        """Erase a person's data, except their ratings and an anonymous row that past games refer to."""
-        for table in _PERSONAL_TABLES:
-            await self._sql.all(f"DELETE FROM {table} WHERE person = ?", person.id)
-        await self._sql.all("DELETE FROM reviews WHERE owner = ?", person.id)
-        await self._sql.all("DELETE FROM blocks WHERE blocked = ?", person.id)
-        await self._sql.all("DELETE FROM proposals WHERE proposer = ?1 OR opponent = ?1", person.id)
-        await self._sql.all(
-            "UPDATE people SET account = NULL, name = ?, settings = '{}', focus = NULL, practising = 0"
-            " WHERE id = ?",
-            FORGOTTEN_NAME,
-            person.id,
-        )
+    async def blocked_by(self, person: int) -> list[int]:
+        return await self._sql.column("SELECT blocked FROM blocks WHERE person = ?", person)
 
-
-class Address(NamedTuple):
-    """A place by its platform's ids."""
-
-    platform: str
-    community: str
-    channel: str
-    thread: str | None
-    direct: bool
-
-
-class Communities(TableQueries):
-    async def find(self, platform: str, address: str) -> Community | None:
-        """The community at an address. An upgraded room's old address still finds it."""
-        sql = f"SELECT {_COMMUNITY} FROM communities WHERE platform = ?1 AND address = {_LATEST}"
-        row = await self._sql.one(sql, platform, address)
-        return _community(row) if row else None
-
-    async def get(self, community: int) -> Community:
-        rows = await self._sql.all(f"SELECT {_COMMUNITY} FROM communities WHERE id = ?", community)
-        return _community(rows[0])
-
-    async def meet(self, platform: str, address: str) -> Community:
-        community = await self._sql.value(
-            f"INSERT INTO communities (platform, address) VALUES (?1, {_LATEST})"
-            " ON CONFLICT (platform, address) DO UPDATE SET address = address"
-            " RETURNING id",
-            platform,
-            address,
-        )
-        return await self.get(community)
-
-    async def set_rules(self, community: int, rules: HouseRules) -> None:
-        await self._sql.all("UPDATE communities SET settings = ? WHERE id = ?", to_json(rules), community)
-
-    async def move(self, platform: str, old: str, new: str) -> None:
-        """Move a community to its upgraded room. A repeat does nothing. Game threads do not move."""
-        new = await self._latest(platform, new)
-        if old == new or await self._latest(platform, old) != old:
-            return
-        if community := await self.find(platform, old):
-            # The new room may have a community already. The old room's, with its longer history, replaces it.
-            rename = "UPDATE communities SET address = ? WHERE platform = ? AND address = ?"
-            await self._sql.all(rename, f"{new} before {old}", platform, new)
-            await self._sql.all(rename, new, platform, old)
-            await self._sql.all("UPDATE games SET thread = NULL WHERE community = ?", community.id)
-            channels = tuple(new if each == old else each for each in community.rules.channels)
-            await self.set_rules(community.id, replace(community.rules, channels=channels))
+    async def forget(self, person: int) -> None:
+        """Erase a person's data, except their ratings and the anonymous rows that past games refer to."""
         for sql in (
-            "UPDATE places SET channel = ?3"
-            " WHERE channel = ?2 AND community IN (SELECT id FROM communities WHERE platform = ?1)",
-            "UPDATE successors SET new = ?3 WHERE platform = ?1 AND new = ?2",
-            "INSERT INTO successors VALUES (?1, ?2, ?3)",
+            *(f"DELETE FROM {table} WHERE person IN {ACCOUNTS}" for table in _PERSONAL_TABLES),
+            "DELETE FROM reviews WHERE owner = ?",
+            "DELETE FROM blocks WHERE blocked = ?",
+            "DELETE FROM proposals WHERE proposer = ?1 OR opponent = ?1",
         ):
-            await self._sql.all(sql, platform, old, new)
-
-    async def _latest(self, platform: str, address: str) -> str:
-        latest: str = await self._sql.value(f"SELECT {_LATEST}", platform, address)
-        return latest
-
-    async def place(self, community: int, channel: str, thread: str | None, direct: bool) -> int:
-        """Our id for a place, which is added if it is new."""
-        channel = await self._latest((await self.get(community)).platform, channel)
-        place: int = await self._sql.value(
-            "INSERT INTO places (community, channel, thread, direct) VALUES (?, ?, ?, ?) ON CONFLICT"
-            " (community, channel, thread, direct) DO UPDATE SET direct = direct RETURNING id",
-            *(community, channel, thread or "", direct),
+            await self._sql.all(sql, person)
+        await self._sql.all(
+            "UPDATE people SET account = NULL, name = ?2, settings = '{}', focus = NULL, practising = 0,"
+            f" notified_at = 0 WHERE id IN {ACCOUNTS}",
+            *(person, FORGOTTEN_NAME),
         )
-        return place
-
-    async def set_private(self, place: int) -> None:
-        await self._sql.all("UPDATE places SET private = 1 WHERE id = ?", place)
-
-    async def home(self, place: int, game: str | None) -> tuple[Address, str | None]:
-        """Where a place is, and the thread that the bot has opened there for a game."""
-        rows = await self._sql.all(
-            "SELECT platform, address, channel, thread, direct, (SELECT thread FROM games WHERE id = ?)"
-            " FROM places JOIN communities ON communities.id = community WHERE places.id = ?",
-            game,
-            place,
-        )
-        platform, community, channel, thread, direct, own_thread = rows[0]
-        return Address(platform, community, channel, thread or None, bool(direct)), own_thread
-
-    async def address(self, place: int, game: str | None = None) -> Address:
-        """Where a place is; for a game that has a thread of its own there, that thread."""
-        address, own_thread = await self.home(place, game)
-        return address._replace(thread=own_thread or address.thread)
-
-    async def set_barred(self, community: int, person: Person, barred: bool) -> None:
-        insert = "INSERT OR IGNORE INTO bars VALUES (?, ?)"
-        delete = "DELETE FROM bars WHERE community = ? AND digest = ?"
-        await self._sql.all(insert if barred else delete, community, account_hash(person))
-
-    async def bars(self, community: int, person: Person) -> bool:
-        sql = "SELECT 1 FROM bars WHERE community = ? AND digest = ?"
-        return await self._sql.exists(sql, community, account_hash(person))

@@ -8,6 +8,9 @@ from club.people import Person
 from storage.people import account_hash
 from storage.session import TableQueries
 
+ANY_PLATFORM = ""
+"""As a timer's platform: whichever is up runs it."""
+
 
 class Timer(NamedTuple):
     serial: int
@@ -38,7 +41,7 @@ class TimerQueries(TableQueries):
         """Like `hasten`, but only for the games of one community."""
         await self._sql.all(
             "INSERT OR REPLACE INTO timers SELECT NULL, kind, subject, platform, ?3 FROM timers"
-            " WHERE kind = ?1 AND subject IN (SELECT id FROM games WHERE community = ?2)",
+            " WHERE kind = ?1 AND subject IN (SELECT game FROM game_places WHERE community = ?2)",
             *(kind, community, due),
         )
 
@@ -48,9 +51,9 @@ class TimerQueries(TableQueries):
 
     async def due(self, platform: str, at: float, limit: int, but_kinds: Sequence[str] = ()) -> list[Timer]:
         rows = await self._sql.all(
-            "SELECT serial, kind, subject, due FROM timers WHERE platform = ? AND due <= ?"
+            "SELECT serial, kind, subject, due FROM timers WHERE platform IN (?, ?) AND due <= ?"
             f" AND kind NOT IN ({', '.join('?' * len(but_kinds))}) ORDER BY due, serial LIMIT ?",
-            *(platform, at, *but_kinds, limit),
+            *(platform, ANY_PLATFORM, at, *but_kinds, limit),
         )
         return [Timer(*row) for row in rows]
 

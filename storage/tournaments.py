@@ -6,19 +6,33 @@ from typing import NamedTuple
 from msgspec.json import Decoder
 
 from club.game import Game
+from club.people import Community, Seat
 from club.tournament.values import LogEntry, Tournament, folded
 from storage.session import Conflict, TableQueries, to_json
 
 _TOURNAMENT = Decoder(Tournament)
+_SHOWN_IN = (
+    "(community IN (SELECT value FROM json_each(?))"
+    " OR id IN (SELECT tournament FROM tournament_people WHERE tournament_people.community = ?))"
+)
 
 
 class StoredEvent(NamedTuple):
     id: int
     community: int
+    """Its host."""
     place: int
-    """Where its announcements go and its games are played."""
+    """Where the host gets its announcements and games."""
     version: int
     event: Tournament
+
+    @property
+    def seats(self) -> dict[int, Seat]:
+        return {each.person: each.seat for each in self.event.entrants if each.seat}
+
+    @property
+    def places(self) -> set[tuple[int, int]]:
+        return {(self.community, self.place), *((seat.community, seat.place) for seat in self.seats.values())}
 
 
 class Tournaments(TableQueries):
@@ -35,19 +49,25 @@ class Tournaments(TableQueries):
     async def get(self, tournament: int) -> StoredEvent:
         return (await self._where("id = ?", tournament))[0]
 
-    async def numbered(self, community: int, tournament: int) -> list[StoredEvent]:
-        return await self._where("community = ? AND id = ?", community, tournament)
+    async def numbered(self, tournament: int) -> list[StoredEvent]:
+        return await self._where("id = ?", tournament)
 
-    async def named(self, community: int, name: str) -> list[StoredEvent]:
-        """At most one tournament of that name: an unfinished one if there is one, or else the latest."""
-        return await self._where("community = ? AND name = ?", community, folded(name), limit=1)
+    async def named(self, community: Community, name: str, limit: int) -> list[StoredEvent]:
+        """Those of that name among the ones `within` a community."""
+        where = to_json(community.fellows), community.id
+        return await self._where(f"{_SHOWN_IN} AND name = ?", *where, folded(name), limit=limit)
 
-    async def within(self, community: int, limit: int, containing: str = "") -> list[StoredEvent]:
-        matching = "community = ? AND instr(name, ?)"
-        return await self._where(matching, community, folded(containing), limit=limit)
+    async def within(self, community: Community, limit: int, containing: str = "") -> list[StoredEvent]:
+        """Those that its club hosts, or that someone has entered from it."""
+        where = to_json(community.fellows), community.id
+        return await self._where(f"{_SHOWN_IN} AND instr(name, ?)", *where, folded(containing), limit=limit)
+
+    async def going_in(self, community: int) -> list[StoredEvent]:
+        """The unfinished ones that a community hosts."""
+        return await self._where("community = ? AND NOT over", community)
 
     async def of(self, person: int, limit: int = -1) -> list[StoredEvent]:
-        """The tournaments that a person organises or has entered, in any community."""
+        """The tournaments that a person organises, has entered or has been put out of, in any community."""
         mine = "id IN (SELECT tournament FROM tournament_people WHERE person = ?)"
         return await self._where(mine, person, limit=limit)
 
@@ -71,8 +91,8 @@ class Tournaments(TableQueries):
 
     async def _index_people(self, tournament: int, event: Tournament) -> None:
         await self._sql.all("DELETE FROM tournament_people WHERE tournament = ?", tournament)
-        sql = "INSERT INTO tournament_people SELECT value, ? FROM json_each(?)"
-        await self._sql.all(sql, tournament, to_json(_people(event)))
+        rows = [(person, tournament, community) for person, community in _people(event).items()]
+        await self._sql.each("INSERT INTO tournament_people VALUES (?, ?, ?)", rows)
 
     async def ended_games(self, among: Iterable[str]) -> list[str]:
         """The ids of the given games that are over, in the order in which they ended."""
@@ -117,5 +137,9 @@ class Unseen(TableQueries):
         await self._sql.all(sql, game.white, game.black, game.tournament, game.id)
 
 
-def _people(event: Tournament) -> set[int]:
-    return {person for person in (*event.people, event.organiser) if person is not None}
+def _people(event: Tournament) -> dict[int, int | None]:
+    """Everyone whom an event names, each with the community from which they play."""
+    others = filter(None, (event.organiser, *event.removed, *event.left))
+    return dict.fromkeys(others) | {
+        each.person: each.seat.community if each.seat else None for each in event.entrants
+    }

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from club.clock import Span
+from club.people import Seat
 from club.tournament import dates, knockout, roundrobin
 from club.tournament.standings import standings
 from club.tournament.values import Entrant, EventStage, Format, Tournament, Verdict, entry_of
@@ -21,7 +22,9 @@ def require_not_over(event: Tournament) -> None:
         raise Refusal(f"{event.name} {state}.")
 
 
-def join(event: Tournament, person: int, now: float, outages: Sequence[Span] = ()) -> Tournament:
+def join(
+    event: Tournament, person: int, now: float, outages: Sequence[Span] = (), seat: Seat | None = None
+) -> Tournament:
     """Enter a person at their own request, or bring them back after they left.
 
     If someone who left cannot come back without the organiser, this only allows the organiser to add them.
@@ -32,7 +35,7 @@ def join(event: Tournament, person: int, now: float, outages: Sequence[Span] = (
     rejoined = replace(event, left=tuple(each for each in event.left if each != person))
     reason = _reason_to_refuse(event, person, now, outages)
     if reason is None:
-        return add(rejoined, Entrant(person))
+        return add(rejoined, Entrant(person, seat=seat))
     if person not in event.left:
         raise Refusal(reason)
     return rejoined

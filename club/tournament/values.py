@@ -11,6 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from club.challenge import Terms
+from club.people import Seat
 from rules.values import Color, Result
 
 MIN_PLAYERS = 2
@@ -83,6 +84,8 @@ class Entrant(Struct, frozen=True, omit_defaults=True):
     withdrawn: bool = False
     missed: int = 0
     """How many games in a row they have not turned up for."""
+    seat: Seat | None = None
+    """Where they get their games. Every stored entrant has one."""
 
 
 class Pairing(Struct, frozen=True, omit_defaults=True):
@@ -154,6 +157,7 @@ class Tournament(Struct, frozen=True, omit_defaults=True):
     organiser: int | None
     created: float
     description: str = ""
+    organiser_account: int | None = None
     rounds: int | None = None
     """The number of rounds of a Swiss. If the organiser gives none, it is set at the start."""
     max_players: int | None = None

@@ -68,6 +68,18 @@ class Learner:
     review_ply: int = 0
 
 
+def merged(learner: Learner, other: Learner) -> Learner:
+    """For two linked accounts: the lessons of both, and the puzzle rating that is surer."""
+    surer = min(learner, other, key=lambda each: each.rating.deviation)
+    return replace(
+        learner,
+        lessons=tuple(dict.fromkeys((*learner.lessons, *other.lessons))),
+        rating=surer.rating,
+        streak=surer.streak,
+        best_streak=max(learner.best_streak, other.best_streak),
+    )
+
+
 def begun(learner: Learner, exercise: Exercise) -> Learner:
     return replace(learner, exercise=exercise, stage=learner.stage + 1)
 

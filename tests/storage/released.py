@@ -100,11 +100,24 @@ async def _platform_faults(chat):
     await chat.start_game("chess time=10+0", "una", "vic")
     async with chat.app.db.write() as tables:
         await tables.people.set_nickname((await tables.people.find("terminal", "vic")).id, 1, "Victor")
-        await tables.communities.set_private(await tables.communities.place(1, "hall", "den", False))
+        await tables.communities.set_private(await tables.communities.place(1, "hall", "den", False), True)
         await tables.outages.begin_in(1, Span(chat.clock() - 7200, chat.clock()))
         await tables.outages.end_in(1, chat.clock() - 3600)
     with patch.object(chat.app.adapters["terminal"], "send", refuse):
         await chat.ok("una: /move e4")
+
+
+async def _club(chat):
+    await chat.form_club("north", "south")
+    await chat.meet("[north] pia", "[south] quin")
+    await chat.link("[south] quin", "[north] quin_phone")
+    await chat.ok(
+        "[north] ray: /watch",
+        "[north] ray: /notify europan",
+        "[south] root: /settings lobby=yes",
+        "[east] root: /settings lobby=yes",
+        "[east] sam: /play super anywhere",
+    )
 
 
 async def _play(chat):
@@ -118,6 +131,7 @@ async def _play(chat):
             )
         games[name] = (await chat.ok(f"root: /board game={game['id']}")).game
     await chat.ok(*OTHER_LINES, *TRAINING_LINES)
+    await _club(chat)
     await chat.restart(down_for=3600)
     await _platform_faults(chat)
     # A move that is not yet announced, and that the computer has not yet answered.

@@ -107,7 +107,7 @@ async def test_all_else_is_kept(old, line, words):
 
 async def test_ratings_stay_as_they_were_and_later_games_and_corrections_build_on_them(old):
     async def stored():
-        return await old.app.db.read.ratings.best(1, "chess", 100)
+        return set(await old.app.db.read.ratings.best([1], "chess", 100))
 
     before = await stored()
     assert "1662" in (await old.ok("b_mate: /rating")).text
@@ -115,7 +115,7 @@ async def test_ratings_stay_as_they_were_and_later_games_and_corrections_build_o
     game = await old.start_game("chess", "b_mate", "w_mate")
     await old.open(game)
     await old.ok(*(f"root: /adjudicate {word} game={game['id']}" for word in ("0-1", "draw", "none")))
-    assert dict(await stored()) == dict(before)
+    assert await stored() == before
 
 
 async def test_a_rated_game_without_moves_loses_its_effect_when_it_is_corrected(old):
@@ -170,9 +170,8 @@ async def test_format_4_keeps_nicknames_answers_outages_and_why_a_game_waits(tmp
         assert "I cannot get the board to Victor: the channel is gone" in (await chat.ok("una: /board")).text
         assert "takeback" in (await chat.app.receipts.answer("terminal", offer[0], True)).line
         assert (now - 7200, now - 3600) in await chat.app.uptime.outages("terminal", 1, 0)
-        assert [thread for _, thread in (await chat.app.db.read.communities.get(1)).private_threads] == [
-            "den"
-        ]
+        (private,) = (await chat.app.db.read.communities.get(1)).private_places
+        assert private.thread == "den"
 
 
 async def test_format_5_keeps_lessons_a_half_solved_puzzle_the_daily_one_and_reviews(tmp_path):
@@ -181,3 +180,12 @@ async def test_format_5_keeps_lessons_a_half_solved_puzzle_the_daily_one_and_rev
         assert "streak" in (await chat.ok("mo: /solve f6e5")).text.lower()
         assert "Super Chess" in (await chat.ok("lu: /puzzle daily")).text
         assert len(await chat.ok("w_mate: /review")) == 1
+
+
+async def test_format_6_keeps_a_club_linked_accounts_a_watcher_and_the_lobby(tmp_path):
+    async with chat_on(6, tmp_path) as chat:
+        assert "south" in (await chat.ok("[north] pia: /club show")).text
+        assert "ray" in [line["to"] for line in await chat.ok("[north] pia: /move e4")]
+        assert "quin played 1… e5" in (await chat.ok("[north] quin_phone: /move e5")).text
+        assert "sam, in the lobby" in (await chat.ok("[south] quin: /lobby")).text
+        assert "Europan" in (await chat.ok("[north] ray: /notify")).text
