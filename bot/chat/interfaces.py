@@ -39,6 +39,9 @@ class Request:
     """
     private_thread: bool = False
     """Not everyone who can read its channel can read the thread."""
+    private_channel: bool = False
+    """Not everyone in the community can read the channel."""
+    community_name: str = ""
     cannot_post: str = ""
     """If the bot may only reply here: why, and how to fix it. Commands that need to post are then refused."""
     upload_limit: int = 10 * 1024 * 1024

@@ -13,6 +13,10 @@ MAX_LINE = 20_000
 MAX_GAMES = 100
 MAX_COMPUTER_GAMES = 10
 MAX_CHALLENGES = 20
+MAX_ACCOUNTS = 5
+MAX_CLUB_MEMBERS = 25
+MAX_WATCHED = 20
+MAX_WATCHERS = 50
 _MAX_TRACKED = 20_000
 
 
@@ -30,6 +34,8 @@ FILES = Rate("animations and exports", 10, 30)
 COMPUTER_MOVES = Rate("computer moves and hints", 300, 6)
 ANALYSES = Rate("analyses", 20, 30)
 REVIEWS = Rate("reviews", 10, 1800)
+NEW_CODES = Rate("new codes", 25, 600)
+TRIED_CODES = Rate("codes", 5, 600)
 
 
 class Limiter:

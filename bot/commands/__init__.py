@@ -8,12 +8,15 @@ from bot.commands import (
     block_forget,
     board,
     clock,
+    clubs,
     confirm,
     game_list,
     help,
     hint,
     holiday,
     learn,
+    link,
+    lobby,
     menu,
     move,
     pgn_gif,
@@ -26,6 +29,7 @@ from bot.commands import (
     settings,
     solve,
     tournament,
+    watch,
 )
 from bot.dispatch import Registry
 
@@ -34,11 +38,13 @@ REGISTRY = Registry().including(
     for module in (
         play,
         accept_decline,
+        lobby,
         move,
         menu,
         confirm,
         board,
         game_list,
+        watch,
         hint,
         resign_draw,
         holiday,
@@ -54,7 +60,9 @@ REGISTRY = Registry().including(
         tournament,
         rating_leaderboard,
         settings,
+        link,
         block_forget,
+        clubs,
         adjudicate,
         bar,
     )

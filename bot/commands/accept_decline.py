@@ -16,7 +16,7 @@ from bot.commands.common.options import GAME
 from bot.commands.common.questions import open_questions
 from bot.commands.common.select_game import GOING, MAX_LISTED, code_in, pointed_at, select_game, side_of
 from bot.dispatch import Arguments, Context, EnumOption, Registry, Replies, TextOption
-from bot.games import challenges, offers, proposals
+from bot.games import challenges, offers, open_challenges, proposals
 from bot.games.game_with_players import name_of
 from club.challenge import Challenge
 from club.game import Offer, Status
@@ -32,7 +32,8 @@ class _Pending:
 
     code: str
     other: int | None
-    community: int
+    here: bool
+    """Whether it belongs to this community, or is offered in it."""
     what: Challenge | Offer | Proposal
     title: str
     game: str | None = None
@@ -77,7 +78,7 @@ async def accept(ctx: Context, args: AnswerArgs, reply: Replies) -> None:
         bare_will_do = ctx.app.mode.scripted and pending.what.takes_a_bare_yes(ctx.now())
         if not (args.bare_code == pending.code or bare_will_do):
             text = f"{pending.title} needs a yes with its code: ", Typed(f"accept {pending.code}")
-            raise FormattedRefusal(text, secret=pending.community != ctx.community.id)
+            raise FormattedRefusal(text, secret=not pending.here)
         await rulings.accept_proposal(ctx, reply, pending.what)
     elif isinstance(pending.what, Challenge):
         await accept_challenge(ctx, reply, pending.what)
@@ -120,26 +121,45 @@ async def _drop(ctx: Context, reply: Replies, pending: _Pending, *, own: bool) -
         answer = ProposalAnswer.WITHDRAWN if own else ProposalAnswer.DECLINED
         await proposals.close(ctx.store, what, ctx.person.id, answer)
     else:
-        people = await ctx.read.people.many((ctx.person.id, what.challenger), what.community)
-        me, challenger = people[ctx.person.id], people[what.challenger]
+        people = await ctx.read.people.seated(what.seats)
+        challenger = people[what.seat]
+        me = people[what.invited] if what.invited and not own else challenger
         news = " withdraws the challenge." if own else (" declines ", name_of(challenger), "’s challenge.")
         async with ctx.transaction() as tx:
             await challenges.close(tx, what, name_of(me), news, to=None if own else challenger)
-    await reply.acknowledge(done, place=what.place)
+    await reply.acknowledge(done, place=_place_of(what, own=own))
+
+
+def _place_of(what: Challenge | Proposal, *, own: bool) -> int:
+    if isinstance(what, Proposal):
+        return what.place
+    return (what.seat if own else what.invited or what.seat).place
 
 
 def _is_open(pending: _Pending) -> bool:
     return isinstance(pending.what, Challenge) and pending.what.opponent is None
 
 
-def _of_challenge(challenge: Challenge, other: int | None) -> _Pending:
-    return _Pending(challenge.code, other, challenge.community, challenge, challenge.terms.variant.name)
+def _is_from_the_lobby(ctx: Context, pending: _Pending) -> bool:
+    return isinstance(pending.what, Challenge) and _is_open(pending) and not ctx.can_see(pending.what)
+
+
+def _of_challenge(ctx: Context, challenge: Challenge, other: int | None) -> _Pending:
+    here = ctx.can_see(challenge) or (challenge.opponent is None and challenge.challenger != ctx.person.id)
+    return _Pending(challenge.code, other, here, challenge, challenge.terms.variant.name)
 
 
 async def _offers(ctx: Context, *, own: bool) -> list[_Pending]:
     me = ctx.person.id
     return [
-        _Pending(game.id, game.white + game.black - me, game.community, offer, game.variant.name, game.id)
+        _Pending(
+            game.id,
+            game.white + game.black - me,
+            game.is_played_in(ctx.community.id),
+            offer,
+            game.variant.name,
+            game.id,
+        )
         for game in await ctx.read.games.going(me)
         for offer, color in game.offers
         if (game.player(color) == me) == own
@@ -151,7 +171,16 @@ async def _results(ctx: Context, *, own: bool) -> list[_Pending]:
     for each in await proposals.open_of(ctx.store, me):
         if (each.proposer == me) == own:
             title, pairing = f"The result {await proposals.words(ctx.read, each)}", each.pairing
-            found.append(_Pending(each.code, pairing.opponent(me), each.community, each, title, pairing.game))
+            found.append(
+                _Pending(
+                    each.code,
+                    pairing.opponent(me),
+                    each.community in ctx.community.fellows,
+                    each,
+                    title,
+                    pairing.game,
+                )
+            )
     return found
 
 
@@ -164,16 +193,28 @@ async def _named_by_an_admin(ctx: Context, args: AnswerArgs) -> Proposal | None:
 
 
 async def _incoming(ctx: Context) -> list[_Pending]:
-    anyones = await ctx.read.challenges.open_in(ctx.community.id)
+    anyones = await ctx.read.challenges.open_in([ctx.community.id])
     found = await ctx.read.challenges.of(ctx.person.id)
-    found += [each for each in anyones if ctx.sees(each.community, each.place)]
-    others = [_of_challenge(each, each.challenger) for each in found if each.challenger != ctx.person.id]
+    found += [each for each in anyones if ctx.can_see(each)]
+    found += [each.challenge for each in await open_challenges.offered(ctx.read, ctx.viewpoint, ctx.person)]
+    named = await ctx.read.challenges.get(code_in(ctx.call.values.get("code", "")))
+    if named and named.opponent is None and await _reaches(ctx, named):
+        found.append(named)
+    found = list({each.code: each for each in found}.values())
+    others = [_of_challenge(ctx, each, each.challenger) for each in found if each.challenger != ctx.person.id]
     return others + await _offers(ctx, own=False) + await _results(ctx, own=False)
+
+
+async def _reaches(ctx: Context, challenge: Challenge) -> bool:
+    """Whether a challenge is offered here or, in a direct chat, where the sender asked to be notified."""
+    if ctx.request.place.direct:
+        return await open_challenges.subscribed_seat(ctx.read, challenge, ctx.person) is not None
+    return await open_challenges.is_offered(ctx.read, challenge, ctx.viewpoint)
 
 
 async def _outgoing(ctx: Context) -> list[_Pending]:
     found = await ctx.read.challenges.of(ctx.person.id)
-    own = [_of_challenge(each, each.opponent) for each in found if each.challenger == ctx.person.id]
+    own = [_of_challenge(ctx, each, each.opponent) for each in found if each.challenger == ctx.person.id]
     return own + await _offers(ctx, own=True) + await _results(ctx, own=True)
 
 
@@ -192,10 +233,11 @@ async def _choose(ctx: Context, args: AnswerArgs, pending: list[_Pending], verb:
     elif (game := await pointed_at(ctx, args.game, GOING)) and game.status is not Status.OVER:
         pending = [each for each in pending if each.game == game.id]
     else:
-        pending = [each for each in pending if each.community == ctx.community.id] or pending
+        pending = [each for each in pending if each.here] or pending
         # A challenge to the sender beats an open one. An offer beats nothing, since a draw cannot be undone.
         if all(isinstance(each.what, Challenge) for each in pending):
             pending = [each for each in pending if not _is_open(each)] or pending
+            pending = [each for each in pending if not _is_from_the_lobby(ctx, each)] or pending
         else:
             unsure = await after_restore.may_mean_a_lost_game(ctx)
     if args.offer:
@@ -205,7 +247,7 @@ async def _choose(ctx: Context, args: AnswerArgs, pending: list[_Pending], verb:
     if len(pending) > 1 or unsure:
         shown = pending[:MAX_LISTED]
         options = list(zip([each.line for each in shown], await _labels(ctx, shown), strict=True))
-        raise _which(verb, options, secret=any(each.community != ctx.community.id for each in shown))
+        raise _which(verb, options, secret=not all(each.here for each in shown))
     return pending[0]
 
 
@@ -232,7 +274,7 @@ async def _labels(ctx: Context, pending: Sequence[_Pending]) -> list[str]:
 
 async def _nothing_to(ctx: Context, verb: str, word: str | None) -> Refusal:
     challenge = await ctx.read.challenges.get(code_in(word)) if word else None
-    if challenge and ctx.sees(challenge.community, challenge.place):
+    if challenge and await open_challenges.is_offered(ctx.read, challenge, ctx.viewpoint):
         if verb == "cancel":
             return Refusal("Only the one who made a challenge can withdraw it.", "games")
         challenge.check_acceptor(ctx.person.id)

@@ -1,7 +1,7 @@
 """`block`, `unblock` and `forget`."""
 
 from bot.chat.messages import Typed
-from bot.commands.common.options import PlayerArgs, other_person
+from bot.commands.common.select_person import PlayerArgs, other_person
 from bot.dispatch import Arguments, Context, Registry, Replies
 from bot.games import challenges
 from bot.games.forget import erase_person, leave_games
@@ -42,8 +42,10 @@ async def forget(ctx: Context, args: Arguments, reply: Replies) -> None:
     if not ctx.confirmed:
         going = len(await ctx.read.games.going(me.id))
         resigns = f"resigns your {counted(going, 'game')} in play and " if going else ""
+        linked = len(await ctx.read.people.accounts(me.id))
+        accounts = f" and for all your {linked} accounts" * (linked > 1)
         return reply.say(
-            f"In every community, this {resigns}erases your name, ratings and settings. "
+            f"In every community{accounts}, this {resigns}erases your name, ratings and settings. "
             "Your opponents keep past games, without your name. It cannot be undone. Go on?",
             choices=await reply.ask("erase your data"),
         )

@@ -4,7 +4,7 @@ from bot.commands.common.game_actions import conclude
 from bot.commands.common.options import GAME, GameArgs
 from bot.commands.common.select_game import GOING, note_presence, pointed_at, select_game, side_of
 from bot.dispatch import Arguments, Context, Registry, Replies, TextOption, required
-from bot.games import attendance, holiday_allowance, lifecycle, text as game_text
+from bot.games import attendance, holiday_allowance, notices, text as game_text
 from bot.games.game_with_players import GameWithPlayers
 from bot.tasks import off_loop
 from club import offers
@@ -37,7 +37,7 @@ async def give(ctx: Context, args: GiveArgs, reply: Replies) -> None:
     async with ctx.transaction() as tx:
         await tx.tables.games.save(richer)
         gift = seated.name(color), " gives ", seated.name(color.other), f" {in_words(seconds)} more"
-        await lifecycle.tell(tx, seated, gift, left and (": ", left), ".", to=seated.person(color.other))
+        await notices.tell(tx, seated, gift, left and (": ", left), ".", to=seated.person(color.other))
     await reply.acknowledge("Given.")
 
 
@@ -56,7 +56,7 @@ async def nudge(ctx: Context, args: GameArgs, reply: Replies) -> None:
         text = seated.name(game.turn), ", it is your turn, and ", seated.name(game.turn.other), " is waiting."
         first_untimed = game.clock is None and len(game.nudges) == 1
         look = game_text.button("Board", "board", game, pinned=False)
-        await lifecycle.tell(
+        await notices.tell(
             tx, seated, text, warning * first_untimed, to=seated.person(game.turn), choices=[look]
         )
     await reply.acknowledge("Nudged.")
@@ -93,7 +93,7 @@ async def _show_up(ctx: Context, args: GameArgs, reply: Replies) -> bool:
         return False
     for tournament in {game.tournament for game in asked if game.tournament is not None}:
         await note_presence(ctx, tournament)
-    await reply.acknowledge("The point is yours.", place=(meant or asked[0]).place)
+    await reply.acknowledge("The point is yours.", place=(meant or asked[0]).acting_seat.place)
     return True
 
 

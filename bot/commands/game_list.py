@@ -4,10 +4,11 @@ from bot.chat.messages import Bold, Choice, Code, Text, Typed, joined, lines
 from bot.commands.common.select_game import GOING, select_game
 from bot.commands.common.show_board import show_board
 from bot.dispatch import Arguments, Context, FlagOption, NumberOption, PersonOption, Registry, Replies
-from bot.games import challenges, text as game_text
+from bot.games import open_challenges, text as game_text
 from bot.games.game_with_players import GameWithPlayers, all_with_players, name_of
 from club.game import Game
 from club.people import Person
+from rules import Refusal
 from rules.text import counted
 
 registry = Registry("Playing")
@@ -17,6 +18,7 @@ PAGE = 15
 class GamesArgs(Arguments):
     player = PersonOption("Whose games; leave it out for your own", positional=True)
     finished = FlagOption("List finished games instead")
+    all = FlagOption("Everyone's games in this community and its club")
     page = NumberOption("Which part of a long list", bounds=(1, 10_000))
 
 
@@ -24,6 +26,8 @@ class GamesArgs(Arguments):
 async def games(ctx: Context, args: GamesArgs, reply: Replies) -> None:
     word, page = args.player, args.page or 1
     finished = args.finished or (word or "").lower() in ("finished", "past", "over")
+    if (args.all and not word) or (word or "").lower() == "all":
+        return await _list_all(ctx, reply, page, finished=bool(finished))
     person = await ctx.person_named(word) if word and (ctx.user_named(word) or not finished) else ctx.person
     found, footer = await (_finished if finished else _going)(ctx, person, (page - 1) * PAGE)
     shown, kind = await all_with_players(ctx.read, found[:PAGE]), "finished games" if finished else "games"
@@ -34,12 +38,29 @@ async def games(ctx: Context, args: GamesArgs, reply: Replies) -> None:
     reply.say(lines((name_of(person), heading), *rows, more, footer), choices=choices)
 
 
+async def _list_all(ctx: Context, reply: Replies, page: int, *, finished: bool) -> None:
+    if ctx.request.place.direct:
+        raise Refusal("Ask for everyone's games in a server or a room.", "games")
+    listing = ctx.read.games.finished_in if finished else ctx.read.games.going_in
+    found = await listing(ctx.community.fellows, PAGE + 1, (page - 1) * PAGE)
+    shown = await all_with_players(ctx.read, list(filter(ctx.can_see, found[:PAGE])))
+    where = "in this club" if len(ctx.community.fellows) > 1 else "here"
+    heading = f"{'Finished games' if finished else 'Games in play'} {where}:{'' if shown else ' none.'}"
+    more = ("More: add ", Code(f"page={page + 1}")) if len(found) > PAGE else None
+    follow = (Typed(f"watch game={shown[0].game.id}"), " follows one.") if shown and not finished else None
+    reply.say(
+        lines(heading, *[await _game_line(ctx, each) for each in shown], more, follow),
+        choices=tuple(Choice(each.title, f"board game={each.game.id}", typed="") for each in shown),
+        extra={"games": [each.brief.public for each in shown]},
+    )
+
+
 async def _finished(ctx: Context, person: Person, skip: int) -> tuple[list[Game], Text]:
     """The games to list, and the lines that go under them."""
     own = person.id == ctx.person.id
-    community = None if own and ctx.request.place.direct else ctx.community.id
-    found = await ctx.read.games.finished(person.id, community, PAGE + 1, skip)
-    found = [game for game in found if own or ctx.sees(game.community, game.place)]
+    communities = None if own and ctx.request.place.direct else ctx.community.fellows
+    found = await ctx.read.games.finished(person.id, communities, PAGE + 1, skip)
+    found = [game for game in found if own or ctx.can_see(game)]
     exports = " exports one, and so does ", Typed("gif"), "."
     return found, (Typed(f"pgn game={found[0].id}"), exports) if found else None
 
@@ -47,7 +68,7 @@ async def _finished(ctx: Context, person: Person, skip: int) -> tuple[list[Game]
 async def _going(ctx: Context, person: Person, skip: int) -> tuple[list[Game], Text]:
     own, going = person.id == ctx.person.id, await ctx.clocks.by_urgency(person.id)
     everywhere = own and ctx.request.place.direct
-    here = [game for game in going if everywhere or ctx.sees(game.community, game.place)]
+    here = [game for game in going if everywhere or ctx.can_see(game)]
     elsewhere = len(going) - len(here) if own else 0
     others = f"And {counted(elsewhere, 'game')} elsewhere, which I list by direct message." * bool(elsewhere)
     advice = Typed("next"), " shows the most urgent; ", Typed("games finished=yes"), " lists past ones."
@@ -83,15 +104,16 @@ async def _game_line(ctx: Context, seated: GameWithPlayers) -> Text:
 async def _challenges(ctx: Context, person: Person, everywhere: bool) -> Text:
     found = await ctx.read.challenges.of(person.id)
     if person.id == ctx.person.id:
-        found += await ctx.read.challenges.open_in(ctx.community.id)
-    visible = {each.code: each for each in found if everywhere or ctx.sees(each.community, each.place)}
+        anyones = await ctx.read.challenges.open_in(ctx.community.fellows)
+        found += [each for each in anyones if await open_challenges.is_offered(ctx.read, each, ctx.viewpoint)]
+    visible = {each.code: each for each in found if everywhere or ctx.can_see(each)}
     shown = list(visible.values())[:PAGE]
     people = await ctx.read.people.many(
         (who for each in shown for who in (each.challenger, each.opponent) if who), ctx.community.id
     )
     rows = (
         (
-            (challenges.title(each), ": ", name_of(people[each.challenger]), " challenges "),
+            (game_text.challenge_title(each), ": ", name_of(people[each.challenger]), " challenges "),
             name_of(people[each.opponent]) if each.opponent else "anyone",
             f" ({game_text.terms_words(each.terms)})",
         )

@@ -89,7 +89,11 @@ async def _book(ctx: Context, reply: Replies, span: Span) -> None:
 async def _communities_of(tables: Tables, person: int) -> set[int]:
     return {
         *(game.community for game in await tables.games.going(person) if game.pauses_for_holidays),
-        *(each.community for each in await tables.tournaments.of(person) if not each.event.over),
+        *(
+            each.community
+            for each in await tables.tournaments.of(person)
+            if not each.event.over and person in (each.event.organiser, *each.event.people)
+        ),
         *(each.community for each in await tables.challenges.of(person)),
     }
 

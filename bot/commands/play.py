@@ -2,8 +2,8 @@
 
 from bot.chat.messages import Bold, Choice, Code, Typed, lines
 from bot.commands.common.game_actions import accept_challenge
-from bot.commands.common.options import GameArgs
-from bot.commands.common.play_terms import PlayArgs, opponent_asked, terms_asked, variant_asked
+from bot.commands.common.options import GameArgs, require_lobby
+from bot.commands.common.play_terms import ANYWHERE, PlayArgs, opponent_asked, terms_asked, variant_asked
 from bot.commands.common.propose import propose
 from bot.commands.common.select_game import FINISHED, select_game, side_of
 from bot.dispatch import Context, Registry, Replies
@@ -19,14 +19,17 @@ registry = Registry("Starting")
     example="play super @bob",
     more="A challenge lapses after 7 days. Unless you say otherwise, colours are drawn by lot and the clock "
     "is the community's (at first 3 days a move). Only games between two people from a normal start are "
-    "rated, once both have moved.",
+    "rated, once both have moved. With “anywhere” it is open to every community in the lobby.",
 )
 async def play(ctx: Context, args: PlayArgs, reply: Replies) -> None:
     if args.variant is None:
         return _offer_games(reply)
     variant, opponent = variant_asked(args.variant), await opponent_asked(ctx, args)
     terms = await off_loop(terms_asked, ctx, args, variant, opponent)
-    await propose(ctx, reply, terms, opponent, None if args.color in (None, "random") else Color(args.color))
+    color, anywhere = None if args.color in (None, "random") else Color(args.color), args.opponent == ANYWHERE
+    if anywhere:
+        require_lobby(ctx, f"play {variant.id}")
+    await propose(ctx, reply, terms, opponent, color, anywhere=anywhere)
 
 
 @registry.command("rematch", "Play your last opponent again, with colours swapped")
@@ -40,7 +43,7 @@ async def rematch(ctx: Context, args: GameArgs, reply: Replies) -> None:
     own = await ctx.read.challenges.of(ctx.person.id)
     waiting = next((each for each in own if each.rematch_of == game.id), None)
     if waiting is None:
-        return await propose(ctx, reply, game.terms, opponent, color.other, game)
+        return await propose(ctx, reply, game.terms, opponent, color.other, game, anywhere=game.anywhere)
     if waiting.challenger == ctx.person.id:
         raise Refusal(
             "You have asked for that rematch already. Wait for the answer.", f"cancel {waiting.code}"

@@ -38,6 +38,7 @@ class SettingsArgs(Arguments):
     )
     organisers = TextOption("Admins: who may run tournaments", choices=("anyone", "admins"))
     threads = FlagOption("Admins: a thread for each game")
+    lobby = FlagOption("Admins: play with people from every community that opens the lobby")
     daily = TextOption(
         "Admins: a daily puzzle in this channel: a game, all, or off", spaces=True, complete=complete_variant
     )
@@ -51,7 +52,7 @@ class SettingsArgs(Arguments):
 )
 async def settings(ctx: Context, args: SettingsArgs, reply: Replies) -> None:
     preferences, rules = _preferences(args, ctx.person.preferences), ctx.community.rules
-    communal = bool(args.given & {"time", "holidays", "channels", "organisers", "threads", "daily"})
+    communal = bool(args.given & {"time", "holidays", "channels", "organisers", "threads", "lobby", "daily"})
     if communal:
         if ctx.request.place.direct:
             raise Refusal("That is a community's setting. Change it in the server or the room itself.")
@@ -110,6 +111,7 @@ def _house_rules(args: SettingsArgs, old: HouseRules, channel: str) -> HouseRule
         channels=_channels(old.channels, args.channels, channel),
         admins_run_tournaments=args.organisers == "admins" if args.organisers else old.admins_run_tournaments,
         threads=_given_or(args.threads, old.threads),
+        lobby=_given_or(args.lobby, old.lobby),
     )
 
 
@@ -165,5 +167,6 @@ def _communal_rows(here: Place, rules: HouseRules, daily_game: str) -> Text:
         _row(SettingsArgs.channels, channels or "all"),
         _row(SettingsArgs.organisers, "admins" if rules.admins_run_tournaments else "anyone"),
         _row(SettingsArgs.threads, rules.threads),
+        _row(SettingsArgs.lobby, rules.lobby),
         _row(SettingsArgs.daily, daily_game),
     )

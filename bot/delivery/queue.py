@@ -59,8 +59,14 @@ class DeliveryQueue:
         timings: Timings,
         send: Callable[[OutboxItem], Awaitable[None]],
         prepare: Callable[[OutboxItem], asyncio.Task[object] | None] | None = None,
+        *,
+        one_queue: bool = False,
     ) -> None:
-        """`prepare` begins any slow work that an item needs before it can be sent."""
+        """`prepare` begins any slow work that an item needs before it can be sent.
+
+        With `one_queue`, channels and people share a queue, so that the order of their messages repeats.
+        """
+        self._one_queue = one_queue
         self._db = db
         self._retry = timings.delivery_retry
         self._prepare = prepare
@@ -107,7 +113,7 @@ class DeliveryQueue:
         await self._tasks.close()
 
     def _enqueue(self, item: OutboxItem) -> None:
-        address = item.place, item.person
+        address = (None, None) if self._one_queue else (item.place, item.person)
         if address not in self._queues:
             self._queues[address] = _AddressQueue()
             self._tasks.start(self._send_all(address))

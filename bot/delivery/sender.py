@@ -121,7 +121,7 @@ class Sender:
             sent = None
         self._failing_since.pop(item.key, None)
         if sent:
-            await self._note_thread(announcement, places, sent)
+            await self._note_thread(item, announcement, places, sent)
             posted = replace(message, starts_clock=announcement.starts_clock)
             self.receipts.add(Receipt.of(item.platform, self.now(), sent.message_id, posted, item))
         elif announcement.starts_clock and people:
@@ -159,25 +159,31 @@ class Sender:
         outages = await self.outages(item.platform, found.id if found else None, since)
         return elapsed(since, self.now(), outages)
 
-    async def _note_thread(self, announcement: Announcement, places: Sequence[Place], sent: _Sent) -> None:
+    async def _note_thread(
+        self, item: OutboxItem, announcement: Announcement, places: Sequence[Place], sent: _Sent
+    ) -> None:
         """Open the game's thread, or forget one that takes no more messages."""
         game, thread = announcement.message.game, None
-        if game is None or not isinstance(sent.to, Place):
+        if game is None or item.place is None or not isinstance(sent.to, Place):
             return
         if announcement.opens_thread:
             adapter = self.adapters[sent.to.platform]
             thread = await adapter.open_thread(sent.to, sent.message_id, announcement.opens_thread)
         if thread or sent.to != places[0]:
             async with self.db.write() as tables:
-                await tables.games.set_thread(game.id, thread)
+                await tables.games.set_thread(game.id, item.place, thread)
 
     async def _note_unreached(
         self, item: OutboxItem, message: Message, error: DeliveryError, *, given_up: bool
     ) -> None:
-        """Store why a game's message was not delivered, and set the timer that tells the opponent."""
+        """Store why a message did not reach the player to act, and set the timer that tells the opponent."""
         async with self.db.write() as tables:
             if given_up:
                 await tables.outbox.remove([item])
-            if message.game and await tables.unreached.note(message.game.id, error.explained):
-                await tables.timers.set(UNREACHED_TIMER, message.game.id, item.platform, 0)
+            game = message.game and await tables.games.get(message.game.id)
+            theirs = game and (
+                item.place == game.acting_seat.place or item.person == game.acting_seat.account
+            )
+            if game and theirs and await tables.unreached.note(game.id, error.explained):
+                await tables.timers.set(UNREACHED_TIMER, game.id, item.platform, 0)
         self.wake_timers(item.platform)

@@ -25,7 +25,8 @@ async def as_answer(tables: Tables, receipts: Receipts, request: Request) -> Req
         return request
     answer = await receipts.answer(sender.platform, request.reply_to, yes)
     person = await tables.people.find(sender.platform, sender.id) if answer else None
-    if answer is None or answer.person not in (None, person and person.id):
+    asked = await tables.people.owner(answer.person) if answer and answer.person else None
+    if answer is None or asked not in (None, person and person.id):
         return request
     return replace(request, call=answer.line, stage=answer.stage, bare=False, overheard=False)
 

@@ -15,12 +15,14 @@ from bot.runtime.app import App
 from bot.runtime.transaction import Store, Transaction
 from bot.runtime.workers import CostlyWork
 from club.game import Game
-from club.people import Community, Person
+from club.people import Community, Person, Seat
 from club.powers import Actor, Power
-from club.tournament.values import Tournament
+from club.visibility import Located, Viewpoint
 from rules import Refusal, excerpt
 from storage.database import Tables
 from storage.pending import PendingQuestion
+from storage.session import Conflict
+from storage.tournaments import StoredEvent
 
 
 @dataclass(slots=True)
@@ -70,28 +72,32 @@ class Context:
             raise Refusal(f"I cannot tell who “{excerpt(word)}” is. Mention a person who is here, with @.")
         return await person_for(self.app.db, user, self.community.id)
 
-    def sees(self, community: int, place: int) -> bool:
-        """Whether a game, challenge or event from that community and place may be shown here.
+    @property
+    def viewpoint(self) -> Viewpoint:
+        return Viewpoint(self.community, self.request.place.channel, self.request.place.thread)
 
-        Nothing leaves its community, or the private thread in which it began.
-        """
-        here = self.request.place.thread
-        return (
-            community == self.community.id and dict(self.community.private_threads).get(place, here) == here
-        )
+    def can_see(self, subject: Located) -> bool:
+        """Whether a game, challenge or event may be shown here."""
+        return self.viewpoint.can_see(subject)
 
     def must_hide(self, game: Game) -> bool:
         """Whether a reply about this game must be kept from the other people who are here."""
-        return not (self.sees(game.community, game.place) or self.request.place.direct)
+        return not (self.can_see(game) or self.request.place.direct)
 
     def spend(self, rate: Rate) -> None:
         self.app.limiter.spend(rate, f"{self.person.platform} {self.person.account}")
 
-    async def require(self, power: Power, event: Tournament | None = None) -> Actor:
-        """Refuse unless the sender holds that power here. Returns their standing in this community."""
-        barred = await self.read.communities.bars(self.community.id, self.person)
-        actor = Actor(self.person.id, self.request.admin, barred, self.community.rules.admins_run_tournaments)
-        actor.require(power, event)
+    async def require(self, power: Power, stored: StoredEvent | None = None) -> Actor:
+        """Refuse unless the sender holds that power here, or over that event. Returns their standing.
+
+        Over an event, only its host's admins count as admins.
+        """
+        guest = stored is not None and stored.community != self.community.id
+        host = await self.read.communities.get(stored.community) if stored and guest else self.community
+        barred = await self.read.communities.bars((host.id, self.community.id), self.person)
+        admin = self.request.admin and not guest
+        actor = Actor(self.person.id, admin, barred, host.rules.admins_run_tournaments, guest)
+        actor.require(power, stored.event if stored else None)
         return actor
 
     @asynccontextmanager
@@ -114,6 +120,8 @@ class Context:
             if not self.committed:
                 if not await tx.tables.events.add(self.person.platform, self.request.event_id, tx.now):
                     raise DuplicateRequest
+                if await tx.tables.people.owner(self.person.account_id) != self.person.id:
+                    raise Conflict  # The account has just been linked or parted.
                 if self.answering:
                     await tx.tables.questions.drop(self.person.id, self.answering.game)
             yield tx
@@ -125,3 +133,10 @@ class Context:
         of_a_game = place.thread and await tx.tables.games.in_thread(self.community.id, place.thread)
         thread = None if of_a_game else place.thread
         return await tx.tables.communities.place(self.community.id, place.channel, thread, place.direct)
+
+    async def seat(self) -> Seat:
+        """The sender's account in the place of the request."""
+        async with self.app.store.transaction() as tx:
+            return Seat(
+                self.person.account_id, self.community.platform, self.community.id, await self.place_id(tx)
+            )

@@ -128,6 +128,7 @@ class Dispatcher:
                 if reply.game and ctx.stage is None:
                     ctx.stage = reply.game.stage
                 ctx.call, ctx.answering, reply.messages = call, None, []
+                ctx.person = await person_for(self._app.db, ctx.request.sender, ctx.community.id)
         raise Refusal("Too much changed at the same moment, so I did nothing. Send that again.")
 
 

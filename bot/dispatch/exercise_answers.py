@@ -48,7 +48,7 @@ async def routed(ctx: Context) -> Call:
             " for your exercise, or for a game? I have played nothing.",
         ),
         choices=(Choice("The exercise", f"solve {answer['move']}".strip()), *games),
-        secret=not all(ctx.sees(game.community, game.place) for game in waiting),
+        secret=not all(ctx.can_see(game) for game in waiting),
     )
 
 

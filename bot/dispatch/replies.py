@@ -86,17 +86,20 @@ class Replies:
     ) -> None:
         """Say that something was done, but only if its announcement goes where the sender is not looking.
 
-        `seated` is the game after the change. The announcement is in `place`, or else with the game.
+        `seated` is the game after the change. The announcement is with the game, or else in `place`.
         """
         self.subject = seated or self.subject
         game = self.game
-        place = place or (game.place if game else None)
+        place = self._place_of(game) if game else place
         if place is None:
-            return
+            return None
         there = Place(*await self._ctx.read.communities.address(place, game.id if game else None))
         here = self._ctx.request.place
-        if (there.channel, there.thread) == (here.channel, here.thread):
-            return
+        if (there.community, there.channel, there.thread) == (here.community, here.channel, here.thread):
+            return None
+        own = game is not None and game.color_of(self._ctx.person.id)
+        if there.platform != here.platform or not (own or here.direct or there.community == here.community):
+            return self._add(Message((text,), privacy=Privacy.QUIET, replaces=True))
         link = Link(there, "its thread" if there.thread else "its channel")
         # After a few moves a player knows where the boards go, and a reaction is enough.
         known = there.channel == here.channel and game is not None and game.ply > 2
@@ -113,6 +116,12 @@ class Replies:
         if ctx.commands[ctx.call.name].privacy is Privacy.SECRET:
             message = replace(message, privacy=Privacy.SECRET)
         self._add(message)
+
+    def _place_of(self, game: Game) -> int:
+        """The game's place in this community, or else at the sender's own seat."""
+        color = game.color_of(self._ctx.person.id) or game.turn
+        seats = game.seat(color), game.seat(color.other)
+        return next((seat for seat in seats if seat.community == self._ctx.community.id), seats[0]).place
 
     def _with_picture(self, message: Message, picture: ReplyPicture, in_words: bool) -> Message:
         ctx, game = self._ctx, self.game

@@ -25,21 +25,30 @@ async def person_for(db: Database, user: User, community: int) -> Person:
         async with db.write() as tables:
             person = await tables.people.meet(user.platform, user.id, name)
             if nickname != stored:
-                await tables.people.set_nickname(person.id, community, nickname)
+                await tables.people.set_nickname(person.account_id, community, nickname)
     return replace(person, name=nickname or person.name)
 
 
 async def community_for(db: Database, request: Request) -> Community:
-    """The request's community. If the request is from a private thread, that is recorded too."""
+    """The request's community. Whether its channel or thread is private is recorded too."""
     place = request.place
+    privacy = {"": request.private_channel} | (
+        {place.thread: True} if place.thread and request.private_thread else {}
+    )
     community = await db.read.communities.find(place.platform, place.community)
-    if community and (not request.private_thread or place.thread in dict(community.private_threads).values()):
+    marked = community.marked_private if community else ()
+    changed = {
+        thread: private
+        for thread, private in privacy.items()
+        if private != ((place.channel, thread) in marked)
+    }
+    if community and not changed:
         return community
     async with db.write() as tables:
         communities = tables.communities
         community = await communities.meet(place.platform, place.community)
-        if request.private_thread:
+        for thread, private in changed.items():
             await communities.set_private(
-                await communities.place(community.id, place.channel, place.thread, place.direct)
+                await communities.place(community.id, place.channel, thread, place.direct), private
             )
         return await communities.get(community.id)

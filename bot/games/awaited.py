@@ -40,5 +40,5 @@ async def _current_game(tables: Tables, platform: str, shown: LastShown) -> Game
     if shown.game:
         game = await tables.games.get(shown.game)
         return game if game and game.waiting_for else None
-    going = [game for game in await tables.games.all_going() if game.platform == platform]
+    going = [game for game in await tables.games.all_going() if game.acting_seat.platform == platform]
     return max(reversed(going), key=lambda game: game.turn_began, default=None)

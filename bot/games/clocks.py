@@ -53,7 +53,8 @@ class Clocks:
         person = game.waiting_for or game.unseen
         if person is None:
             return []
-        spans = await self.uptime.outages(game.platform, game.community, game.turn_began)
+        seat = game.acting_seat
+        spans = await self.uptime.outages(seat.platform, seat.community, game.turn_began)
         if game.correspondence or (game.clock is None and game.nudges):
             spans += await self.read.holidays.of(person, game.community, game.turn_began)
         return spans
@@ -65,7 +66,7 @@ class Clocks:
         if deadline is None or game.clock is None:
             return None
         account = seated.person(game.turn if game.unseen is None else game.turn.other).account
-        remote = account is not None and self.adapters[game.platform].is_remote(account)
+        remote = account is not None and self.adapters[game.acting_seat.platform].is_remote(account)
         return after(deadline, game.clock.grace, pauses) if remote else deadline
 
 
@@ -86,6 +87,6 @@ async def set_turn_timer(tx: Transaction, game: Game) -> None:
     if game.status is Status.OVER and game.unseen is None:
         await tx.tables.timers.clear(CLOCK_TIMER, game.id)
     elif game.waiting_for == COMPUTER:
-        await tx.set_timer(COMPUTER_TIMER, game.id, game.platform, AT_ONCE)
+        await tx.set_timer(COMPUTER_TIMER, game.id, game.acting_seat.platform, AT_ONCE)
     elif (first := first_check_after(game)) is not None:
-        await tx.set_timer(CLOCK_TIMER, game.id, game.platform, tx.now + first)
+        await tx.set_timer(CLOCK_TIMER, game.id, game.acting_seat.platform, tx.now + first)

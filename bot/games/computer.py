@@ -2,7 +2,7 @@
 
 from random import Random
 
-from bot.games import coach, lifecycle, text as game_text, turns
+from bot.games import coach, notices, text as game_text, turns
 from bot.games.clocks import Clocks
 from bot.games.game_with_players import GameWithPlayers, with_players
 from bot.runtime.transaction import Store
@@ -50,9 +50,7 @@ async def take_turn(
 async def _tell_if_compiling(store: Store, engine: Pool, seated: GameWithPlayers) -> None:
     await engine.compiling.wait()
     async with store.transaction() as tx:
-        await lifecycle.tell(
-            tx, seated, (game_text.heading(seated.game), f" · {COMPILING} Then it will move.")
-        )
+        await notices.tell(tx, seated, (game_text.heading(seated.game), f" · {COMPILING} Then it will move."))
 
 
 async def think(

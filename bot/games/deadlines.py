@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from bot.games import attendance, lifecycle, text as game_text, turns
+from bot.games import attendance, notices, text as game_text, turns
 from bot.games.clocks import CLOCK_TIMER, Clocks, first_check_after
 from bot.games.game_with_players import name_of, with_players
 from bot.runtime.transaction import Store
@@ -16,7 +16,8 @@ async def check(store: Store, clocks: Clocks, game_id: str) -> None:
     game = await clocks.load(game_id)
     if game is None:
         return
-    horizon, pauses = clocks.uptime.horizon(game.platform), await clocks.pauses(game)
+    platform = game.acting_seat.platform
+    horizon, pauses = clocks.uptime.horizon(platform), await clocks.pauses(game)
     seated = await with_players(store.read, game)
     deadline, reminder = clocks.flag_time(seated, pauses), game.reminder(pauses)
     if deadline is None:
@@ -35,8 +36,8 @@ async def check(store: Store, clocks: Clocks, game_id: str) -> None:
             left = game_text.time_left(game, tx.now, pauses)
             text = name_of(player), ", a reminder that it is your turn: ", left, "."
             look = game_text.button("Board", "board", game, pinned=False)
-            await lifecycle.tell(tx, seated, text, to=player, choices=[look], personal=True)
+            await notices.tell(tx, seated, text, to=player, choices=[look], personal=True)
         due = deadline if reminding or reminder is None else reminder
         if game.awaits_board(tx.now):  # Its delivery will start the clock without setting a timer.
             due = min(due, tx.now + max(first_check_after(game) or 0, _SHORTEST_WAIT))
-        await tx.set_timer(CLOCK_TIMER, game.id, game.platform, tx.now + 1 if due == math.inf else due)
+        await tx.set_timer(CLOCK_TIMER, game.id, platform, tx.now + 1 if due == math.inf else due)

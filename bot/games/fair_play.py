@@ -32,7 +32,7 @@ async def require_no_live_game(tables: Tables, person: int, community: int, posi
             Code(game.id),
             f" against {opponent.name}, or is one move from it, so the computer may not look at it. ",
             "Choose another, or wait until that game has moved on.",
-            secret=game.community != community,
+            secret=not game.is_played_in(community),
         )
 
 

@@ -16,8 +16,11 @@ FORGET_TIMER = "forget"
 
 async def erase_person(tx: Transaction, person: Person) -> None:
     """The first step, so that nothing announced later in the transaction has their name."""
-    await holiday_allowance.keep_used(tx, person)
-    await tx.tables.people.forget(person)
+    for each in await tx.tables.people.accounts(person.id):
+        await holiday_allowance.keep_used(tx, each)
+        # Due at the next catching up and not AT_ONCE, so that the adapter can first send the command's reply.
+        await tx.set_timer(FORGET_TIMER, f"{each.platform} {each.account}", each.platform, tx.now)
+    await tx.tables.people.forget(person.id)
 
 
 async def leave_games(clocks: Clocks, tx: Transaction, person: Person) -> None:
@@ -31,8 +34,6 @@ async def leave_games(clocks: Clocks, tx: Transaction, person: Person) -> None:
         over = await with_players(tables, offers.resigned(game, color, tx.now))
         await lifecycle.advance(clocks, tx, over, f"{color.label} has left, and resigns.")
     await tables.ratings.erase(person.id)  # Only now, so that opponents are rated against the real ratings.
-    # Due at the next catching up and not AT_ONCE, so that the adapter can first send the command's reply.
-    await tx.set_timer(FORGET_TIMER, f"{person.platform} {person.account}", person.platform, tx.now)
 
 
 async def erase_on_platform(db: Database, adapters: Mapping[str, Adapter], subject: str) -> None:

@@ -1,4 +1,4 @@
-"""A game together with its two players, under the names that they have in its community."""
+"""A game together with its two players, under the names that they have where they play it."""
 
 from __future__ import annotations
 
@@ -36,6 +36,10 @@ class GameWithPlayers:
 
     def person(self, color: Color) -> Person:
         return self.white if color is Color.WHITE else self.black
+
+    def present_in(self, place: int) -> list[Person]:
+        """The players who get the game's messages in that place."""
+        return [self.person(color) for color in Color if self.game.seat(color).place == place]
 
     def opponent_of(self, person: int) -> Person:
         return self.black if self.game.white == person else self.white
@@ -76,14 +80,8 @@ class GameWithPlayers:
 
 
 async def all_with_players(tables: Tables, games: Sequence[Game]) -> list[GameWithPlayers]:
-    players: dict[int, set[int]] = {}
-    for game in games:
-        players.setdefault(game.community, set()).update((game.white, game.black))
-    known = {community: await tables.people.many(ids, community) for community, ids in players.items()}
-    return [
-        GameWithPlayers(game, known[game.community][game.white], known[game.community][game.black])
-        for game in games
-    ]
+    known = await tables.people.seated(seat for game in games for seat in game.seats)
+    return [GameWithPlayers(game, *(known[seat] for seat in game.seats)) for game in games]
 
 
 async def with_players(tables: Tables, game: Game) -> GameWithPlayers:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from bot.chat.messages import Text
-from bot.games import lifecycle
+from bot.games import notices
 from bot.games.clocks import CLOCK_TIMER
 from bot.games.game_with_players import GameWithPlayers, all_with_players, name_of
 from bot.runtime.transaction import AT_ONCE, Transaction
@@ -33,7 +33,7 @@ async def tell_opponents(tx: Transaction, person: Person, communities: Collectio
     touched = [game for game in going if game.pauses_for_holidays and game.community in communities]
     for seated in await all_with_players(tx.tables, touched):
         game = seated.game
-        await tx.set_timer(CLOCK_TIMER, game.id, game.platform, AT_ONCE)
+        await tx.set_timer(CLOCK_TIMER, game.id, game.acting_seat.platform, AT_ONCE)
         if not game.solo:
             opponent = seated.opponent_of(person.id)
-            await lifecycle.tell(tx, seated, name_of(seated.opponent_of(opponent.id)), news, to=opponent)
+            await notices.tell(tx, seated, name_of(seated.opponent_of(opponent.id)), news, to=opponent)

@@ -2,7 +2,7 @@
 
 from bot.chat.messages import Typed, parts
 from bot.chat.refusals import FormattedRefusal
-from bot.games import lifecycle, text as game_text, turns
+from bot.games import notices, text as game_text, turns
 from bot.games.clocks import Clocks
 from bot.games.game_with_players import GameWithPlayers, name_of
 from bot.runtime.transaction import Store
@@ -21,9 +21,7 @@ async def make_offer(store: Store, seated: GameWithPlayers, offer: Offer, color:
     async with store.transaction() as tx:
         await tx.tables.games.save(asking)
         text = seated.name(color), words, name_of(asked), "."
-        await lifecycle.tell(
-            tx, seated, text, to=asked, choices=game_text.offer_buttons(game, offer, asked.id)
-        )
+        await notices.tell(tx, seated, text, to=asked, choices=game_text.offer_buttons(game, offer, asked.id))
 
 
 async def accept(
@@ -47,7 +45,7 @@ async def drop(store: Store, seated: GameWithPlayers, offer: Offer, color: Color
     async with store.transaction() as tx:
         await tx.tables.games.save(offers.dropped(seated.game, offer, offerer))
         text = seated.name(color), f" {'withdraws the offer of' if own else 'declines'} a {offer}."
-        await lifecycle.tell(tx, seated, text, to=None if own else seated.person(offerer))
+        await notices.tell(tx, seated, text, to=None if own else seated.person(offerer))
 
 
 async def without_last_move(store: Store, game: Game, color: Color) -> Game:

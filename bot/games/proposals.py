@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from bot.chat.messages import Choice, Message, Text, YesNo, lines, parts
 from bot.delivery.announcement import Announcement
-from bot.games import lifecycle
+from bot.games import notices
 from bot.games.game_with_players import name_of, reachable, user_of, with_players
 from bot.runtime.transaction import Store, Transaction
 from club.challenge import new_code
@@ -134,13 +134,22 @@ async def words(tables: Tables, proposal: Proposal) -> str:
 async def _tell(
     tx: Transaction, proposal: Proposal, *text: Text, to: Person | None, choices: Sequence[Choice] = ()
 ) -> None:
-    """Announce in the game's place or, if the pairing has no game, where its event is held."""
+    """Announce in the game's places or, if the pairing has no game, where its players would have had it."""
     tables, extra = tx.tables, {"proposal": proposal.code} if choices else None
     if game := proposal.pairing.game and await tables.games.get(proposal.pairing.game):
-        return await lifecycle.tell(
+        return await notices.tell(
             tx, await with_players(tables, game), text, to=to, choices=choices, extra=extra
         )
-    message = Message(parts(text), notify=(user_of(to),) if to else (), choices=tuple(choices), extra=extra)
-    platform = (await tables.communities.get(proposal.community)).platform
-    stream = f"tournament {proposal.tournament}"
-    await tx.announce(Announcement(message), platform=platform, stream=stream, place=proposal.place)
+    message = Message(parts(text), choices=tuple(choices), extra=extra)
+    assert proposal.tournament is not None
+    seats, stream = (
+        (await tables.tournaments.get(proposal.tournament)).seats,
+        f"tournament {proposal.tournament}",
+    )
+    for seat in {seats[person].place: seats[person] for person in proposal.pairing.players}.values():
+        here = to and to.id in seats and seats[to.id].place == seat.place
+        notify = (
+            (user_of(await tables.people.get(seats[to.id].account, seat.community)),) if to and here else ()
+        )
+        copy = Announcement(replace(message, notify=notify))
+        await tx.announce(copy, platform=seat.platform, stream=stream, place=seat.place)

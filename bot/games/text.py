@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from bot.chat.messages import Bold, Choice, Code, Moment, Part, Text, Typed, YesNo, joined, lines, parts
 from bot.delivery.pictures import BoardPicture, style_in
 from bot.games.game_with_players import GameWithPlayers
-from club.challenge import SetupMode, Terms
+from club.challenge import Challenge, SetupMode, Terms
 from club.clock import Span, after
 from club.durations import in_words
 from club.game import Game, Offer, Status, lost_letters
@@ -58,6 +58,10 @@ def result_words(outcome: Outcome) -> str:
 
 def heading(game: Game) -> Text:
     return Bold(game.variant.name), " ", Code(game.id)
+
+
+def challenge_title(challenge: Challenge) -> Text:
+    return Bold(challenge.terms.variant.name), " ", Code(challenge.code)
 
 
 def heading_for(seated: GameWithPlayers, reader: int) -> Text:
@@ -221,8 +225,11 @@ def offer_buttons(game: Game, offer: Offer, asked: int | None = None) -> tuple[C
     )
 
 
-def board_buttons(game: Game, flipped: bool) -> tuple[Choice, ...]:
+def board_buttons(game: Game, flipped: bool, *, acts_here: bool = True) -> tuple[Choice, ...]:
+    """Unless the player to act `acts_here`, theirs are left out."""
     flip = button("Flip", f"board flip={'no' if flipped else 'yes'}", game, pinned=False)
+    if (game.waiting_for or game.unseen) and not acts_here:
+        return (flip,)
     if game.unseen is not None:
         typed, yes = f"confirm {game.id}", YesNo(True, game.unseen)
         return (button("I am here", "claim", game, pinned=False, tone="main", typed=typed, answer=yes),)

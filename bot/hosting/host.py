@@ -122,7 +122,7 @@ class Bot:
         if not (person and home):
             return False
         going = await tables.games.going(person.id)
-        return any(game.community == home.id for game in going)
+        return any(game.is_played_in(home.id) for game in going)
 
     async def community_moved(self, platform: str, old: str, new: str) -> None:
         """A platform reports this only once, so it is retried until the database can be written."""
@@ -173,6 +173,7 @@ class Bot:
             await tables.events.prune(platform, at - EVENTS_KEPT)
             await tables.outbox.prune_posts(platform, at - POSTS_KEPT)
             await tables.exercise_posts.prune(at - POSTS_KEPT)
+            await tables.invitations.prune(at)
             await tables.answers.prune(at - POSTS_KEPT)
             await tables.proposals.prune(at - proposals.LIFETIME)
             # A year late, so that one start with the date ahead renews nobody's allowance.

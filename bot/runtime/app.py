@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
-from random import Random
+from random import Random, SystemRandom
 
 from bot.chat.interfaces import Adapter
 from bot.chat.limits import Limiter
@@ -21,6 +21,7 @@ from bot.tasks import Tasks
 from bot.timings import Timings
 from engine.pool import Pool
 from storage.database import Database
+from storage.time import ANY_PLATFORM
 
 ENGINE_QUEUE = 64
 
@@ -48,7 +49,8 @@ class App:
         self.db = db
         self.mode = mode
         self.now = WallClock(clock)
-        self.store = Store(db.read, self._transaction, self.now, Random(mode.seed))
+        rng = SystemRandom() if mode.seed is None else Random(mode.seed)  # Secret codes come from it too.
+        self.store = Store(db.read, self._transaction, self.now, rng)
         self.adapters: dict[str, Adapter] = {}
         self.limiter = Limiter(self.now, enabled=not mode.terminal)
         self.uptime = Uptime(db, self.now, steady=mode.steady_clock)
@@ -65,9 +67,8 @@ class App:
             self.timers.wake,
             timings.send_timeout,
         )
-        self.delivery = DeliveryQueue(
-            db, timings, sender.send, None if mode.terminal else self.attachments.begin_drawing
-        )
+        prepare = None if mode.terminal else self.attachments.begin_drawing
+        self.delivery = DeliveryQueue(db, timings, sender.send, prepare, one_queue=mode.terminal)
         self.engine = Pool(mode.workers, ENGINE_QUEUE)
         self.costly = CostlyWork(in_process=mode.terminal or mode.costly_in_thread)
         self.picture_locks = PersonLocks()
@@ -113,5 +114,5 @@ class App:
             for key, announcement in tx.urgent_boards.items():
                 self.attachments.begin_board(key, announcement)
         self.delivery.add(tx.items)
-        for platform in tx.woken:
+        for platform in self.adapters if ANY_PLATFORM in tx.woken else tx.woken:
             self.timers.wake(platform)

@@ -35,9 +35,10 @@ class Transaction:
         person: int | None = None,
         bulk: bool = False,
     ) -> None:
-        """Queue a message for a place or a person. Messages of one stream keep their order.
+        """Queue a message for a place, or for a `person` by their account's id.
 
-        `bulk` messages, such as a tournament's first boards, wait behind all others.
+        Messages of one stream keep their order. `bulk` ones, such as a tournament's first boards, wait behind
+        all others.
         """
         item = OutboxItem(secrets.token_hex(10), platform, place, person, stream, bulk, to_json(announcement))
         if announcement.board and not bulk:

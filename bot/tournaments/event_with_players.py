@@ -15,6 +15,7 @@ from bot.runtime.transaction import Transaction
 from club.game import Game
 from club.people import Person
 from club.tournament.values import Names, Tournament
+from storage.clubs import ClubMember
 from storage.database import Tables
 from storage.tournaments import StoredEvent
 
@@ -33,16 +34,19 @@ def typed_name(stored: StoredEvent) -> str:
 @dataclass(frozen=True, slots=True)
 class EventWithPlayers:
     stored: StoredEvent
-    platform: str
     people: Mapping[int, Person]
 
     @staticmethod
     async def of(tables: Tables, stored: StoredEvent, event: Tournament | None = None) -> EventWithPlayers:
         """Load the people of a stored event, or of `event`, a later state of it."""
-        event = event or stored.event
-        people = await tables.people.many([*event.people, *filter(None, [event.organiser])], stored.community)
-        community = await tables.communities.get(stored.community)
-        return EventWithPlayers(stored._replace(event=event), community.platform, people)
+        stored = stored._replace(event=event or stored.event)
+        seated, seats = await tables.people.seated(stored.seats.values()), stored.seats
+        people = {person: seated[seat] for person, seat in seats.items()}
+        if (organiser := stored.event.organiser) and organiser not in people:
+            people[organiser] = await tables.people.get(
+                stored.event.organiser_account or organiser, stored.community
+            )
+        return EventWithPlayers(stored, people)
 
     @property
     def event(self) -> Tournament:
@@ -54,7 +58,7 @@ class EventWithPlayers:
 
     @property
     def names(self) -> Names:
-        return {person.id: person.name for person in self.people.values()}
+        return {number: person.name for number, person in self.people.items()}
 
     def name(self, person: int) -> Name:
         return name_of(self.people[person])
@@ -87,6 +91,25 @@ class EventWithPlayers:
         return replace(notice, drawing=(TABLES_DRAWING, f"{self.stored.id} {after_round}"))
 
     async def post(self, tx: Transaction, notice: Announcement, *, bulk: bool = False) -> None:
+        """Post in each of the event's communities. People are notified only in their own."""
         # Bulk messages have their own stream, so that they never delay later news.
-        stream = f"tournament {self.stored.id}{' tables' * bulk}"
-        await tx.announce(notice, platform=self.platform, stream=stream, place=self.stored.place, bulk=bulk)
+        stream, seats = f"tournament {self.stored.id}{' tables' * bulk}", self.stored.seats
+        homes = {
+            user_of(person): seats[number].community if number in seats else self.stored.community
+            for number, person in self.people.items()
+        }
+        for member in await audience(tx.tables, self.stored):
+            local = (user for user in notice.message.notify if user.platform == member.platform)
+            notify = tuple(user for user in local if homes[user] == member.community)
+            copy = replace(notice, message=replace(notice.message, notify=notify))
+            await tx.announce(copy, platform=member.platform, stream=stream, place=member.place, bulk=bulk)
+
+
+async def audience(tables: Tables, stored: StoredEvent) -> list[ClubMember]:
+    """Where an event is announced: at its host, in the host's club, and wherever someone has entered from."""
+    host = await tables.communities.get(stored.community)
+    private = any(each.place == stored.place for each in host.private_places)
+    entered = (ClubMember(seat.community, seat.platform, seat.place, "") for seat in stored.seats.values())
+    members = [] if private else await tables.clubs.members(host.id)
+    hosting = ClubMember(host.id, host.platform, stored.place, "")
+    return list({each.community: each for each in (hosting, *entered, *members, hosting)}.values())

@@ -40,11 +40,11 @@ async def _read(database: Path, tournament: int) -> _History:
         ids = dict.fromkeys(entry.game for entry in log_entries)
         games = {game.id: game for game in await games_named(tables, ids)}
         logs = {game: await tables.games.log(game) for game in games}
-        named = {
-            person for entry in log_entries for person in (entry.by, *entry.people) if person
-        } | roster.people.keys()
+        named = {person for entry in log_entries for person in (entry.by, *entry.people) if person}
+        named |= {person for game in games.values() for person in (game.white, game.black)}
+        named |= {ply.mover for log in logs.values() for ply in log if ply.mover}
         people = await tables.people.many(named, roster.stored.community)
-        names = {person.id: person.name for person in people.values()}
+        names = {number: person.name for number, person in people.items()} | dict(roster.names)
     return _History(roster, log_entries, games, logs, names)
 
 
@@ -87,7 +87,7 @@ def _played_elsewhere(roster: EventWithPlayers, pairing: Pairing) -> Game | None
     if pairing.verdict is None or pairing.forfeited:
         return None
     stored, outcome = roster.stored, Outcome(pairing.verdict.result, Ending.ADJUDICATION)
-    where = roster.platform, stored.community, stored.place
+    where = stored.community, stored.place
     return Game("-", *where, *pairing.players, stored.event.terms, created_at=0, seed=0, outcome=outcome)
 
 

@@ -67,6 +67,9 @@ async def _with_result(update: CommandUpdate, actor: Actor, pairing: Pairing, ve
     actor's own game.
     """
     actor.require_free_hand(update.event, pairing.subject)
+    people = (await update.roster()).people
+    if any(people[number].id != number for number in update.event.people):
+        raise Refusal("Two of its players have since linked their accounts, so its results are final.")
     event = results.enter(update.event, pairing, verdict)
     for undone in set(update.event.pairings) - {*event.pairings, pairing}:
         actor.require_free_hand(update.event, undone.subject)

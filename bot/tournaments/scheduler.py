@@ -37,7 +37,7 @@ async def advance(store: Store, clocks: Clocks, costly: CostlyWork, subject: str
     update.event = progress.with_games(step.event, ids)
     begun = {
         replace(pairing, game=code): await lifecycle.prepare(
-            store, event.terms, pairing.players, update.platform, stored.community, code, stored.id
+            store, event.terms, pairing.players, stored.community, code, stored.id
         )
         for pairing, code in ids.items()
     }
@@ -51,7 +51,7 @@ async def advance(store: Store, clocks: Clocks, costly: CostlyWork, subject: str
         for pairing, game in begun.items():
             part = f" · {event_text.occasion(roster.event, pairing)}."
             occasion = roster.title, part, event_text.stakes(roster, pairing)
-            await lifecycle.start(clocks, tx, game, stored.place, occasion=occasion)
+            await lifecycle.start(clocks, tx, game, stored.place, roster.stored.seats, occasion=occasion)
         if news.tables:
             await roster.post(tx, news.tables, bulk=True)
 

@@ -17,6 +17,7 @@ from club.tournament import progress, results
 from club.tournament.values import GAME_ENDED, EventStage, LogEntry, Pairing, Tournament, Verdict
 from rules import Ending, Outcome, Result
 from storage.database import Tables
+from storage.time import ANY_PLATFORM
 from storage.tournaments import StoredEvent
 
 
@@ -25,7 +26,7 @@ async def games_named(tables: Tables, ids: Iterable[str | None]) -> list[Game]:
 
 
 async def ratings_of(tables: Tables, stored: StoredEvent, people: Iterable[int]) -> dict[int, int]:
-    key = stored.community, stored.event.terms.variant_id
+    key = (await tables.communities.get(stored.community)).fellows, stored.event.terms.variant_id
     return {person: round((await tables.ratings.get(*key, person)).rating.value) for person in people}
 
 
@@ -79,7 +80,7 @@ class EventUpdate:
                 self.log(LogEntry(tx.now, GAME_ENDED, None, pairing.players, pairing.game, how))
         await self.save(tx)
         if self.event.stage is EventStage.RUNNING:
-            await tx.set_timer(PROGRESS_TIMER, str(self.stored.id), self.platform, AT_ONCE)
+            await tx.set_timer(PROGRESS_TIMER, str(self.stored.id), ANY_PLATFORM, AT_ONCE)
 
     async def end_games(self, clocks: Clocks, tx: Transaction, why: Text, ending: Ending) -> None:
         """End or correct the games that this update has decided, and stop those that it has dropped."""
@@ -132,7 +133,7 @@ class CommandUpdate:
         return await self.pending.roster()
 
     async def announce(self, *text: Text, to: Iterable[int] = ()) -> None:
-        """Post in the channel where the event is held, and notify the people `to`."""
+        """Post wherever the event is held, and notify the people `to`."""
         roster = await self.roster()
         await roster.post(self.tx, roster.notice(text, to=to))
 

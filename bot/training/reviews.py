@@ -26,7 +26,7 @@ SAVED_EVERY = 10
 
 async def request(tx: Transaction, person: Person, review_id: str) -> None:
     """Have a stored review finished, and the person told."""
-    await tx.tables.reviews.request(person.id, review_id)
+    await tx.tables.reviews.request(person.account_id, review_id)
     await tx.set_timer(REVIEW_TIMER, review_id, person.platform, AT_ONCE)
 
 
@@ -68,4 +68,6 @@ async def draw(tables: Tables, costly: CostlyWork, subject: str) -> Sequence[Fil
 async def _tell(tx: Transaction, person: Person, review_id: str, review: Review) -> None:
     message = review_pages.summary(await view_of(tx.tables, person, review_id, review))
     announcement = Announcement(message, drawing=(REVIEW_DRAWING, f"{review_id} {person.id}"))
-    await tx.announce(announcement, platform=person.platform, stream=f"review {review_id}", person=person.id)
+    await tx.announce(
+        announcement, platform=person.platform, stream=f"review {review_id}", person=person.account_id
+    )

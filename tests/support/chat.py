@@ -31,6 +31,18 @@ class Answer(list):
         return next((message["game"] for message in reversed(self) if message["game"]), None)
 
     @property
+    def code(self):
+        """Of a link, a club or a challenge."""
+        return next(filter(None, (message.get("code") or message.get("challenge") for message in self)))
+
+    def at(self, place):
+        """The messages that everyone in a place can read."""
+        return Answer(message for message in self if message.get("place") == place and not message["to"])
+
+    def to(self, name):
+        return Answer(message for message in self if message["to"] == name)
+
+    @property
     def files(self):
         return [Path(name) for message in self for name in message["files"]]
 
@@ -112,6 +124,20 @@ class Chat:
     async def open(self, game):
         """Have each side push its a-Pawn, which makes a game count for ratings."""
         return await self.play(game, "a3", f"a{find_variant(game['variant']).ranks - 2}")
+
+    async def link(self, first, second):
+        code = (await self.ok(f"{first}: /link")).code
+        return await self.ok(f"{second}: /link {code}", f"{first}: /confirm")
+
+    async def form_club(self, host, *guests):
+        for guest in guests:
+            code = (await self.ok(f"[{host}] root: /club invite")).code
+            await self.ok(f"[{guest}] root: /club join {code}")
+
+    async def meet(self, white="[hall] alice", black="[attic] bob", terms="chess"):
+        """An open challenge, accepted in another place. Returns the game."""
+        code = (await self.ok(f"{white}: /play {terms} color=white")).code
+        return (await self.ok(f"{black}: /accept {code}")).game
 
     def _printed(self):
         lines = self._output.getvalue().splitlines()

@@ -156,6 +156,15 @@ class Venue:
         self.now += down_for
         await self.__aenter__()
 
+    async def form_club(self):
+        invited = await self.one.ok("root", "club invite")
+        await self.two.ok("root", f"club join {invited.replies[0].extra['code']}")
+
+    async def meet(self, terms="chess"):
+        """Alice on `one` plays White against bob on `two`. Returns the game's id."""
+        challenge = await self.one.ok("alice", f"play {terms} color=white")
+        return (await self.two.ok("bob", f"accept {challenge.posts[0].message.extra['challenge']}")).game.id
+
     async def game(self, game_id):
         return await self.app.db.read.games.get(game_id)
 

@@ -43,7 +43,7 @@ def typed_in(transcript):
 
 
 async def transcript(lines, folder):
-    """`root` is an admin. `GAME` and `CODE` stand for the last game's id and the last code to accept."""
+    """`root` is an admin. `GAME`, `CODE` and `SECRET` are the last game, challenge and secret code."""
     clock, output, out = TerminalClock(NEW_YEAR), io.StringIO(), folder / "out"
     async with open_bot(
         folder / "oddboard.db", clock, RunMode(terminal=True, steady_clock=True, seed=1)
@@ -62,6 +62,7 @@ async def transcript(lines, folder):
 def _filled_in(line, so_far):
     for word, pattern in (
         ("GAME", r"Saved .*\b((?:[a-z][2-9]){2})-\d"),
+        ("SECRET", r"The code is ((?:[a-z][2-9]){5})"),
         ("CODE", r"/accept ((?:[a-z][2-9])+)"),
     ):
         if word in line:

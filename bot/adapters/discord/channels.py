@@ -22,6 +22,14 @@ def is_private_thread(interaction: Interaction) -> bool:
     return isinstance(interaction.channel, discord.Thread) and interaction.channel.is_private()
 
 
+def is_private_channel(interaction: Interaction) -> bool:
+    """Whether the channel, or a thread's parent, is closed to members without a role."""
+    channel = interaction.client.get_channel(int(place_of(interaction).channel))
+    if not isinstance(channel, discord.abc.GuildChannel):
+        return False
+    return not channel.permissions_for(channel.guild.default_role).view_channel
+
+
 def is_user_install(interaction: Interaction) -> bool:
     """Whether the bot is here only as an app that this user has installed for themselves."""
     if interaction.guild_id is None:

@@ -6,7 +6,13 @@ from typing import Any
 import discord
 
 from bot.adapters.discord import attachments, components
-from bot.adapters.discord.channels import bot_is_absent, cannot_post, is_private_thread, place_of
+from bot.adapters.discord.channels import (
+    bot_is_absent,
+    cannot_post,
+    is_private_channel,
+    is_private_thread,
+    place_of,
+)
 from bot.adapters.discord.client import Interaction
 from bot.adapters.discord.context_menu import render_call
 from bot.adapters.discord.modals import Modals
@@ -53,6 +59,8 @@ async def request_of(interaction: Interaction, slash: Slash, modals: Modals, sen
         stage=stage,
         pressed=pressed,
         private_thread=is_private_thread(interaction),
+        private_channel=is_private_channel(interaction),
+        community_name=interaction.guild.name if interaction.guild else "",
         cannot_post=await cannot_post(interaction),
         upload_limit=interaction.filesize_limit,
     )

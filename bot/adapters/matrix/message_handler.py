@@ -181,5 +181,6 @@ class MessageHandler:
             admin=room.is_admin(sender),
             reply_to=message.reply_to,
             bare=line.bare,
+            community_name=room.title,
             upload_limit=self.upload_limit,
         )

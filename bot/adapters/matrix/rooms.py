@@ -14,11 +14,12 @@ CREATE = "m.room.create"
 POWER_LEVELS = "m.room.power_levels"
 TOMBSTONE = "m.room.tombstone"
 MEMBER = "m.room.member"
+NAME = "m.room.name"
 ENCRYPTION = "m.room.encryption"
 ENCRYPTED = "m.room.encrypted"
 MESSAGE = "m.room.message"
 REACTION = "m.reaction"
-STATE_TYPES = [CREATE, ENCRYPTION, POWER_LEVELS, MEMBER, TOMBSTONE]
+STATE_TYPES = [CREATE, ENCRYPTION, POWER_LEVELS, MEMBER, TOMBSTONE, NAME]
 VERSIONS_WITH_ORDINARY_CREATORS = {str(number) for number in range(1, 12)}
 
 
@@ -65,7 +66,7 @@ class Room:
         kind, key, content = event.get("type"), event.get("state_key"), section(event, "content")
         if kind == MEMBER and name(key) and name(content, "membership"):
             self._apply_membership(name(key), content)
-        elif key == "" and kind in (CREATE, POWER_LEVELS, TOMBSTONE, ENCRYPTION):
+        elif key == "" and kind in (CREATE, POWER_LEVELS, TOMBSTONE, ENCRYPTION, NAME):
             self.state[kind] = content
             if kind == CREATE:
                 self.creators = {name(event, "sender")} - {""}
@@ -83,6 +84,11 @@ class Room:
             self.members[user_id] = " ".join(shown.split()) or localpart(user_id)
         else:
             self.members.pop(user_id, None)
+
+    @property
+    def title(self) -> str:
+        title = at(self.state, NAME, "name")
+        return title if isinstance(title, str) else ""
 
     @property
     def encrypted(self) -> bool:

@@ -20,6 +20,7 @@ FIRST_NAME = "player"
 ROOM = Place(PLATFORM, "terminal", "terminal")
 LONGEST_SKIP = 100 * 365 * 86_400
 _SPEAKER = re.compile(r"\s*(?![/!])(.{1,80}?)\s*[:：]\s*(?=[/!])|\s*@?([^\s/!:=]{1,80})\s*:\s+", re.DOTALL)
+_PLACE = re.compile(r"\[\s*([^\[\]]{1,80}?)\s*\]\s*")
 _MENTION = re.compile(r"(?<![^\s=\"“'‘,])@[^\s,]+")
 
 
@@ -35,6 +36,16 @@ class TerminalClock:
 
 def account_of(name: str) -> str:
     return unicodedata.normalize("NFC", name).strip().removeprefix("@").casefold() or name
+
+
+def _place_called(name: str) -> Place:
+    address = f"[{account_of(name)}]"
+    return Place(PLATFORM, address, address)
+
+
+def _name_of(place: Place | User) -> str | None:
+    """None for the room of lines without a place, and for a direct message."""
+    return place.community[1:-1] if isinstance(place, Place) and place != ROOM else None
 
 
 class TerminalAdapter:
@@ -65,7 +76,7 @@ class TerminalAdapter:
     async def send(self, to: Place | User, message: Message, key: str) -> str:
         async with self._replying:
             try:
-                self._print(message, to.name if isinstance(to, User) else None)
+                self._print(message, to.name if isinstance(to, User) else None, _name_of(to))
             except OSError as error:
                 if not self._closed.done():
                     self._closed.set_exception(error)
@@ -100,14 +111,18 @@ class TerminalAdapter:
         """Answer one line completely, the computer's reply included."""
         self._line += 1
         line = unicodedata.normalize("NFC", line).replace("\ufeff", "").strip()
+        place = ROOM
+        if named := _PLACE.match(line):
+            place, line = _place_called(named[1]), line[named.end() :]
         if not line or line.startswith("#"):
             return None
         if line.startswith("+"):
             return await self._skip(line[1:])
-        request = await self._request(line)
+        request = await self._request(line, place)
         async with self._replying:
             for reply in await self._host.handle(request):
-                self._print(reply, None if reply.privacy is Privacy.PUBLIC else request.sender.name)
+                reader = None if reply.privacy is Privacy.PUBLIC else request.sender.name
+                self._print(reply, reader, _name_of(place))
         await self.catch_up()
 
     def greet(self) -> None:
@@ -117,7 +132,7 @@ class TerminalAdapter:
             "A line with no name comes from whoever the bot is waiting for. End with Ctrl-D.\n"
         )
 
-    async def _request(self, line: str) -> Request:
+    async def _request(self, line: str, place: Place) -> Request:
         named = _SPEAKER.match(line)
         if named:
             name, line = named[1] or named[2], line[named.end() :]
@@ -134,7 +149,8 @@ class TerminalAdapter:
         admin = sender.id in map(account_of, self._options.admins)
         if not line.startswith(("/", "!")) and looks_like_a_move("".join(line.split()[:1])):
             line = f"move {line}"
-        return Request(f"{self._run}-{self._line}", sender, ROOM, line, self._clock(), people, admin)
+        event, title = f"{self._run}-{self._line}", _name_of(place) or PLATFORM
+        return Request(event, sender, place, line, self._clock(), people, admin, community_name=title)
 
     async def _user(self, name: str, *, spelled: bool = False) -> User:
         """The user with this name, in any case. `spelled` is for a sender, and not for a mention."""
@@ -164,9 +180,9 @@ class TerminalAdapter:
 
     # Output
 
-    def _print(self, message: Message, reader: str | None) -> None:
+    def _print(self, message: Message, reader: str | None, place: str | None = None) -> None:
         self._shown = _after(self._shown, message, reader)
-        self._printer.show(message, reader, self._line)
+        self._printer.show(message, reader, place, self._line)
 
     def _refuse(self, reason: str) -> None:
         self._print(FormattedRefusal(reason).message, None)

@@ -50,7 +50,7 @@ class Printer:
         self._output = output
         self._saved = count(1)
 
-    def show(self, message: Message, reader: str | None, line: int) -> None:
+    def show(self, message: Message, reader: str | None, place: str | None, line: int) -> None:
         offered = dict.fromkeys(f"/{each.shown}" for each in (*message.choices, *message.menu) if each.shown)
         text = plain(message.text, message.notify) + (f"\nNext: {'  '.join(offered)}" if offered else "")
         try:
@@ -60,11 +60,12 @@ class Printer:
             text += f"\nI could not save the picture under {self._options.out}: {error.strerror}."
         if self._options.json:
             fields = {"line": line, "ok": message.ok, "to": reader, "text": text, "files": files}
-            about = {"game": message.game and message.game.public}
+            about: dict[str, object] = {"game": message.game and message.game.public}
             about |= {"exercise": asdict(message.exercise)} if message.exercise else {}
+            about |= {"place": place} if place else {}
             self.write(json.dumps(fields | about | (message.extra or {})))
         else:
-            lead = f"(to {reader}) " if reader else ""
+            lead = (f"[{place}] " if place else "") + (f"(to {reader}) " if reader else "")
             shown = [message.board_text, lead + text, *(f"Saved {file}" for file in files)]
             self.write(_CONTROL.sub("", "\n".join(filter(None, shown))) + "\n")
 

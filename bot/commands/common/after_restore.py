@@ -20,5 +20,5 @@ async def may_mean_a_lost_game(ctx: Context) -> bool:
     if not restored or ctx.now() > restored + WARY_DAYS * DAY:
         return False
     going = await ctx.read.games.going(ctx.person.id)
-    homes = [(await ctx.read.communities.address(game.place)).thread for game in going]
+    homes = [(await ctx.read.communities.address(seat.place)).thread for game in going for seat in game.seats]
     return thread is None or thread not in homes

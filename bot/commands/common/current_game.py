@@ -39,8 +39,8 @@ def among(ctx: Context, going: Sequence[Game]) -> Game | None:
     game = next((each for each in going if focus and each.id == focus.game), None)
     if focus is None or game is None:
         return None
-    elsewhere = here not in (focus.community, game.community) and not ctx.request.place.direct
-    if elsewhere and any(each.community == here for each in going):
+    elsewhere = here != focus.community and not (game.is_played_in(here) or ctx.request.place.direct)
+    if elsewhere and any(each.is_played_in(here) for each in going):
         return None
     called = (each for each in going if each is not game and each.waiting_for == ctx.person.id)
     if game.stage != focus.stage and any((each.id, each.stage) not in focus.calling for each in called):

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from bot.chat.completions import described
 from bot.chat.interfaces import Suggestion
 from bot.chat.messages import Choice
-from bot.dispatch import Arguments, Context, EnumOption, PersonOption, TextOption, required
+from bot.dispatch import Arguments, Context, EnumOption, TextOption
 from bot.games.game_with_players import all_with_players
 from club.challenge import SetupMode
-from club.people import COMPUTER, Person
 from club.timecontrol import TimeControl, read_time_control
 from rules import VARIANTS, Refusal, RulesError, Variant, find_variant
 
@@ -53,10 +52,6 @@ class GameArgs(Arguments):
     game = GAME
 
 
-class PlayerArgs(Arguments):
-    player = required(PersonOption("Mention the person", positional=True))
-
-
 def time_option(help: str = "The clock: none, 10+5, 3d, 10d+1d or 5/15d") -> TextOption:
     return TextOption(help, complete=_complete_time, limit=40)
 
@@ -84,8 +79,10 @@ def time_control(text: str | None, default: TimeControl | None) -> TimeControl |
     return default if text is None else read_time_control(text)
 
 
-async def other_person(ctx: Context, args: PlayerArgs) -> Person:
-    other = await ctx.person_named(args.player)
-    if other.id in (ctx.person.id, COMPUTER):
-        raise Refusal("Mention another person.", f"{ctx.call.name} @name")
-    return other
+def require_lobby(ctx: Context, instead: str) -> None:
+    if ctx.request.place.direct:
+        raise Refusal("The lobby is reached from a server or a room. Send that again there.")
+    if not ctx.community.rules.lobby:
+        raise Refusal(
+            "This community is closed to the lobby until an admin opens it.", instead, "settings lobby=yes"
+        )

@@ -9,13 +9,14 @@ from club.people import COMPUTER, Person
 from engine import LEVELS
 from rules import VARIANTS, Refusal, Variant, excerpt, find_variant
 
+ANYWHERE = "anywhere"
 _VARIANT_OPTIONS = dict(sorted((option.name, option) for variant in VARIANTS for option in variant.options))
 
 
 class PlayArgs(Arguments):
     variant = variant_option("The game; leave it out to see them all")
     opponent = PersonOption(
-        "Whom to play; leave it out for anyone", positional=True, choices=("computer", "solo")
+        "Whom to play; leave it out for anyone here", positional=True, choices=("computer", "solo", ANYWHERE)
     )
     color = TextOption("Your colour", positional=True, choices=("white", "black", "random"))
     setup = SETUP
@@ -49,6 +50,8 @@ def variant_asked(text: str) -> Variant:
 
 async def opponent_asked(ctx: Context, args: PlayArgs) -> Person | None:
     """None for a challenge to anyone, and the sender for a solo game."""
+    if args.opponent == ANYWHERE:
+        return None
     if args.opponent == "solo":
         return ctx.person
     if args.opponent == "computer" or (args.opponent is None and args.level):

@@ -13,7 +13,7 @@ async def open_questions(ctx: Context) -> list[PendingQuestion]:
     return [
         each
         for each in await ctx.read.questions.current(ctx.person.id)
-        if each.game or (each.community == ctx.community.id and is_recent(each, ctx.now()))
+        if each.game or (each.community in (None, ctx.community.id) and is_recent(each, ctx.now()))
     ]
 
 

@@ -10,7 +10,8 @@ from club.game import Game, Status
 from club.powers import Actor, Power
 from club.proposals import Proposal
 from club.tournament.values import EventStage, Pairing, Verdict
-from rules import Ending, Outcome, Refusal, Result
+from club.visibility import can_manage
+from rules import Color, Ending, Outcome, Refusal, Result
 from storage.session import Conflict
 
 RESULTS = {"1-0": Result.WHITE_WINS, "0-1": Result.BLACK_WINS, "draw": Result.DRAW, "none": Result.NONE}
@@ -19,8 +20,8 @@ RESULTS = {"1-0": Result.WHITE_WINS, "0-1": Result.BLACK_WINS, "draw": Result.DR
 async def rule_on(ctx: Context, reply: Replies, seated: GameWithPlayers, word: str) -> None:
     """Give a game the result `word`, one of `RESULTS`. An admin's own game gets only a proposal."""
     actor, game, result = await ctx.require(Power.ADJUDICATE), seated.game, RESULTS[word]
-    if game.community != ctx.community.id:
-        raise Refusal("That game belongs to another community, whose own admins can end it.")
+    if not can_manage(ctx.community.id, game):
+        _require_own_players_loss(ctx, game, result)
     verdict, outcome = Verdict(result, played=result is not Result.NONE), _outcome(result)
     in_event = await _counts_in_its_event(ctx, game)
     _check_ruling(game, result, in_event=in_event)
@@ -58,7 +59,7 @@ async def accept_proposal(ctx: Context, reply: Replies, proposal: Proposal) -> N
     proposer = await ctx.read.people.get(proposal.proposer)
     saved, is_opponent = None, me.id == proposal.opponent
     if is_opponent:
-        barred = await ctx.read.communities.bars(proposal.community, proposer)
+        barred = await ctx.read.communities.bars([proposal.community], proposer)
         actor = Actor(proposer.id, proposal.by_admin, barred)
     else:
         actor = await ctx.require(Power.ADJUDICATE)
@@ -80,6 +81,24 @@ async def accept_proposal(ctx: Context, reply: Replies, proposal: Proposal) -> N
                 )
             await results.enter(update, actor, proposal.pairing, proposal.verdict, proposer, accepted_by=me)
     await reply.acknowledge("The result is entered.", saved, place=proposal.place)
+
+
+def _require_own_players_loss(ctx: Context, game: Game, result: Result) -> None:
+    """In a game between two communities, an admin can decide against their own player, and nothing else."""
+    if game.tournament is not None or not game.is_played_in(ctx.community.id):
+        raise Refusal("That game belongs to another community, whose own admins can end it.")
+    guest = next(color for color in Color if game.seat(color).community != ctx.community.id)
+    if game.color_of(ctx.person.id):
+        raise Refusal(
+            "Your opponent plays from another community, so you cannot rule here.", "draw", "resign"
+        )
+    if result.winner is not guest or game.outcome:
+        word = next(word for word, each in RESULTS.items() if each.winner is guest)
+        raise Refusal(
+            f"{guest.label} plays from another community, so you can only end this game "
+            f"as {guest.other.label}’s loss.",
+            *([] if game.outcome else [f"adjudicate {word} game={game.id}"]),
+        )
 
 
 def _outcome(result: Result) -> Outcome:

@@ -106,7 +106,11 @@ async def pointed_at(ctx: Context, word: str | None, need: Need) -> Game | None:
     if word:
         return await _named(ctx, word, need)
     if replied := await replied_game(ctx.read, ctx.app.receipts, ctx.request):
-        return await _visible(ctx, replied[0])
+        if game := await _visible(ctx, replied[0]):
+            return game
+        if await ctx.read.games.get(replied[0]):
+            raise Refusal("That board is of a game that you no longer watch, so I did nothing.", "games")
+        return None
     thread = ctx.request.place.thread
     game = await ctx.read.games.in_thread(ctx.community.id, thread) if thread else None
     return game and await ctx.clocks.load(game.id)
@@ -117,11 +121,13 @@ def code_in(word: str) -> str:
 
 
 async def _visible(ctx: Context, game_id: str) -> Game | None:
-    """The game with this id, if it may be shown here or the sender is a player or its community's admin."""
+    """The game with this id, if it may be shown here or the sender plays, watches or manages it."""
     game = await ctx.clocks.load(game_id)
-    if game is None or ctx.sees(game.community, game.place) or game.color_of(ctx.person.id):
+    if game is None or ctx.can_see(game) or game.color_of(ctx.person.id):
         return game
-    return game if ctx.request.admin and game.community == ctx.community.id else None
+    if ctx.request.admin and (game.community == ctx.community.id or game.is_played_in(ctx.community.id)):
+        return game
+    return game if game.id in await ctx.read.watchers.games(ctx.person.id) else None
 
 
 async def _named(ctx: Context, word: str, need: Need) -> Game:
@@ -135,7 +141,7 @@ async def _named(ctx: Context, word: str, need: Need) -> Game:
     going = await ctx.clocks.going(other if other != COMPUTER else me)
     games = [game for game in going if {game.white, game.black} == {me, other}]
     if need.watching and not games:
-        games = [game for game in going if ctx.sees(game.community, game.place) and game.color_of(other)]
+        games = [game for game in going if ctx.can_see(game) and game.color_of(other)]
     if need is FINISHED or not games:
         games = await ctx.read.games.finished(me, None, 1, against=other) or games
     if not games:
@@ -163,11 +169,11 @@ async def _among_own(ctx: Context, need: Need) -> Game:
         return game
     if going:
         return await _only(ctx, _narrowed(ctx, going, need))
-    community = None if ctx.request.place.direct else ctx.community.id
-    if last := await ctx.read.games.finished(ctx.person.id, community, 1):
+    communities = None if ctx.request.place.direct else ctx.community.fellows
+    if last := await ctx.read.games.finished(ctx.person.id, communities, 1):
         return last[0]
-    here = await ctx.read.games.going_in(ctx.community.id, MAX_LISTED + 1) if need.watching else []
-    if others := [game for game in here if ctx.sees(game.community, game.place)]:
+    here = await ctx.read.games.going_in(ctx.community.fellows, MAX_LISTED + 1) if need.watching else []
+    if others := [game for game in here if ctx.can_see(game)]:
         return await _only(ctx, others)
     kind = "finished game" if need is FINISHED else "game"
     raise Refusal(f"You have no {kind} here. Start one, or see what there is.", "play", "games")
@@ -176,7 +182,7 @@ async def _among_own(ctx: Context, need: Need) -> Game:
 def _narrowed(ctx: Context, games: Sequence[Game], need: Need) -> Sequence[Game]:
     """Drop the games that the command is unlikely to mean, unless that would drop them all."""
     games = [
-        game for game in games if game.community == ctx.community.id and not ctx.request.place.direct
+        game for game in games if game.is_played_in(ctx.community.id) and not ctx.request.place.direct
     ] or games
     # A move may be meant for a game whose set-up its sender has overlooked.
     fitting = [game for game in games if game.status in need.statuses or need is MOVING]
@@ -201,7 +207,7 @@ async def _which(ctx: Context, games: Sequence[Game], why: Text = None) -> Forma
             (len(games) > MAX_LISTED and ("…and more: ", Typed("games"))) or None,
         ),
         choices=[_again_for(ctx.call, each) for each in seated_games],
-        secret=not all(ctx.sees(game.community, game.place) for game in games),
+        secret=not all(ctx.can_see(game) for game in games),
     )
 
 

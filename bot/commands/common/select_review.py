@@ -59,13 +59,13 @@ async def require_fair(ctx: Context, review: Review) -> None:
 
 async def wait_for(ctx: Context, review_id: str) -> None:
     """Have the sender told when a review that someone else began is finished."""
-    if await ctx.read.reviews.awaited_by(ctx.person.id) is None:
+    if await ctx.read.reviews.awaited_by(ctx.person.account_id) is None:
         async with ctx.transaction() as tx:
             await reviews.request(tx, ctx.person, review_id)
 
 
 async def _add(ctx: Context, review_id: str, review: Review, owner: int | None) -> None:
-    if awaited := await ctx.read.reviews.awaited_by(ctx.person.id):
+    if awaited := await ctx.read.reviews.awaited_by(ctx.person.account_id):
         raise Refusal("I am still at your last review. Wait for that one first.", f"review game={awaited}")
     await require_fair(ctx, review)
     ctx.spend(REVIEWS)

@@ -82,7 +82,7 @@ async def show_board(
     flip: bool | None = None,
     in_words: bool = False,
     public: bool = False,
-    footer: str = "",
+    footer: Text = None,
 ) -> None:
     game = seated.game
     written, words = await off_loop(_last_move, game)

@@ -45,7 +45,7 @@ async def start(ctx: Context, args: EventArgs, reply: Replies) -> None:
             raise Conflict
         update.apply("started", started, started.people)
         await update.announce(announcements.opening(started, prospects))
-    await reply.acknowledge("It has started.", place=stored.place)
+    await select.acknowledge(ctx, reply, stored, "It has started.")
 
 
 @registry.command(
@@ -64,7 +64,7 @@ async def hold(ctx: Context, args: EventArgs, reply: Replies) -> None:
         await update.announce(
             name_of(ctx.person), f" puts it on hold.{going} ", event_text.hold(await update.roster())
         )
-    await reply.acknowledge("It is on hold.", place=stored.place)
+    await select.acknowledge(ctx, reply, stored, "It is on hold.")
 
 
 @registry.command("tournament resume", "For the organiser: lift a hold", example="tournament resume Cup")
@@ -74,7 +74,7 @@ async def resume(ctx: Context, args: EventArgs, reply: Replies) -> None:
         actor.require_free_hand(update.event, HOLD)
         update.apply("resumed", progress.resume(update.event))
         await update.announce(name_of(ctx.person), " lifts the hold.")
-    await reply.acknowledge("The hold is lifted.", place=stored.place)
+    await select.acknowledge(ctx, reply, stored, "The hold is lifted.")
 
 
 @registry.command(
@@ -99,12 +99,12 @@ async def cancel(ctx: Context, args: EventArgs, reply: Replies) -> None:
         going_on = own and (" Their own games go on: ", joined(", ", map(Code, own)), ".")
         await update.announce("Cancelled by ", name_of(ctx.person), ".", going_on)
         await update.end_games("The tournament has been cancelled.")
-    await reply.acknowledge("Cancelled.", place=stored.place)
+    await select.acknowledge(ctx, reply, stored, "Cancelled.")
 
 
 async def _managed(ctx: Context, args: EventArgs) -> tuple[StoredEvent, Actor]:
     stored = await select.find(ctx, args.name)
-    return stored, await ctx.require(Power.RUN_EVENT, stored.event)
+    return stored, await ctx.require(Power.RUN_EVENT, stored)
 
 
 async def _own_games(tables: Tables, actor: Actor, event: Tournament) -> list[str]:

@@ -78,7 +78,8 @@ class CreateArgs(Arguments):
     "tournament create",
     "Create a tournament that others can join",
     example="tournament create Cup variant=super format=swiss",
-    more="It is held where you create it. You are its organiser, and play only if you join. "
+    more="It is held where you create it, and in the rest of the community's club. "
+    "You are its organiser, and play only if you join. "
     "Times are UTC unless they name an offset.",
 )
 async def create(ctx: Context, args: CreateArgs, reply: Replies) -> None:
@@ -91,7 +92,10 @@ async def create(ctx: Context, args: CreateArgs, reply: Replies) -> None:
     )
     setup, rated = args.setup or SetupMode.CHOOSE, args.rated is not False
     terms = Terms(variant_id=variant.id, setup=setup, time=time or SLOWEST_TIME, rated=rated)
-    event = _adjusted(args, Tournament(name, args.format, terms, ctx.person.id, ctx.now()), ctx.now())
+    event = Tournament(
+        name, args.format, terms, ctx.person.id, ctx.now(), organiser_account=ctx.person.account_id
+    )
+    event = _adjusted(args, event, ctx.now())
     async with ctx.transaction() as tx:
         await _check_name_and_limits(ctx, tx.tables, event.name)
         place = await ctx.place_id(tx)
@@ -127,12 +131,13 @@ class EditArgs(Arguments):
 )
 async def edit(ctx: Context, args: EditArgs, reply: Replies) -> None:
     stored = await select.find(ctx, args.name)
-    await ctx.require(Power.HAND_OVER if args.organiser else Power.RUN_EVENT, stored.event)
+    await ctx.require(Power.HAND_OVER if args.organiser else Power.RUN_EVENT, stored)
     if not args.given - {"name"}:
         raise Refusal("Say what to change.", "help tournament edit")
     successor = await ctx.person_named(args.organiser) if args.organiser else None
     if successor and (
-        not reachable(successor) or await ctx.read.communities.bars(stored.community, successor)
+        not reachable(successor)
+        or await ctx.read.communities.bars((ctx.community.id, stored.community), successor)
     ):
         raise Refusal(f"{successor.name} cannot organise a tournament here. Choose someone else.")
     async with updating(ctx.store, ctx.clocks, stored.id, ctx.person.id) as update:
@@ -142,7 +147,11 @@ async def edit(ctx: Context, args: EditArgs, reply: Replies) -> None:
                 f"{update.event.name} has started, so only its description and organiser can change."
             )
         event = _adjusted(args, update.event, ctx.now())
-        event = replace(event, organiser=successor.id) if successor else event
+        event = (
+            replace(event, organiser=successor.id, organiser_account=successor.account_id)
+            if successor
+            else event
+        )
         update.apply(
             "edited", event, [successor.id] if successor else [], detail=_for_the_log(ctx.call, event)
         )
@@ -153,7 +162,7 @@ async def edit(ctx: Context, args: EditArgs, reply: Replies) -> None:
             event_text.entry_terms(event) if event.stage is EventStage.ENTRIES else None,
         )
         await update.announce(text, to=[successor.id] if successor else [])
-    await reply.acknowledge("Changed.", place=stored.place)
+    await select.acknowledge(ctx, reply, stored, "Changed.")
 
 
 def _name(text: str) -> str:
@@ -204,11 +213,9 @@ def _for_the_log(call: Call, event: Tournament) -> str:
 
 
 async def _check_name_and_limits(ctx: Context, tables: Tables, name: str) -> None:
-    going = [
-        each for each in await tables.tournaments.within(ctx.community.id, MAX_GOING) if not each.event.over
-    ]
-    for other in going:
-        if folded(other.event.name) == folded(name):
+    going = await tables.tournaments.going_in(ctx.community.id)
+    for other in await tables.tournaments.named(ctx.community, name, select.MAX_LISTED):
+        if not other.event.over and (other.community == ctx.community.id or ctx.can_see(other)):
             raise Refusal(
                 f"There is already a tournament called {other.event.name}. Choose another name, or join it.",
                 f"tournament join {typed_name(other)}",

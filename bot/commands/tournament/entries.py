@@ -11,12 +11,13 @@ from bot.games.game_with_players import name_of, reachable
 from bot.tournaments.event_with_players import EventWithPlayers
 from bot.tournaments.update import ratings_of, updating
 from bot.tournaments.withdrawals import open_games
-from club.people import Person
+from club.people import Person, Seat
 from club.powers import Actor, Power
 from club.tournament import entries
 from club.tournament.values import Entrant, EventStage, Tournament, entry_of
 from rules import Ending, Refusal
 from rules.text import counted
+from storage.tournaments import StoredEvent
 
 registry = Registry(select.TOPIC)
 _PLAYERS = TextOption("Mention one or more people", positional=True, spaces=True, limit=4000)
@@ -27,10 +28,14 @@ _PLAYERS = TextOption("Mention one or more people", positional=True, spaces=True
 )
 async def join(ctx: Context, args: EventArgs, reply: Replies) -> None:
     stored = await select.find(ctx, args.name)
-    await challenges.require_not_barred(ctx.read, ctx.person, stored.community)
-    outages = await ctx.app.uptime.outages(ctx.community.platform, stored.community, stored.event.created)
+    await challenges.require_not_barred(ctx.read, ctx.person, (ctx.community.id, stored.community))
+    seat = stored.seats.get(ctx.person.id) or await _seat(ctx, stored, ctx.person)
+    host = await ctx.read.communities.get(stored.community)
+    outages = await ctx.app.uptime.outages(host.platform, host.id, stored.event.created)
     async with updating(ctx.store, ctx.clocks, stored.id, ctx.person.id) as update:
-        event = entries.join(update.event, ctx.person.id, min(ctx.request.sent_at, update.tx.now), outages)
+        event = entries.join(
+            update.event, ctx.person.id, min(ctx.request.sent_at, update.tx.now), outages, seat
+        )
         if ctx.person.id not in event.active:
             action = "asked to return"
             news = " asks to come back. It is too late to join, so the organiser must add them."
@@ -60,7 +65,7 @@ async def leave(ctx: Context, args: EventArgs, reply: Replies) -> None:
         update.apply("left", entries.leave(update.event, me.id, games))
         await update.announce(name_of(me), " leaves.", _entry_count(update.event))
         await update.end_games(name_of(me), " has left the tournament.", ending=Ending.RESIGNATION)
-    await reply.acknowledge("You have left.", place=stored.place)
+    await select.acknowledge(ctx, reply, stored, "You have left.")
 
 
 class AddArgs(Arguments):
@@ -77,9 +82,12 @@ class AddArgs(Arguments):
 )
 async def add(ctx: Context, args: AddArgs, reply: Replies) -> None:
     stored, words = await select.split(ctx, args, args.name, args.players)
-    actor = await ctx.require(Power.ADD_PLAYERS, stored.event)
-    named = {person.id: person for person in [await _addable(ctx, word) for word in _names(ctx, words)]}
+    actor = await ctx.require(Power.ADD_PLAYERS, stored)
+    named = {
+        person.id: person for person in [await _addable(ctx, stored, word) for word in _names(ctx, words)]
+    }
     ratings = await ratings_of(ctx.read, stored, named)
+    seats = {number: await _seat(ctx, stored, person) for number, person in named.items()}
     async with updating(ctx.store, ctx.clocks, stored.id, ctx.person.id) as update:
         entries.require_not_over(update.event)
         new = [person for person in named if person not in update.event.active]
@@ -89,7 +97,7 @@ async def add(ctx: Context, args: AddArgs, reply: Replies) -> None:
         for person in new:
             actor.require_free_hand(update.event, entry_of(person))
             try:
-                event = entries.add(update.event, Entrant(person, ratings[person]))
+                event = entries.add(update.event, Entrant(person, ratings[person], seat=seats[person]))
             except Refusal as refusal:
                 raise Refusal(f"I cannot add {named[person].name}. {refusal.reason}") from None
             overruling = actor.admin and person in update.event.removed
@@ -97,7 +105,7 @@ async def add(ctx: Context, args: AddArgs, reply: Replies) -> None:
         listed = joined(", ", (name_of(named[person]) for person in new))
         await update.announce(name_of(ctx.person), " adds ", listed, ".", _entry_count(update.event), to=new)
         await update.end_games("A late entry has changed this tie.")
-    await reply.acknowledge("Added.", place=stored.place)
+    await select.acknowledge(ctx, reply, stored, "Added.")
 
 
 class RemoveArgs(Arguments):
@@ -116,12 +124,12 @@ class RemoveArgs(Arguments):
 )
 async def remove(ctx: Context, args: RemoveArgs, reply: Replies) -> None:
     stored, words = await select.split(ctx, args, args.name, args.players)
-    actor = await ctx.require(Power.REMOVE_PLAYERS, stored.event)
+    actor = await ctx.require(Power.REMOVE_PLAYERS, stored)
     roster = await EventWithPlayers.of(ctx.read, stored)
     if ctx.confirmed:
         people = [person for person in roster.event.people if str(person) in (args.entrants or "").split(",")]
     else:
-        people = list(dict.fromkeys(map(int, select.players_among(ctx, roster, _names(ctx, words)))))
+        people = list(dict.fromkeys(map(int, await select.players_among(ctx, roster, _names(ctx, words)))))
     if not people:
         raise Refusal(f"They are no longer in {roster.event.name}.")
     for person in people:
@@ -141,7 +149,7 @@ async def remove(ctx: Context, args: RemoveArgs, reply: Replies) -> None:
             name_of(ctx.person), " removes ", roster.listed(people), ".", _entry_count(update.event)
         )
         await update.end_games("A player has been removed from the tournament.")
-    await reply.acknowledge("Removed.", place=stored.place)
+    await select.acknowledge(ctx, reply, stored, "Removed.")
 
 
 def _entry_count(event: Tournament) -> str:
@@ -157,11 +165,21 @@ def _names(ctx: Context, words: Sequence[str]) -> list[str]:
     raise Refusal("Say whom, with @.", ctx.commands[ctx.call.name].example)
 
 
-async def _addable(ctx: Context, word: str) -> Person:
+async def _seat(ctx: Context, stored: StoredEvent, person: Person) -> Seat:
+    if stored.community not in ctx.community.fellows:
+        raise Refusal(
+            f"This community has left the club of {stored.event.name}, so nobody else can enter from it."
+        )
+    return Seat(
+        person.account_id, ctx.community.platform, ctx.community.id, await select.place_here(ctx, stored)
+    )
+
+
+async def _addable(ctx: Context, stored: StoredEvent, word: str) -> Person:
     person = await ctx.person_named(word)
     if not reachable(person):
         raise Refusal("The computer does not play in tournaments. Mention a person.")
-    barred = await ctx.read.communities.bars(ctx.community.id, person)
+    barred = await ctx.read.communities.bars((ctx.community.id, stored.community), person)
     if barred or await ctx.read.people.blocks(person.id, ctx.person.id):
         raise Refusal(f"You cannot add {person.name} here. Leave them out.")
     return person

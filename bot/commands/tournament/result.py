@@ -59,26 +59,26 @@ class ResultArgs(Arguments):
 )
 async def result(ctx: Context, args: ResultArgs, reply: Replies) -> None:
     stored, words = await select.split(ctx, args, args.name, args.result)
-    actor = await ctx.require(Power.ENTER_RESULT, stored.event)
+    actor = await ctx.require(Power.ENTER_RESULT, stored)
     async with updating(ctx.store, ctx.clocks, stored.id, ctx.person.id) as update:
         roster = await update.roster()
         if roster.event.started is None:
             raise Refusal(
                 f"{roster.event.name} has not started, so it has no games.", roster.typed("start").line
             )
-        said = _read(ctx, roster, parse_result.closed_up(words))
-        picked, winner = (_read(ctx, roster, (text or "").split()) for text in (args.game, args.winner))
+        said = await _read(ctx, roster, parse_result.closed_up(words))
+        picked, winner = [await _read(ctx, roster, (text or "").split()) for text in (args.game, args.winner)]
         pairing = _game_meant(roster, args.round, [*said, *picked, *winner])
         verdict = _verdict(pairing, [*said, *_words(picked)], winner)
         entered = await enter_or_propose(update, ctx.store.rng, actor, ctx.person, pairing, verdict)
-    await reply.acknowledge(
-        "The result is entered." if entered else "Your result is proposed.", place=stored.place
+    await select.acknowledge(
+        ctx, reply, stored, "The result is entered." if entered else "Your result is proposed."
     )
 
 
-def _read(ctx: Context, roster: EventWithPlayers, words: Sequence[str]) -> Said:
+async def _read(ctx: Context, roster: EventWithPlayers, words: Sequence[str]) -> Said:
     known = parse_result.WORDS | {pairing.game for pairing in roster.event.pairings}
-    read = select.players_among(
+    read = await select.players_among(
         ctx, roster, words, lambda word: parse_result.plain(word) in known, ", nor a game's id or a result"
     )
     return [each if isinstance(each, int) else parse_result.plain(each) for each in read]

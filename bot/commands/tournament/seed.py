@@ -42,12 +42,12 @@ class SeedArgs(Arguments):
 )
 async def seed(ctx: Context, args: SeedArgs, reply: Replies) -> None:
     stored, words = await select.split(ctx, args, args.name, args.players)
-    actor = await ctx.require(Power.RUN_EVENT, stored.event)
+    actor = await ctx.require(Power.RUN_EVENT, stored)
     roster = await EventWithPlayers.of(ctx.read, stored)
     if not words:
         return reply.say(roster.title, " · ", await _seeding(ctx, roster))
     by_rating = [word.lower() for word in words] in _BY_RATING
-    places = {} if by_rating else _places(select.players_among(ctx, roster, words, _PLACE.fullmatch))
+    places = {} if by_rating else _places(await select.players_among(ctx, roster, words, _PLACE.fullmatch))
     async with updating(ctx.store, ctx.clocks, stored.id, ctx.person.id) as update:
         detail = ", ".join(map(str, places.values())) or "by rating"
         seeded = entries.seed(update.event, places).with_ruling(SEEDING, by_admin=actor.admin)
@@ -56,7 +56,7 @@ async def seed(ctx: Context, args: SeedArgs, reply: Replies) -> None:
         await update.announce(
             name_of(ctx.person), " sets the seeding. ", await _seeding(ctx, await update.roster())
         )
-    await reply.acknowledge("Seeded.", place=stored.place)
+    await select.acknowledge(ctx, reply, stored, "Seeded.")
 
 
 def _places(read: Sequence[int | str]) -> dict[int, int]:

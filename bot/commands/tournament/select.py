@@ -10,7 +10,7 @@ from bot.chat.interfaces import Suggestion
 from bot.chat.messages import Bold, Text
 from bot.commands.common.select_game import note_presence
 from bot.dispatch import Arguments, Context, Replies, TextOption
-from bot.tournaments.event_with_players import EventWithPlayers, typed_name
+from bot.tournaments.event_with_players import EventWithPlayers, audience, typed_name
 from club.tournament.values import folded
 from rules import Refusal, excerpt
 from storage.tournaments import StoredEvent
@@ -91,7 +91,7 @@ async def ask_first(
     reply.say(Bold(stored.event.name), " · ", question, choices=choices)
 
 
-def players_among(
+async def players_among(
     ctx: Context,
     roster: EventWithPlayers,
     words: Sequence[str],
@@ -105,25 +105,30 @@ def players_among(
     read: list[int | str] = []
     while words:
         meant, length = (
-            (words[0].lower(), 1) if reserved(words[0].lower()) else _player_at(ctx, roster, words, otherwise)
+            (words[0].lower(), 1)
+            if reserved(words[0].lower())
+            else await _player_at(ctx, roster, words, otherwise)
         )
         read.append(meant)
         words = words[length:]
     return read
 
 
-def _player_at(
+async def _player_at(
     ctx: Context, roster: EventWithPlayers, words: Sequence[str], otherwise: str
 ) -> tuple[int, int]:
     """The entrant with whom the words begin, and how many words name them."""
-    entrants = [roster.people[person] for person in roster.event.people]
+    entrants = {number: roster.people[number] for number in roster.event.people}
     user = ctx.user_named(words[0])
-    for person in entrants:
-        if user and (person.platform, person.account) == (user.platform, user.id):
-            return person.id, 1
+    if (
+        user
+        and (mentioned := await ctx.read.people.find(user.platform, user.id))
+        and mentioned.id in entrants
+    ):
+        return mentioned.id, 1
     for length in () if user else range(min(len(words), _LONGEST_NAME), 0, -1):
         name = " ".join(words[:length]).removeprefix("@")
-        named = [person.id for person in entrants if person.name.casefold() == name.casefold()]
+        named = [number for number, person in entrants.items() if person.name.casefold() == name.casefold()]
         if len(named) > 1:
             raise Refusal(f"Several players are called “{excerpt(name)}”. Mention the one you mean, with @.")
         if named:
@@ -135,16 +140,34 @@ def _player_at(
     )
 
 
+async def place_here(ctx: Context, stored: StoredEvent) -> int:
+    """Where this community gets the event's news and games."""
+    places = {each.community: each.place for each in await audience(ctx.read, stored)}
+    return places.get(ctx.community.id, stored.place)
+
+
+async def acknowledge(ctx: Context, reply: Replies, stored: StoredEvent, text: str) -> None:
+    await reply.acknowledge(text, place=await place_here(ctx, stored))
+
+
 async def listed(ctx: Context, containing: str = "") -> list[StoredEvent]:
-    found = await ctx.read.tournaments.within(ctx.community.id, MAX_LISTED, containing)
-    return [each for each in found if ctx.sees(each.community, each.place)]
+    found = await ctx.read.tournaments.within(ctx.community, MAX_LISTED, containing)
+    return [each for each in found if ctx.can_see(each)]
 
 
 async def _called(ctx: Context, name: str) -> StoredEvent | None:
-    events, community = ctx.read.tournaments, ctx.community.id
-    number = NUMBER.fullmatch(name)
-    found = await (events.numbered(community, int(number[1])) if number else events.named(community, name))
-    return next((each for each in found if ctx.sees(each.community, each.place)), None)
+    """Of several with one name, the unfinished or else the latest. A club's members may each have one."""
+    events, number = ctx.read.tournaments, NUMBER.fullmatch(name)
+    found = await (
+        events.numbered(int(number[1])) if number else events.named(ctx.community, name, MAX_LISTED)
+    )
+    found = [each for each in found if ctx.can_see(each)]
+    if len(going := [each for each in found if not each.event.over]) > 1:
+        raise Refusal(
+            f"Several tournaments are called “{excerpt(name)}”. Give its number.",
+            *(f"{ctx.call.name} #{each.id}" for each in going),
+        )
+    return next(iter(found), None)
 
 
 async def _the_only_one(ctx: Context) -> StoredEvent:

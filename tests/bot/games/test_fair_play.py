@@ -86,7 +86,7 @@ def test_one_move_either_way_is_caught_and_positions_further_off_are_not(variant
     rng, line = random.Random(variant.id), [find_variant(variant.id).position()]
     while len(line) < 30 and line[-1].can_move():
         line.append(random_move(line[-1], rng).after)
-    blank = games.begin(games.Game("g", "", 1, 1, 2, 3, Terms(variant.id), 0, 0))
+    blank = games.begin(games.Game("g", 1, 1, 2, 3, Terms(variant.id), 0, 0))
     for ply in range(3, len(line) - 6):
         game = replace(blank, fen=line[ply].fen, ply=ply)
         assert [game_helped(line[ply + step], [game]) for step in (-1, 0, 1, 6)] == [game, game, game, None]

@@ -13,7 +13,7 @@ async def ratings(chat, *names):
     """Each person's whole stored record."""
     tables = chat.app.db.read
     people = [await tables.people.find("terminal", name) for name in names]
-    return [[record for _, _, record in await tables.ratings.of(person.id)] for person in people]
+    return [[each.record for each in await tables.ratings.of(person.id)] for person in people]
 
 
 @pytest.mark.parametrize("moves", [(), ("e4",)])

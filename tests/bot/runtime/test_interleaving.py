@@ -7,7 +7,7 @@ import pytest
 
 from bot.runtime.timers import TimerRunner
 from storage import time as stored
-from storage.people import Communities
+from storage.communities import Communities
 from storage.session import StorageError
 from tests.support.venue import until
 

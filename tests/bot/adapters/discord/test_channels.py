@@ -2,6 +2,7 @@
 
 from bot.chat.messages import Message
 from tests.support.discord.fake_host import place
+from tests.support.discord.standin import world
 from tests.support.discord.standin.world import Channel
 from tests.support.discord.table import Table
 
@@ -31,6 +32,19 @@ async def test_nothing_from_a_private_thread_reaches_its_channel(discord, bot, a
     assert table.board.channel is alice.direct
     assert "Mention me in the thread to add me to it." in table.board.text
     assert [message.reader is not None for message in discord.channel.history] == [True, True]
+
+
+async def test_a_game_in_a_channel_that_everyone_cannot_view_stays_there(discord, bot, alice, bob):
+    staff = alice.channel = bob.channel = discord.add(Channel("staff", discord.server))
+    await discord.gateway.dispatch("CHANNEL_CREATE", staff.json())
+    table = await Table.start(bot, alice, bob)
+    outsider = discord.person("carol")
+    assert table.id in (await outsider.slash("games", all=True)).text
+    closed = {"id": discord.server.id, "type": 0, "allow": "0", "deny": str(world.VIEW_CHANNEL)}
+    await discord.gateway.dispatch("CHANNEL_UPDATE", staff.json() | {"permission_overwrites": [closed]})
+    await table.move(alice, "e4")
+    assert table.id not in (await outsider.slash("games", all=True)).text
+    assert table.id in (await bob.slash("games", all=True)).text
 
 
 async def test_a_late_reply_from_a_private_thread_goes_to_its_sender(discord, host, adapter, alice):

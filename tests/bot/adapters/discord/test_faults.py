@@ -89,7 +89,7 @@ async def test_a_closed_channel_delays_no_other_and_loses_no_board(discord, bot,
     await discord.deny(discord.channel, world.SEND_MESSAGES | world.SEND_IN_THREADS)
     assert "Send Messages" in (await alice.slash("move", move="e4")).text
     assert "give me: Send Messages" in (await bob.sees("1. e4", where=bob.direct)).text
-    await carol.slash("play", variant="chess", computer_or_solo="solo")
+    await carol.slash("play", variant="chess", computer_or_solo_or_anywhere="solo")
     await carol.sees("plays both sides")
     await discord.deny(discord.channel, 0)
     await table.move(bob, "e5")

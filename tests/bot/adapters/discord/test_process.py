@@ -8,7 +8,7 @@ async def test_it_stops_cleanly_on_sigterm_and_the_game_goes_on(discord, alice, 
     async with BotProcess(tmp_path, discord) as process:
         await process.start()
         assert await process.health() == (200, {"ok": True, "platforms": {"discord": "up"}, "outbox": 0})
-        await alice.slash("play", variant="chess", computer_or_solo="computer", color="white")
+        await alice.slash("play", variant="chess", computer_or_solo_or_anywhere="computer", color="white")
         await alice.sees("to move")
         await alice.slash("move", move="e4")
         await alice.sees("1… ")

@@ -4,7 +4,7 @@ import pytest
 
 from bot.backoff import Backoff
 from bot.hosting import host
-from storage.people import Communities
+from storage.communities import Communities
 from storage.session import StorageError
 from tests.support.matrix.players import until
 from tests.support.matrix.table import MatrixTable, is_picture

@@ -59,7 +59,7 @@ async def test_a_platform_that_refuses_its_credentials_does_not_stop_the_other(c
         process.settings |= {"DISCORD_TOKEN": discord.token, "MATRIX_USER": "@nobody:example.test"}
         await process.start(discord="up", matrix="failed")
         carol = discord.person("carol")
-        await carol.slash("play", variant="chess", computer_or_solo="solo")
+        await carol.slash("play", variant="chess", computer_or_solo_or_anywhere="solo")
         await carol.sees("plays both sides")
     assert "Reset Token" in process.log
     assert "Check MATRIX_USER" in process.log

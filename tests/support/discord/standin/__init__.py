@@ -2,7 +2,7 @@
 
     async def test_a_move(discord, bot):
         alice = discord.person("alice")
-        await alice.slash("play", variant="chess", computer_or_solo="solo")
+        await alice.slash("play", variant="chess", computer_or_solo_or_anywhere="solo")
         reply = await alice.slash("move", move="e5")
         assert reply.private and "e5" in reply.text
         await alice.slash("move", move="e4")
