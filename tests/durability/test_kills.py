@@ -13,7 +13,8 @@ import pytest
 from bot.games.consistency import fault_in
 from storage.database import open_database
 from tests.support.discord.standin.server import Discord
-from tests.support.durability.crowd import DiscordCrowd, MatrixCrowd
+from tests.support.durability.club import form_club
+from tests.support.durability.crowd import DiscordCrowd, MatrixCrowd, seat_club_game
 from tests.support.durability.faults import FAULTS
 from tests.support.process import BotProcess
 
@@ -48,12 +49,18 @@ class FaultRun:
         self.plain_room = await self.listener.create_room(*players[:2])
         self.encrypted_room = await self.listener.create_room(*players[2:], encrypted=True)
         self.on_matrix.rooms = {players[0]: self.plain_room, players[2]: self.encrypted_room}
-        for number in range(games // 2):
+        for number in range(games // 3):
             channel = self.second_server.channel if number % 3 == 2 else self.discord.channel
             pair = (self.discord.person(f"{side}{number}", channel=channel) for side in ("white", "black"))
             await self.on_discord.seat(*pair, self.rng.getrandbits(20) * 6 + number)
             await self.on_matrix.seat(
                 *players[number % 2 * 2 :][:2], self.rng.getrandbits(20) * 6 + number + 3
+            )
+        await form_club(self.discord, self.listener, self.encrypted_room)
+        for number in range(games // 3):
+            pair = self.discord.person(f"member{number}"), players[2]
+            await seat_club_game(
+                *self.crowds, *pair, self.encrypted_room, self.rng.getrandbits(20) * 6 + number
             )
 
     async def move_to(self, room):
@@ -67,8 +74,12 @@ class FaultRun:
         self.plain_room = self.on_matrix.rooms[table.players[0]] = room
 
     async def play_until(self, done, last_ply):
-        async with asyncio.timeout(PATIENCE):
+        """Fails if no board comes for too long. The kills leave so many unsent that no total time fits."""
+        shown = 0
+        async with asyncio.timeout(PATIENCE) as patience:
             while not done():
+                if shown < (shown := sum(len(table.shown) for table in self.tables)):
+                    patience.reschedule(asyncio.get_running_loop().time() + PATIENCE)
                 for crowd in self.crowds:
                     await crowd.play(last_ply)
                 await asyncio.sleep(0.01)
@@ -112,11 +123,13 @@ class FaultRun:
             for table in self.tables:
                 game, log = await db.read.games.get(table.id), await db.read.games.log(table.id)
                 stored = [ply.move for ply in log[1:]]
-                assert stored == table.script[: len(stored)], "a move was applied twice, or out of order"
+                assert stored == table.first_moves(len(stored)), "a move was applied twice, or out of order"
                 assert len(stored) >= table.known, "an acknowledged move was lost"
                 assert (game.status, game.fen) == ("playing", log[-1].fen)
                 assert not whole or fault_in(game, log) is None
-                self.unannounced |= {(table, ply) for ply in range(table.acknowledged + 1, len(stored) + 1)}
+                self.unannounced |= {
+                    (table.id, ply) for ply in range(table.acknowledged + 1, len(stored) + 1)
+                }
                 table.learn(len(stored))
 
     async def go_on(self):
@@ -162,10 +175,13 @@ async def test_no_move_is_lost_or_doubled(
                 "an event was handled twice"
             )
     for table in run.tables:
-        assert table.plies_shown == list(range(1, table.known + 1)), "a board was lost, or came out of order"
+        assert table.plies_shown == sorted(table.plies_shown), "a board came out of order"
+        missing = set(range(1, table.known + 1)) - set(table.plies_shown)
+        assert not any(map(table.is_owed, missing)), "a board was lost"
+        assert len(missing) <= bot.log.count(f"a message about {table.id} was given up"), "a board was lost"
         assert table.doubles <= run.may_be_doubled
     print(
-        f"{kills} kills, {games} games, {sum(table.known for table in run.tables)} moves; "
+        f"{kills} kills, {games} games, {sum({each.id: each.known for each in run.tables}.values())} moves; "
         f"{len(run.unannounced)} were stored and not yet announced at a kill; "
         f"{sum(len(table.doubles) for table in run.tables)} boards were posted twice, by a new Matrix device"
     )

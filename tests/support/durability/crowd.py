@@ -52,9 +52,16 @@ class ScriptedTable:
         if plies > self.known:
             self.known, self.waiting = plies, False
 
-    def next_move(self):
-        """The player to move and their move, chosen so that the game does not end."""
-        while len(self.script) <= self.known:
+    def is_due(self):
+        return not self.waiting
+
+    def is_owed(self, ply):
+        """Whether the board after that ply must arrive even when the channel refuses it."""
+        return True
+
+    def first_moves(self, plies):
+        """They are chosen so that the game does not end."""
+        while len(self.script) < plies:
             moves = (random_move(self._position, self._rng) for _ in range(100))
             move = (
                 min(moves, key=self._risk) if self._position.in_check else next(filter(self._is_calm, moves))
@@ -62,9 +69,14 @@ class ScriptedTable:
             self._seen.add(move.after.key)
             self._position = move.after
             self.script.append(move.coordinates)
+        return self.script[:plies]
+
+    def next_move(self):
+        """The player to move and their move."""
         self.waiting = True
         self.sent[self.known] += 1
-        return self.players[self.known % 2], self.script[self.known] + ", done" * self.variant.stepped
+        move = self.first_moves(self.known + 1)[-1]
+        return self.players[self.known % 2], move + ", done" * self.variant.stepped
 
     def _risk(self, move):
         return bool(move.after.outcome()), move.after.in_check, move.after.key in self._seen
@@ -90,7 +102,7 @@ class Crowd:
     async def play(self, last_ply):
         """Send each move whose turn has come."""
         self.listen()
-        due = [table for table in self.tables if not table.waiting and table.known < last_ply(table)]
+        due = [table for table in self.tables if table.is_due() and table.known < last_ply(table)]
         await asyncio.gather(*(self._send(table, *table.next_move()) for table in due))
 
     def _note_board(self, place, file_name):
@@ -167,7 +179,7 @@ class MatrixCrowd(Crowd):
             if heard.reply_to in self._events and "You played" not in heard.text:
                 self._note_refusal(*self._events[heard.reply_to], heard.text)
         for table in self.tables:
-            for player in table.players:
+            for player in set(table.players):
                 told = sum("could not decrypt a message of yours" in each.text for each in player.heard)
                 if told > self._told[table, player] and table.players[table.known % 2] is player:
                     table.waiting = False
@@ -195,3 +207,34 @@ class MatrixCrowd(Crowd):
             table,
             ply,
         )
+
+
+class ClubTable(ScriptedTable):
+    """A game between White on Discord and Black on Matrix, as one of the two platforms shows it.
+
+    Each side sends only its own moves. Their scripts agree, since they have the same seed.
+    """
+
+    def __init__(self, variant, players, seed, side):
+        super().__init__(variant, players, seed)
+        self.side = side
+
+    def is_due(self):
+        return super().is_due() and self.known % 2 == self.side
+
+    def is_owed(self, ply):
+        """Only the player to move gets a refused board by direct message."""
+        return ply % 2 == self.side
+
+
+async def seat_club_game(on_discord, on_matrix, white, black, room, seed):
+    """White makes an open challenge on Discord, and Black accepts it in a Matrix room of the same club."""
+    variant = VARIANTS[seed % len(VARIANTS)]
+    await white.slash("play", variant=variant.id, color="white", setup="default")
+    code = game_id(await black.next_message(room, containing=f"{white.account.name} challenges anyone"))
+    await black.say(room, f"!accept {code}")
+    await white.sees(lambda message: message.files and white.id in message.pinged)
+    for side, crowd in enumerate((on_discord, on_matrix)):
+        table = ClubTable(variant, ((white, white), (black, black))[side], seed, side)
+        table.id = code
+        crowd.tables.append(table)
