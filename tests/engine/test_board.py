@@ -55,7 +55,7 @@ def test_orthodox_move_counts():
         assert perft(open_tree(position("chess", fen)).b, len(counts)) == counts[-1], fen
 
 
-@pytest.mark.slow
+@pytest.mark.full
 def test_shared_turn_counts():
     for here, counts in shared_cases("combination"):
         tree = open_tree(here)

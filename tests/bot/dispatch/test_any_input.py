@@ -107,9 +107,7 @@ async def sensible_line(rng, chat, games):
     return f"{name}: /move {move.san} game={game.id}"
 
 
-@pytest.mark.parametrize(
-    "seed", [1, 2, *(pytest.param(seed, marks=pytest.mark.full) for seed in range(3, 21))]
-)
+@pytest.mark.parametrize("seed", [1, *(pytest.param(seed, marks=pytest.mark.full) for seed in range(2, 21))])
 async def test_no_line_fails_goes_unanswered_or_damages_a_game(chat, caplog, seed):
     rng, seen = random.Random(seed), set()
     for _ in range(700):

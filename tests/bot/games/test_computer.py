@@ -7,12 +7,13 @@ from rules import VARIANTS
 from tests.support.venue import until
 
 
-@pytest.mark.parametrize("variant", VARIANTS, ids=lambda variant: variant.id)
-async def test_the_computer_sets_up_and_opens_every_game(chat, variant):
-    game = (await chat.ok(f"alice: /play {variant.id} computer color=black level=1 setup=choose")).game
-    while game["status"] == "setup":
-        game = (await chat.ok("alice: /setup default")).game
-    assert (game["white"], game["turn"], game["fen"].split()[1]) == ("computer", "alice", "b")
+async def test_the_computer_sets_up_and_opens_every_game(chat):
+    for name in (variant.id for variant in VARIANTS):
+        player = f"{name}_fan"
+        game = (await chat.ok(f"{player}: /play {name} computer color=black level=1 setup=choose")).game
+        while game["status"] == "setup":
+            game = (await chat.ok(f"{player}: /setup default")).game
+        assert (game["white"], game["turn"], game["fen"].split()[1]) == ("computer", player, "b")
 
 
 async def test_the_computer_mates_and_the_game_is_not_rated(chat):

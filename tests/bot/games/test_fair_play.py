@@ -41,7 +41,9 @@ async def test_a_live_position_is_refused_however_it_is_dressed(chat, live, vari
     for player in ("alice", "bob"):
         reason = await chat.refused(f'{player}: /play {variant} computer fen="{fen}"')
         assert REFUSED in reason and live["id"] in reason
-    await chat.ok(f'carol: /play {variant} computer fen="{fen}"', f'alice: /play {variant} solo fen="{fen}"')
+    to_move = "white" if fen.split()[1] == "w" else "black"  # So that no engine has to start.
+    await chat.ok(f'carol: /play {variant} computer color={to_move} fen="{fen}"')
+    await chat.ok(f'alice: /play {variant} solo fen="{fen}"')
 
 
 async def test_it_is_free_again_once_the_game_is_over(chat, live):

@@ -82,7 +82,7 @@ async def play_season(chat, schedule, ends, results):
     return [game["id"] for game in games]
 
 
-@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (1, 2, 3))])
+@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.full) for seed in (1, 2, 3))])
 async def test_corrections_leave_every_rating_as_if_the_right_results_had_stood_all_along(tmp_path, seed):
     rng = random.Random(seed)
     schedule = [rng.sample(NAMES, 2) for _ in range(12)]

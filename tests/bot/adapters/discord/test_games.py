@@ -10,7 +10,7 @@ import rules
 import rules.records
 from bot.adapters.discord.slash import CHALLENGE_MENU, DRAW_MENU
 from tests.support.discord.table import Table
-from tests.support.scripts import CONKER_GAMES, FINAL_1988, SHORT_GAMES
+from tests.support.scripts import COMBINATION, CONKER_GAMES, CONKER_MATE, FINAL_1988, SHORT_GAMES
 
 EVERY_FIFTH_PICTURE = 5
 
@@ -59,7 +59,13 @@ def test_the_scacchocast_games_spend_conkers_in_all_five_ways():
     assert spenders == set("KQRBN")
 
 
-@pytest.mark.parametrize("script", SHORT_GAMES, ids=lambda script: script.name)
+@pytest.mark.parametrize(
+    "script",
+    [
+        pytest.param(each, id=each.name, marks=() if each in (COMBINATION, CONKER_MATE) else pytest.mark.full)
+        for each in SHORT_GAMES
+    ],
+)
 async def test_a_whole_game(bot, alice, bob, script):
     await play_through(bot, script, alice, bob)
 

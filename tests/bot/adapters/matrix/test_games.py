@@ -5,10 +5,9 @@ import io
 import pytest
 from PIL import Image
 
-from rules import find_variant
 from tests.support.matrix.homeserver import UPLOAD_LIMIT
 from tests.support.matrix.table import MatrixTable
-from tests.support.scripts import CHESS, FINAL_1988, SHORT_GAMES, SUPER
+from tests.support.scripts import CHESS, COMBINATION, FINAL_1988, SHORT_GAMES, SUPER
 
 pytestmark = pytest.mark.xdist_group("synapse")
 
@@ -62,9 +61,8 @@ async def play_the_final(bot, alice, bob, encrypted, read_every):
     return room
 
 
-@pytest.mark.parametrize(
-    "encrypted", [pytest.param(False, marks=pytest.mark.full), True], ids=["plain", "encrypted"]
-)
+@pytest.mark.full
+@pytest.mark.parametrize("encrypted", [False, True], ids=["plain", "encrypted"])
 async def test_the_final_of_1988(bot, alice, bob, encrypted):
     await play_the_final(bot, alice, bob, encrypted, read_every=10)
 
@@ -80,14 +78,9 @@ async def test_every_picture_of_the_final_and_its_animation_under_the_upload_lim
 @pytest.mark.parametrize(
     ("script", "encrypted", "read_every"),
     [
+        pytest.param(COMBINATION, True, 4, id="quick"),
         *(
-            pytest.param(
-                each,
-                False,
-                4,
-                id=each.name,
-                marks=() if find_variant(each.variant).stepped else pytest.mark.full,
-            )
+            pytest.param(each, False, 4, id=each.name, marks=pytest.mark.full)
             for each in SHORT_GAMES
             if each not in (SUPER, CHESS)
         ),

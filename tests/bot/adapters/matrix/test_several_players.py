@@ -73,6 +73,7 @@ async def test_awkward_names_stay_text_and_ping_nobody(bot, alice, bob):
     ]
 
 
+@pytest.mark.full
 async def test_one_player_with_eight_games_partly_by_direct_message(bot, alice, bob, new_player):
     carol = await new_player("carol")
     rooms = [await alice.create_room(bob), await alice.create_room(carol)]

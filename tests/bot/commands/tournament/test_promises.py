@@ -353,7 +353,7 @@ class Club(RuleBasedStateMachine):
 
 
 @pytest.mark.parametrize(
-    "examples", [40, pytest.param(400, marks=[pytest.mark.full, pytest.mark.timeout(1500)])]
+    "examples", [12, pytest.param(400, marks=[pytest.mark.full, pytest.mark.timeout(1500)])]
 )
 def test_the_promises_hold_whatever_anyone_sends(examples):
     limits = settings(max_examples=examples, stateful_step_count=40, derandomize=True, database=None)
