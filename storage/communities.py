@@ -119,10 +119,6 @@ class Communities(TableQueries):
     async def set_private(self, place: int, private: bool) -> None:
         await self._sql.all("UPDATE places SET private = ? WHERE id = ?", private, place)
 
-    async def owner_of(self, place: int) -> int:
-        community: int = await self._sql.value("SELECT community FROM places WHERE id = ?", place)
-        return community
-
     async def home(self, place: int, game: str | None) -> tuple[Address, str | None]:
         """Where a place is, and the thread that the bot has opened there for a game."""
         rows = await self._sql.all(

@@ -37,7 +37,6 @@ class Links(TableQueries):
         await self.share(source, target)
         for table, person, _ in _SHARED:
             await self._sql.all(f"DELETE FROM {table} WHERE {person} = ?", source)
-        await self._sql.all("DELETE FROM blocks WHERE person = ?1 AND blocked = ?1", target)
         await self._sql.all("UPDATE reviews SET owner = ?2 WHERE owner = ?1", source, target)
 
     async def share_marks(self, accounts: Sequence[Person]) -> None:

@@ -50,13 +50,7 @@ async def link(ctx: Context, args: LinkArgs, reply: Replies) -> None:
 )
 async def unlink(ctx: Context, args: Arguments, reply: Replies) -> None:
     async with ctx.transaction() as tx:
-        others = [
-            each
-            for each in await tx.tables.people.accounts(ctx.person.id)
-            if each.account_id != ctx.person.account_id
-        ]
-        await linking.unlink(tx, ctx.person)
-        for other in others:
+        for other in await linking.unlink(tx, ctx.person):
             await _tell(tx, other, (_described(ctx.person), " is no longer linked to this account."))
     reply.say("This account stands alone again, with the games and entries that it began.")
 

@@ -59,8 +59,7 @@ async def _meant(ctx: Context, word: str | None, reply: Replies) -> str | None:
     """The game that is pointed at, or the only one of other people. With several, the reply lists them."""
     if game := await pointed_at(ctx, word, GOING_TO_WATCH):
         return game.id
-    going = await ctx.read.games.going_in(ctx.community.fellows, MAX_LISTED)
-    others = [game for game in going if ctx.can_see(game) and not game.color_of(ctx.person.id)]
+    others = [game for game in await ctx.games_in_view(MAX_LISTED) if not game.color_of(ctx.person.id)]
     if not others:
         raise Refusal("Nobody else is playing here just now.", "games all=yes")
     if len(others) == 1:

@@ -80,6 +80,10 @@ class Context:
         """Whether a game, challenge or event may be shown here."""
         return self.viewpoint.can_see(subject)
 
+    async def games_in_view(self, limit: int) -> list[Game]:
+        """Of the first `limit` games in play in this community and its club, those that may be shown here."""
+        return list(filter(self.can_see, await self.read.games.going_in(self.community.fellows, limit)))
+
     def must_hide(self, game: Game) -> bool:
         """Whether a reply about this game must be kept from the other people who are here."""
         return not (self.can_see(game) or self.request.place.direct)

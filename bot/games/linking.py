@@ -47,20 +47,24 @@ async def link(tx: Transaction, first: Person, second: Person) -> None:
     await _regroup(tables, accounts, {each.account_id: first.id for each in accounts})
 
 
-async def unlink(tx: Transaction, person: Person) -> None:
-    """Part one account from the others. Both sides keep the settings, progress, blocks, bars and holidays."""
+async def unlink(tx: Transaction, person: Person) -> list[Person]:
+    """Part one account from the others, and return those.
+
+    Both sides keep the settings, progress, blocks, bars and holidays.
+    """
     tables = tx.tables
     accounts = await tables.people.accounts(person.id)
-    others = [each.account_id for each in accounts if each.account_id != person.account_id]
+    others = {each.account_id: each for each in accounts if each.account_id != person.account_id}
     if not others:
         raise Refusal("This account is linked to no other.", "link")
-    rest = person.id if person.id in others else others[0]
+    rest = person.id if person.id in others else next(iter(others))
     newcomer = person.account_id if rest == person.id else rest
     await tables.links.share(person.id, newcomer)
     await tables.people.set_preferences(newcomer, person.preferences)
     learners = [await tables.learners.get(each) for each in (newcomer, person.id)]
     await tables.learners.save(newcomer, merged(*learners))
     await _regroup(tables, accounts, dict.fromkeys(others, rest) | {person.account_id: person.account_id})
+    return list(others.values())
 
 
 async def _regroup(tables: Tables, accounts: Sequence[Person], after: Owners) -> None:

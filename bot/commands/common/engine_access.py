@@ -42,5 +42,4 @@ async def asking_the_computer(ctx: Context, game: Game) -> AsyncIterator[Pool]:
 
 async def require_nobody_helped(ctx: Context, position: Position) -> None:
     """Refuse a position of other people's game here, too. Otherwise a friend could ask for a player."""
-    going = await ctx.read.games.going_in(ctx.community.fellows, fair_play.MOST_WATCHED)
-    await fair_play.require_none_of([game for game in going if ctx.can_see(game)], position)
+    await fair_play.require_none_of(await ctx.games_in_view(fair_play.MOST_WATCHED), position)

@@ -172,8 +172,7 @@ async def _among_own(ctx: Context, need: Need) -> Game:
     communities = None if ctx.request.place.direct else ctx.community.fellows
     if last := await ctx.read.games.finished(ctx.person.id, communities, 1):
         return last[0]
-    here = await ctx.read.games.going_in(ctx.community.fellows, MAX_LISTED + 1) if need.watching else []
-    if others := [game for game in here if ctx.can_see(game)]:
+    if need.watching and (others := await ctx.games_in_view(MAX_LISTED + 1)):
         return await _only(ctx, others)
     kind = "finished game" if need is FINISHED else "game"
     raise Refusal(f"You have no {kind} here. Start one, or see what there is.", "play", "games")

@@ -34,13 +34,14 @@ async def other_person(ctx: Context, args: PlayerArgs) -> Person:
 
 async def _met(ctx: Context, word: str) -> Person:
     """Among the people whom the sender has blocked or barred, or can see in a game or a challenge."""
-    read, me, here = ctx.read, ctx.person.id, ctx.community.fellows
+    read, me = ctx.read, ctx.person.id
     games = [*await read.games.going(me), *await read.games.finished(me, None, MOST_GAMES)]
-    shown = [*await read.games.going_in(here, MOST_GAMES), *await read.games.finished_in(here, MOST_GAMES)]
+    games += await ctx.games_in_view(MOST_GAMES)
+    games += filter(ctx.can_see, await read.games.finished_in(ctx.community.fellows, MOST_GAMES))
     met = [
         ("", person) for person in (await read.people.many(await read.people.blocked_by(me), None)).values()
     ]
-    for seated in await all_with_players(read, [*games, *filter(ctx.can_see, shown)]):
+    for seated in await all_with_players(read, games):
         players = [(seated.game.seat(color), seated.person(color)) for color in Color]
         guests = [
             person for seat, person in players if seat.community != ctx.community.id and person.id != me
@@ -51,11 +52,8 @@ async def _met(ctx: Context, word: str) -> Person:
         for each in await open_challenges.offered(read, ctx.viewpoint, ctx.person)
     ]
     for person in await read.people.called(word) if ctx.request.admin else ():
-        met += (
-            [("", replace(person, name=word))]
-            if await read.communities.bars([ctx.community.id], person)
-            else []
-        )
+        if await read.communities.bars([ctx.community.id], person):
+            met.append(("", replace(person, name=word)))
     found = {
         person.id: person
         for code, person in met
