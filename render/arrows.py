@@ -29,6 +29,7 @@ class Patch(NamedTuple):
 _CLEARANCE, _WIDE_CLEARANCE = 0.34, 0.54
 """How far an arrow stays from the middle of an occupied square, in squares."""
 _RIM = 0.02
+_UNDERFOOT = 0.42j
 _CONKER_SIZE = 0.46
 
 
@@ -42,6 +43,7 @@ class ArrowKind(Enum):
     EARLIER = auto()
     ADVISED = auto()
     OPPOSED = auto()
+    CASTLE = auto()
 
 
 def _along(path: Sequence[Point], pitch: float) -> Iterator[tuple[Point, Point]]:
@@ -76,17 +78,18 @@ class _ArrowStyle(NamedTuple):
     rim: float = _RIM
 
 
-def _style(theme: Theme, kind: ArrowKind) -> _ArrowStyle:
+def _style(theme: Theme, kind: ArrowKind, ink: str) -> _ArrowStyle:
     return {
         ArrowKind.MOVE: _ArrowStyle(Pen.line, theme.move, 0.12, 0.3, opacity=0.8, rim=0),
         ArrowKind.SHOT: _ArrowStyle(_dashes, theme.danger, 0.09, 0.3),
         ArrowKind.RETREAT: _ArrowStyle(_chevrons, theme.retreat, 0.075, 0.3),
         ArrowKind.TOKEN: _ArrowStyle(_beads, art.CONKER_MID, 0.14, 0.3),
         ArrowKind.CHECK: _ArrowStyle(Pen.line, theme.danger, 0.075, 0.27),
-        ArrowKind.USER: _ArrowStyle(Pen.line, theme.hint, 0.19, 0.42, opacity=0.8, rim=0),
+        ArrowKind.USER: _ArrowStyle(Pen.line, theme.ink(ink), 0.19, 0.42, opacity=0.8, rim=0),
         ArrowKind.EARLIER: _ArrowStyle(Pen.line, theme.move, 0.07, 0.24, opacity=0.6, rim=0),
         ArrowKind.ADVISED: _ArrowStyle(Pen.line, theme.hint, 0.17, 0.38),
         ArrowKind.OPPOSED: _ArrowStyle(_beads, theme.danger, 0.17, 0.38),
+        ArrowKind.CASTLE: _ArrowStyle(Pen.line, theme.move, 0.08, 0.17, rim=0),
     }[kind]
 
 
@@ -111,7 +114,12 @@ def _outline(
 
 @cached
 def draw_arrow(
-    theme: Theme, size: int, kind: ArrowKind, cells: tuple[tuple[int, int], ...], clear: tuple[bool, bool]
+    theme: Theme,
+    size: int,
+    kind: ArrowKind,
+    cells: tuple[tuple[int, int], ...],
+    clear: tuple[bool, bool],
+    ink: str,
 ) -> tuple[Patch, ...]:
     """An arrow through `cells`, which are relative to its first square, as one patch for each square.
 
@@ -120,7 +128,9 @@ def draw_arrow(
     """
     columns, rows = (range(min(axis), max(axis) + 1) for axis in zip(*cells, strict=True))
     centres = [complex(column - columns[0], row - rows[0]) + CENTRE for column, row in cells]
-    style = _style(theme, kind)
+    style = _style(theme, kind, ink)
+    if kind is ArrowKind.CASTLE:  # It runs under the feet of the two pieces, which stand where it would pass.
+        centres, clear = [centre + _UNDERFOOT for centre in centres], (False, False)
     shaft, head = _outline(style, centres, clear)
 
     def trace(pen: Pen) -> None:

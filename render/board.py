@@ -2,7 +2,7 @@
 
 from collections import Counter
 from functools import partial
-from itertools import product
+from itertools import product, starmap
 
 from PIL import Image, ImageChops, ImageDraw
 
@@ -27,11 +27,9 @@ _HEAD_MARGIN = 1.3
 def draw_board(scene: Scene, layout: Layout) -> Image.Image:
     image = _empty_board(layout).copy()
     marks = BoardMarks(scene)
-    left, top = layout.margin, layout.edge
     for square, tile in marks.tiles.items():
-        column, row = layout.cell(square)
-        at = (left + column * layout.square, top + row * layout.square)
-        image.paste(draw_tile(layout.theme, layout.square, tile), at)
+        if layout.shows(square):
+            image.paste(draw_tile(layout.theme, layout.square, tile), layout.corner(square))
     for arrow in marks.arrows:
         _paste_arrow(image, layout, marks, arrow)
     _draw_step_numbers(image, layout, marks)
@@ -44,8 +42,10 @@ def _paste_arrow(image: Image.Image, layout: Layout, marks: BoardMarks, arrow: A
     ends = (arrow.path[0], arrow.path[-1])
     tiles = map(marks.tiles.get, ends)
     start, end = (bool(tile and (tile.figure or tile.removed)) for tile in tiles)
-    for patch in draw_arrow(layout.theme, layout.square, arrow.kind, relative, (start, end)):
+    for patch in draw_arrow(layout.theme, layout.square, arrow.kind, relative, (start, end), arrow.ink):
         square = layout.square_at(cells[0][0] + patch.cell[0], cells[0][1] + patch.cell[1])
+        if not layout.shows(square):
+            continue
         mark = patch.image
         if square in marks.tiles and square not in ends and arrow.kind is not ArrowKind.USER:
             mark = _behind(marks.tiles[square], layout, patch)
@@ -73,6 +73,8 @@ def _draw_step_numbers(image: Image.Image, layout: Layout, marks: BoardMarks) ->
     """Number each step in a corner of its target square. Later steps there take the next corners."""
     earlier: Counter[Square] = Counter()
     for number, square in marks.steps.items():
+        if not layout.shows(square):
+            continue
         badge = _step_badge(number, round(layout.square * _STEP_SIZE), layout.theme.move)
         left, top = layout.corner(square)
         across, down = _corners(layout, marks, square)[earlier[square] % 4]
@@ -107,13 +109,13 @@ def _empty_board(layout: Layout) -> Image.Image:
     theme, side = layout.theme, layout.square
     bottom = layout.edge + layout.ranks * side
     image = Image.new("RGB", (layout.width, bottom + layout.margin), theme.frame)
-    for square in map(Square._make, product(range(layout.files), range(layout.ranks))):
+    for square in starmap(layout.square_at, product(range(layout.files), range(layout.ranks))):
         left, top = layout.corner(square)
         image.paste(theme.plain[square.is_dark], (left, top, left + side, top + side))
     write = partial(text.draw, size=layout.px(_COORDINATE_FONT), ink=theme.muted, bold=True, align="centre")
-    for file, name in enumerate(FILE_NAMES[: layout.files]):
+    for file, name in list(enumerate(FILE_NAMES))[layout.first.file :][: layout.files]:
         write(image, (layout.corner(Square(file, 0))[0] + side / 2, bottom + layout.margin * 0.48), name)
-    for rank in range(layout.ranks):
+    for rank in range(layout.first.rank, layout.first.rank + layout.ranks):
         write(image, (layout.margin / 2, layout.corner(Square(0, rank))[1] + side / 2), str(rank + 1))
     if layout.compass:
         _draw_compass(image, layout)

@@ -12,6 +12,7 @@ _BASE_WIDTH = 640
 """The board's width at which one unit of `Layout.px` is one pixel."""
 _WIDTH_PER_FILE = 32
 _BASE_FILES = 8
+_LARGEST_SQUARE = 128
 _MARGIN, _EDGE = 28, 10
 
 
@@ -23,14 +24,17 @@ class Layout(NamedTuple):
     """A square's side in pixels."""
     flip: bool
     compass: bool
+    first: Square = Square(0, 0)
+    """Of the `files` and `ranks` that are drawn, the square nearest to a1."""
 
     @staticmethod
     def of(scene: Scene, scale: float = 1) -> Layout:
         variant, style = scene.diagram.variant, scene.style
-        board = _BASE_WIDTH + _WIDTH_PER_FILE * (variant.files - _BASE_FILES)
-        square = 2 * round(scale * board / variant.files / 2)
-        theme = find_theme(style.theme)
-        return Layout(theme, variant.files, variant.ranks, square, style.flip, variant.shows_north)
+        first, last = scene.crop or (Square(0, 0), Square(variant.files - 1, variant.ranks - 1))
+        files, ranks = last.file - first.file + 1, last.rank - first.rank + 1
+        board = _BASE_WIDTH + _WIDTH_PER_FILE * (files - _BASE_FILES)
+        square = min(2 * round(scale * board / files / 2), _LARGEST_SQUARE)
+        return Layout(find_theme(style.theme), files, ranks, square, style.flip, variant.shows_north, first)
 
     def px(self, units: float) -> int:
         """Convert units to pixels, so that a length looks the same in every game when fitted to a screen."""
@@ -64,12 +68,18 @@ class Layout(NamedTuple):
 
     def cell(self, square: Square) -> tuple[int, int]:
         """A square's column and row, from the top left."""
-        if self.flip:
-            return self.files - 1 - square.file, square.rank
-        return square.file, self.ranks - 1 - square.rank
+        file, rank = square.file - self.first.file, square.rank - self.first.rank
+        return (self.files - 1 - file, rank) if self.flip else (file, self.ranks - 1 - rank)
 
     def square_at(self, column: int, row: int) -> Square:
-        return Square(*self.cell(Square(column, row)))
+        file, rank = (self.files - 1 - column, row) if self.flip else (column, self.ranks - 1 - row)
+        return Square(self.first.file + file, self.first.rank + rank)
+
+    def shows(self, square: Square) -> bool:
+        return (
+            0 <= square.file - self.first.file < self.files
+            and 0 <= square.rank - self.first.rank < self.ranks
+        )
 
     def corner(self, square: Square) -> tuple[int, int]:
         """A square's top left pixel within the framed board."""

@@ -1,12 +1,13 @@
 """Decides which marks a scene puts on which squares. Nothing is drawn here."""
 
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import chain, groupby, repeat
 from typing import NamedTuple
 
 from render.arrows import ArrowKind
 from render.scene import Scene
 from render.sprites import Figure, figure
+from render.themes import INKS
 from render.tiles import Tile
 from rules import Action, ActionKind, Piece, Square
 
@@ -14,12 +15,14 @@ _ARROW_KINDS = {
     ActionKind.SHOT: ArrowKind.SHOT,
     ActionKind.RETREAT: ArrowKind.RETREAT,
     ActionKind.TOKEN: ArrowKind.TOKEN,
+    ActionKind.CASTLE: ArrowKind.CASTLE,
 }
 
 
 class Arrow(NamedTuple):
     kind: ArrowKind
     path: tuple[Square, ...]
+    ink: str = INKS[0]
 
 
 class BoardMarks:
@@ -54,11 +57,13 @@ class BoardMarks:
             self._tile(scene.focus).background = "focused"
         for square, kind in scene.reach:
             self._tile(square).reach |= {kind}
-        for square in scene.marked:
-            self._tile(square).marked = True
-        for origin, target in scene.arrows:
+        for square, ink in zip(scene.marked, chain(scene.mark_inks, repeat(INKS[0])), strict=False):
+            self._tile(square).marked, self._tile(square).ink = True, ink
+        for (origin, target), ink in zip(
+            scene.arrows, chain(scene.arrow_inks, repeat(INKS[0])), strict=False
+        ):
             self._tile(origin).marked |= origin == target
-            self._add_arrow(ArrowKind.USER, (origin, target))
+            self._add_arrow(ArrowKind.USER, (origin, target), ink)
 
     def _mark_action(self, action: Action) -> None:
         self._tile(action.origin).background = self._tile(action.target).background = "moved"
@@ -76,10 +81,10 @@ class BoardMarks:
             if action.kind is not ActionKind.CASTLE or action.piece.letter == "K":
                 self._add_arrow(kind, (action.origin, *action.via, action.target))
 
-    def _add_arrow(self, kind: ArrowKind, squares: Sequence[Square]) -> None:
+    def _add_arrow(self, kind: ArrowKind, squares: Sequence[Square], ink: str = INKS[0]) -> None:
         path = tuple(square for square, _ in groupby(squares))
         if len(path) > 1:
-            self.arrows.append(Arrow(kind, path))
+            self.arrows.append(Arrow(kind, path, ink))
 
     def _tile(self, square: Square) -> Tile:
         return self.tiles.setdefault(square, Tile(square.is_dark))

@@ -42,7 +42,8 @@ def _has_strips(scene: Scene) -> bool:
 
 def _side(scene: Scene, layout: Layout, color: Color) -> Iterator[Image.Image]:
     """One player's bands, from the board outwards."""
-    if tokens := tuple(token for token in scene.diagram.tokens if token.color is color):
+    tokens = tuple(token for token in scene.diagram.tokens if token.color is color)
+    if tokens and scene.crop is None:
         yield players.draw_tokens(layout, scene.diagram.variant, tokens)
     if _has_strips(scene):
         yield players.draw_strip(layout, players.player_strip(scene, color))

@@ -57,3 +57,8 @@ class Scene:
     """Bad moves, threats or defences that have not been played."""
     numbered: tuple[Square, ...] = ()
     """Squares that get the numbers 1, 2 and so on."""
+    arrow_inks: tuple[str, ...] = ()
+    mark_inks: tuple[str, ...] = ()
+    """The colours of `arrows` and `marked`, in their order. Those left over are green."""
+    crop: tuple[Square, Square] | None = None
+    """The corners of the part that is drawn: that nearest to a1, and the opposite one."""

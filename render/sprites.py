@@ -12,9 +12,9 @@ from rules import FACINGS, Color, Piece, PieceKind
 
 CONKER = "conker"
 
-_TAG_WIDTH, _TAG_HEIGHT, _TAG_FONT = 0.36, 0.38, 0.35
-_TAG_UNIT = 66
-_TAG_UNIT_LIMITS = (0.84, 1.12)
+_TAG_WIDTH, _TAG_HEIGHT, _TAG_FONT = 0.36, 0.38, 0.41
+_TAG_UNIT = 72
+_TAG_UNIT_LIMITS = (0.84, 1.22)
 """To stay legible, a label is sized for a `_TAG_UNIT`-pixel square, within these multiples of its own."""
 _TAG_CORNERS: dict[str | None, tuple[int, int]] = {"E": (0, 0), "SE": (1, 0), "S": (0, 0)}
 """By facing, the corner for a letter whose usual corner, the bottom right, is taken by the facing arrow."""

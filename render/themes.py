@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
-from render.art import Colour
+from render.art import ACCENT, Colour
+
+INKS = ("green", "red", "blue", "purple", "yellow")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -21,6 +23,10 @@ class Theme:
     """The colour of the marks for where a piece can go, and of a user's own arrows and rings."""
     danger: Colour
     retreat: Colour
+
+    def ink(self, name: str) -> Colour:
+        """One of `INKS`, for a user's own arrows and rings."""
+        return dict(zip(INKS, (self.hint, self.danger, self.move, self.retreat, ACCENT), strict=True))[name]
 
 
 _THEMES = {

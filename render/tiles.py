@@ -10,7 +10,7 @@ from render.art import Colour
 from render.cache import cached
 from render.pen import CENTRE, QUARTER_TURNS, Pen, Shape, paint
 from render.sprites import Figure
-from render.themes import Theme
+from render.themes import INKS, Theme
 from rules import ReachKind
 
 _RIM = 0.022
@@ -33,6 +33,7 @@ class Tile:
     in_check: bool = False
     gives_check: bool = False
     marked: bool = False
+    ink: str = INKS[0]
     reach: frozenset[ReachKind] = frozenset()
 
 
@@ -58,11 +59,6 @@ def _border(pen: Pen) -> None:
 
 def _circle(pen: Pen) -> None:
     pen.ring(CENTRE, 0.45, 0.08)
-
-
-def _turning(pen: Pen) -> None:
-    pen.ring(CENTRE, 0.28, 0.13, 30, 290)
-    pen.polygon([CENTRE + point for point in (0.2 - 0.44j, 0.36 - 0.04j, -0.05 - 0.08j)])
 
 
 def _dot(pen: Pen) -> None:
@@ -139,14 +135,14 @@ def draw_tile(theme: Theme, size: int, tile: Tile) -> Image.Image:
         _paste_centred(image, _symbol(_border, size, theme.danger))
     if ReachKind.CAPTURE in tile.reach:
         _paste_centred(image, _symbol(_corners, size, theme.danger))
+    if tile.turned:
+        _paste_centred(image, _symbol(_border, size, theme.move))
     if tile.marked:
-        _paste_centred(image, _symbol(_circle, size, theme.hint))
+        _paste_centred(image, _symbol(_circle, size, theme.ink(tile.ink)))
     if tile.figure:
         _paste_centred(image, sprites.sprite(tile.figure, size))
         if tile.removed:
             _draw_badge(image, tile.figure, _cross, theme.danger)
-        if tile.turned:
-            _draw_badge(image, tile.figure, _turning, theme.move)
     elif tile.removed:
         _draw_ghost(image, theme, tile.removed, crossed=not tile.shot)
     if tile.shot or ReachKind.SHOT in tile.reach:

@@ -38,6 +38,7 @@ class _FoundPosition(NamedTuple):
     ranks: int | None
     letters: str
     """The piece letters in it. If no game fits, the refusal comes from the game that knows most of them."""
+    files: int | None = None
 
 
 def read_diagram(
@@ -65,7 +66,9 @@ def _find_position(text: str) -> _FoundPosition:
         board = fen.groupdict().get("board") or whole.split()[0]
         fields = f"{whole} {turn[0]}" if whole == board else whole
         letters = re.sub(r"\(\w*\)", "", board)
-        return _FoundPosition(lambda game: game.diagram(fields), board.count("/") + 1, letters)
+        return _FoundPosition(
+            lambda game: game.diagram(fields), board.count("/") + 1, letters, _width(letters)
+        )
 
     extra = _last_field(text)
     for aside in (_HOLDS, _IN_CHECK, _EXTRA, _TO_MOVE):
@@ -83,6 +86,13 @@ def _find_position(text: str) -> _FoundPosition:
         f"No position was found{seen}. Give a FEN, a grid of letters and dots, or a list of pieces.",
         [_EXAMPLE],
     )
+
+
+def _width(board: str) -> int | None:
+    """How many squares each rank of a FEN has, if they agree."""
+    runs = (re.findall(r"[0-9]{1,3}|[A-Za-z]", rank) for rank in board.split("/"))
+    widths = {sum(int(each) if each.isdigit() else 1 for each in rank) for rank in runs}
+    return widths.pop() if len(widths) == 1 else None
 
 
 def _last_field(text: str) -> str:
@@ -131,6 +141,12 @@ def _guess(found: _FoundPosition, draw: Callable[[Variant], Diagram]) -> Diagram
     if fits:
         names = listing(diagram.variant.name for diagram in fits.values())
         raise Ambiguous(f"That position fits {names}. Name the game.", fits)
+    sizes = dict.fromkeys(f"{game.files}×{game.ranks}" for game in VARIANTS)
+    if found.files and f"{found.files}×{found.ranks}" not in sizes:
+        raise Unreadable(
+            f"That board is {found.files}×{found.ranks}, and the games here are {listing(sizes)}. "
+            "Give one of those."
+        )
 
     def closeness(game: Variant) -> tuple[bool, int, bool]:
         known = sum(letter in game.kinds for letter in found.letters.upper())

@@ -44,12 +44,13 @@ def test_a_move_marks_its_path_and_nothing_else(flip):
     assert squares["e2"].getpixel((1, 1)) == squares["e4"].getpixel((1, 1)) == CLASSIC.moved[0]
 
 
-def test_an_arrow_passes_behind_the_pieces_in_its_way():
+def test_the_castling_arrow_passes_under_the_feet_of_its_pieces():
     scene = after("chess", "k7/8/8/8/8/8/8/4K2R w K - 0 1", "O-O")
     assert marked_by_move(scene) == {"e1", "f1", "g1", "h1"}
     rook = tiles(scene)["f1"]
     assert rook.getpixel((rook.width // 2, rook.height // 2)) == art.WHITE_BODY
-    assert rook.getpixel((2, rook.height // 2)) != rook.getpixel((2, 2))
+    assert rook.getpixel((2, rook.height // 2)) == rook.getpixel((2, 2))
+    assert rook.getpixel((2, round(0.92 * rook.height))) == CLASSIC.move
 
 
 def test_a1_is_dark_and_at_the_bottom_left_unless_flipped():
@@ -210,5 +211,5 @@ def test_other_games_have_no_compass():
 def test_even_the_shortest_arrow_between_two_pieces_shows(kind):
     for cell, clear in product(product(range(-2, 3), repeat=2), product((False, True), repeat=2)):
         if cell != (0, 0):
-            patches = draw_arrow(CLASSIC, 24, kind, ((0, 0), cell), clear)
+            patches = draw_arrow(CLASSIC, 24, kind, ((0, 0), cell), clear, "green")
             assert sum(sum(patch.image.getchannel("A").histogram()[128:]) for patch in patches) >= 12

@@ -28,8 +28,8 @@ class Combination(Variant):
     author = "“Vernon”, 1977"
     summary = "Two moves a turn on a 14×14 board; Pawns, Knights and Kings split theirs into steps."
     how_to_move = (
-        "A turn has four halves (two in the one-move game). A step of a Pawn, Knight or King costs one and "
-        "any other move two. Join them with commas, as in e3,e4,Ne3, or build the turn one step at a time."
+        "A turn has four half-moves (two in the one-move game). A step of a Pawn, Knight or King costs one "
+        "and any other move two. Join them with commas, as in e3,e4,Ne3, or build the turn step by step."
     )
     guide_module = "rules.games.combination.guide"
     start_fen = start_fen(SUGGESTED, SUGGESTED, DEFAULT_MOVES)

@@ -16,7 +16,7 @@ def _long_mover(letter: str, text: str, examples: dict[str, str]) -> Topic:
 COURSE = Course(
     summary=(
         "Chess on a 14×14 board, where one turn can move several pieces. Checkmate wins.\n\n"
-        "Each turn you have four halves to spend, and must spend at least one.\n"
+        "A turn is two moves, counted as four halves of a move. You must spend at least one half.\n"
         "• One half buys a step for a Pawn, Knight or King. Each may take two steps in a turn, and any step "
         "may capture.\n"
         "• Two halves buy a move for any other piece, once a turn each.\n\n"
