@@ -173,6 +173,11 @@ class Game:
     def is_played_in(self, community: int) -> bool:
         return any(seat.community == community for seat in self.seats)
 
+    @property
+    def shown_fen(self) -> str:
+        """During the set-up `fen` can hold placeholders, such as an army that nobody has chosen."""
+        return self.setup().chosen_fen if self.status is Status.SETUP else self.fen
+
     def player(self, color: Color) -> int:
         return self.white if color is Color.WHITE else self.black
 
@@ -187,7 +192,7 @@ class Game:
         return _position(self.variant, self.fen)
 
     def diagram(self) -> Diagram:
-        return self.variant.diagram(self.fen)
+        return self.variant.diagram(self.shown_fen)
 
     def awaits_board(self, now: float) -> bool:
         """Whether the clock has not started, since the board has not reached whoever must act."""

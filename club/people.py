@@ -25,6 +25,7 @@ class Preferences:
     preview: bool = False
     end_turns_at_once: bool = False
     coach: bool = True
+    pictures: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +38,8 @@ class Focus:
     """The id and stage of each game that was then waiting for the player."""
     community: int | None = None
     """The community in which they asked."""
+    by_next: bool = False
+    """Whether `next` chose it, so that another `next` goes on from it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +70,7 @@ class HouseRules:
     admins_run_tournaments: bool = False
     threads: bool = True
     lobby: bool = False
+    latest_board_only: bool = False
 
 
 class PrivatePlace(NamedTuple):

@@ -78,6 +78,11 @@ class Communities(TableQueries):
         )
         return await self.get(community)
 
+    async def rules(self, community: int) -> HouseRules:
+        return (
+            await self._sql.decoded(HouseRules, "SELECT settings FROM communities WHERE id = ?", community)
+        )[0]
+
     async def set_rules(self, community: int, rules: HouseRules) -> None:
         await self._sql.all("UPDATE communities SET settings = ? WHERE id = ?", to_json(rules), community)
 

@@ -15,7 +15,8 @@ from storage.communities import Communities
 from storage.following import Subscriptions, Watchers
 from storage.games import Challenges, Games
 from storage.links import Links
-from storage.outbox import Answers, Events, Notes, Outbox, Unreached
+from storage.notebook import Notebook
+from storage.outbox import Answers, Events, LiveMessages, Notes, Outbox, Unreached
 from storage.pending import Drafts, Proposals, Questions
 from storage.people import People
 from storage.ratings import Ratings
@@ -45,6 +46,8 @@ class Tables:
         self.challenges = Challenges(session)
         self.games = Games(session)
         self.drafts = Drafts(session)
+        self.notebook = Notebook(session)
+        self.live_messages = LiveMessages(session)
         self.questions = Questions(session)
         self.proposals = Proposals(session)
         self.ratings = Ratings(session)

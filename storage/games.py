@@ -122,6 +122,28 @@ class Games(TableQueries):
             *(person, communities and to_json(list(communities)), limit, skip, against),
         )
 
+    async def another_waits(self, person: int, but: str) -> bool:
+        """Whether it is that person's turn in any other game."""
+        sql = "SELECT 1 FROM games WHERE {0} = ?1 AND ended_at IS NULL AND id != ?2"
+        sql += " AND json_extract(state, '$.turn') = '{0}'"
+        return await self._sql.exists(
+            f"{sql.format('white')} UNION ALL {sql.format('black')} LIMIT 1", person, but
+        )
+
+    async def played_before(self, person: int, game: Game) -> bool:
+        """Whether a person has an earlier game of the same variant."""
+        return await self._sql.exists(
+            "SELECT 1 FROM games WHERE (white = ?1 OR black = ?1)"
+            " AND json_extract(state, '$.terms.variant_id') = ?2"
+            " AND +number < (SELECT number FROM games WHERE id = ?3) LIMIT 1",
+            *(person, game.terms.variant_id, game.id),
+        )
+
+    async def ids_of(self, person: int, limit: int, skip: int) -> list[str]:
+        """All of a person's games, the latest first."""
+        sql = "SELECT id FROM games WHERE white = ?1 OR black = ?1 ORDER BY number DESC LIMIT ?2 OFFSET ?3"
+        return await self._sql.column(sql, person, limit, skip)
+
     async def code_taken(self, code: str) -> bool:
         sql = "SELECT 1 FROM games WHERE id = ?1 UNION ALL SELECT 1 FROM challenges WHERE code = ?1"
         return await self._sql.exists(f"{sql} UNION ALL SELECT 1 FROM reviews WHERE id = ?1", code)

@@ -62,6 +62,28 @@ class Outbox(TableQueries):
         await self._sql.all(sql, platform, before)
 
 
+class LiveMessage(NamedTuple):
+    message: str
+    channel: str
+    thread: str | None
+    is_root: bool
+    """Whether a thread starts at it."""
+
+
+class LiveMessages(TableQueries):
+    """For each place and subject, the message that the next one edits or removes."""
+
+    async def get(self, place: int, subject: str) -> LiveMessage | None:
+        sql = "SELECT message, channel, thread, is_root FROM live_messages WHERE place = ? AND subject = ?"
+        row = await self._sql.one(sql, place, subject)
+        return LiveMessage(*row) if row else None
+
+    async def set(self, place: int, subject: str, live: LiveMessage | None) -> None:
+        await self._sql.all("DELETE FROM live_messages WHERE place = ? AND subject = ?", place, subject)
+        if live:
+            await self._sql.all("INSERT INTO live_messages VALUES (?, ?, ?, ?, ?, ?)", place, subject, *live)
+
+
 class PostedAnswer(NamedTuple):
     """The command to run when someone answers one of the bot's messages with yes, or with no."""
 

@@ -24,7 +24,7 @@ _LOCAL_ACCOUNT = (
 _PERSONAL_TABLES = (
     *("blocks", "questions", "holidays", "outbox", "nicknames", "answers"),
     *("learners", "seen_puzzles", "daily_solvers", "review_requests"),
-    *("invitations", "watchers", "subscriptions"),
+    *("invitations", "watchers", "subscriptions", "tried_lines", "game_notes"),
 )
 
 

@@ -106,6 +106,20 @@ class Ratings(TableQueries):
         sql = f"{_RATED} AND other.serial > this.serial ORDER BY other.serial"
         return [_rated(row) for row in await self._sql.all(sql, game, to_json(list(communities)))]
 
+    async def history(
+        self, person: int, communities: Collection[int], variant: str, limit: int
+    ) -> list[RatedGame]:
+        """The latest of a person's rated games in a list, in the order played."""
+        rows = await self._sql.all(
+            "SELECT id, white, black, ended_at, json_extract(state, '$.rating_changes') AS changes"
+            " FROM games JOIN rating_order ON game = id WHERE (white = ?1 OR black = ?1) AND variant = ?2"
+            " AND changes IS NOT NULL AND iif(rating_order.community = ?4, ?4,"
+            " json_extract(state, '$.seats[' || (black = ?1) || '].community'))"
+            " IN (SELECT value FROM json_each(?3)) ORDER BY serial DESC LIMIT ?5",
+            *(person, variant, to_json(list(communities)), LOBBY, limit),
+        )
+        return [_rated(row) for row in reversed(rows)]
+
     async def set_changes(self, games: Sequence[RatedGame]) -> None:
         await self._sql.each(
             "UPDATE games SET version = version + 1,"

@@ -120,6 +120,19 @@ async def _club(chat):
     )
 
 
+async def _tools(chat):
+    await chat.ok("[west] root: /settings boards=latest")
+    await chat.meet("[west] tess", "[west] ugo")
+    await chat.ok(
+        "[west] tess: /move e4",
+        "[west] tess: /if e5 Nf3",
+        "[west] tess: /note watch f7",
+        "[west] ugo: /try c5 Nf3",
+        "[west] tess: /tournament create Later variant=chess format=swiss",
+        "[west] tess: /tournament join",
+    )
+
+
 async def _play(chat):
     games = {}
     await chat.ok(*FIRST_LINES)
@@ -132,6 +145,7 @@ async def _play(chat):
         games[name] = (await chat.ok(f"root: /board game={game['id']}")).game
     await chat.ok(*OTHER_LINES, *TRAINING_LINES)
     await _club(chat)
+    await _tools(chat)
     await chat.restart(down_for=3600)
     await _platform_faults(chat)
     # A move that is not yet announced, and that the computer has not yet answered.

@@ -189,3 +189,12 @@ async def test_format_6_keeps_a_club_linked_accounts_a_watcher_and_the_lobby(tmp
         assert "quin played 1… e5" in (await chat.ok("[north] quin_phone: /move e5")).text
         assert "sam, in the lobby" in (await chat.ok("[south] quin: /lobby")).text
         assert "Europan" in (await chat.ok("[north] ray: /notify")).text
+
+
+async def test_format_7_keeps_conditional_moves_a_tried_line_a_note_and_an_entry_list(tmp_path):
+    async with chat_on(7, tmp_path) as chat:
+        assert "1… c5 2. Nf3 d6" in (await chat.ok("[west] ugo: /try then d6")).text
+        assert "watch f7" in (await chat.ok("[west] tess: /note")).text
+        assert "2. Nf3" in (await chat.ok("[west] ugo: /move e5")).text
+        joined = await chat.ok("[west] ugo: /tournament join")
+        assert [line.get("edited") for line in joined if "Entered (2)" in line["text"]] == [True]
