@@ -77,6 +77,12 @@ class Rig:
             awaited.set_result(message)
         return key
 
+    async def edit(self, place: Place, message_id: str, message: Message, key: str) -> None:
+        """The benchmarks time only what is sent."""
+
+    async def remove(self, place: Place, message_id: str) -> None:
+        """The benchmarks time only what is sent."""
+
     async def open_thread(self, place: Place, message_id: str, title: str) -> str | None:
         return message_id
 

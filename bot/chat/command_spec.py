@@ -6,6 +6,9 @@ from enum import Enum, auto
 
 from bot.chat.messages import Privacy
 
+SHARED = "shared"
+"""The hidden option with which a button asks for the same answer in public."""
+
 
 class Kind(Enum):
     TEXT = auto()
@@ -56,6 +59,11 @@ class Command:
     """It works even where the bot may only reply, and may not post messages of its own."""
     admins_only: bool = False
     """Only admins can use it, so a platform may hide it from everyone else."""
+
+    @property
+    def shareable(self) -> bool:
+        """Whether it answers its sender alone where that is possible, and offers to show everyone."""
+        return any(option.name == SHARED for option in self.options)
 
 
 @dataclass(frozen=True, slots=True)

@@ -46,7 +46,7 @@ class Request:
     """If the bot may only reply here: why, and how to fix it. Commands that need to post are then refused."""
     upload_limit: int = 10 * 1024 * 1024
     release: Callable[[], object] = lambda: None
-    """The bot calls it when the request will change nothing more, so later requests need not wait for it."""
+    """The bot calls it when later requests need not wait for this one, which a crash may then drop."""
 
 
 def yes_or_no(text: str) -> bool | None:
@@ -122,6 +122,12 @@ class Adapter(Protocol):
         `key` is the same each time that one announcement is tried, at whatever address. If two addresses lead
         to the same place, the adapter must post there only once.
         """
+
+    async def edit(self, place: Place, message_id: str, message: Message, key: str) -> None:
+        """Replace what `send` posted with a message that has no files. Raises DeliveryError."""
+
+    async def remove(self, place: Place, message_id: str) -> None:
+        """Delete what `send` posted. Raises DeliveryError."""
 
     async def open_thread(self, place: Place, message_id: str, title: str) -> str | None:
         """Start a thread at a message that `send` posted and return its id, or None if it cannot."""

@@ -179,6 +179,8 @@ class Message(Struct, frozen=True, omit_defaults=True):
     """Takes the place of the private message whose button asked for it, where the platform can."""
     page_of: str = ""
     """Without buttons: it takes the place of the last message, if that was a page of the same thing."""
+    shared_by: str = ""
+    """With private replies and buttons, the sender alone sees it, and this line shows it to everyone."""
     files: tuple[File, ...] = ()
     board_text: str = ""
     """The pictured board in characters, for the terminal and for where a picture is refused."""

@@ -13,6 +13,7 @@ from rules.text import names_a_square
 
 Commands = Mapping[str, Command]
 
+COMMAND_MARKS = "/!"
 _CLOSING = {**dict.fromkeys('"“„«”', '"”“»'), **dict.fromkeys("‘'‚", "'’‘")}
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\u2066\u2067\u2068\u2069\ufeff"))
 _NAMED = re.compile(r"([A-Za-z]{2,20})(?:[ ]?=[ ]?|:(?=\S))")
@@ -46,7 +47,7 @@ def written(call: Call) -> str:
 def find_command(line: str, commands: Commands) -> tuple[Command, str]:
     """The command with which a line begins, and the rest of the line."""
     first, rest = _split_word(line.translate(_INVISIBLE))
-    name = first.lower().lstrip("/!").rstrip(".!?,:")
+    name = first.lower().lstrip(COMMAND_MARKS).rstrip(".!?,:")
     if name in commands:
         return commands[name], rest
     members = [each.split()[1] for each in commands if each.startswith(f"{name} ")]

@@ -1,30 +1,30 @@
-"""`board`, `moves` and `try`: commands that show a game and do not change it."""
+"""`board` and `moves`: commands that show a game and do not change it."""
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.chat.completions import described
 from bot.chat.interfaces import Suggestion
-from bot.chat.limits import PICTURES
 from bot.chat.messages import Bold, Code, Privacy, Text, Typed, lines
 from bot.commands.common import current_game
 from bot.commands.common.options import GAME
 from bot.commands.common.select_game import ANY_TO_WATCH, GOING_TO_WATCH, Need, select_game
-from bot.commands.common.show_board import after_line, draft_of, draw_game, next_steps, reach_of, show_board
-from bot.delivery.pictures import BoardPicture, ReplyPicture, numbered
-from bot.dispatch import Arguments, Context, FlagOption, Registry, Replies, TextOption, required
+from bot.commands.common.show_board import draft_of, draw_game, next_steps, reach_of, show_board
+from bot.dispatch import Arguments, Context, FlagOption, Registry, Replies, TextOption
 from bot.games import text as game_text
 from bot.games.game_with_players import GameWithPlayers
 from bot.tasks import off_loop
 from club.game import Status
-from rules import Diagram, Move, ReachKind, Refusal, Square, Step, find_variant
-from rules.records import read_line
+from rules import Color, Diagram, Move, ReachKind, Refusal, Square, Step
+from rules.text import look_up
 
 registry = Registry("Playing")
 _IN_PLAY = Need((Status.PLAYING,), watching=True)
+_FACING = re.compile(r"\([NSEW]+\).*")
 _REACH_WORDS = {
     ReachKind.MOVE: "Moves to",
     ReachKind.CAPTURE: "Captures on",
@@ -63,7 +63,9 @@ async def _complete_square(ctx: Context, args: MovesArgs, typed: str) -> Sequenc
 
 
 class MovesArgs(Arguments):
-    square = TextOption("The square of a piece, such as g1", positional=True, complete=_complete_square)
+    square = TextOption(
+        "A piece, by its square or its name", positional=True, spaces=True, complete=_complete_square
+    )
     game = GAME
 
 
@@ -77,7 +79,11 @@ async def moves(ctx: Context, args: MovesArgs, reply: Replies) -> None:
     diagram = draft.diagram if draft else game.diagram()
     await current_game.note_board(ctx, game)
     if args.square:
-        return await _show_reach(ctx, reply, seated, diagram, game.variant.square(args.square))
+        side, by_name = game.color_of(ctx.person.id) or game.turn, not any(map(str.isdigit, args.square))
+        square, *others = (
+            _squares_of(diagram, args.square, side) if by_name else [game.variant.square(args.square)]
+        )
+        return await _show_reach(ctx, reply, seated, diagram, square, others)
     steps = await next_steps(ctx, game, draft) if draft else None
     listing = await off_loop(
         lambda: _listing(diagram, game.position().legal_moves() if steps is None else steps)
@@ -87,28 +93,6 @@ async def moves(ctx: Context, args: MovesArgs, reply: Replies) -> None:
     heading = game_text.heading(game), f" · {game.turn.label}’s {what}:"
     text = lines(heading, listing, (Typed("moves SQUARE"), " draws one piece’s."))
     reply.say(text, privacy=Privacy.SECRET if drafting else Privacy.QUIET)
-
-
-class TryArgs(Arguments):
-    moves = required(
-        TextOption("Moves for both sides, such as e4 e5 Nf3", positional=True, spaces=True, limit=2000)
-    )
-    game = GAME
-
-
-@registry.command(
-    "try",
-    "See, in private, the game after some moves; nothing is played",
-    privacy=Privacy.SECRET,
-    example="try e4 e5 Nf3",
-)
-async def try_moves(ctx: Context, args: TryArgs, reply: Replies) -> None:
-    seated = reply.about(await select_game(ctx, args.game, _IN_PLAY))
-    ctx.spend(PICTURES)
-    await current_game.note_board(ctx, seated.game)
-    async with ctx.costly() as costly:
-        picture, written = await costly.run(_tried, game_text.board_picture(seated, ctx.person), args.moves)
-    reply.say(game_text.heading(seated.game), " · After ", written, " Nothing is played.", picture=picture)
 
 
 def _piece_name(diagram: Diagram, square: Square) -> str:
@@ -121,7 +105,12 @@ def _piece_words(diagram: Diagram, square: Square) -> str:
 
 
 async def _show_reach(
-    ctx: Context, reply: Replies, seated: GameWithPlayers, diagram: Diagram, square: Square
+    ctx: Context,
+    reply: Replies,
+    seated: GameWithPlayers,
+    diagram: Diagram,
+    square: Square,
+    others: Sequence[Square],
 ) -> None:
     if square not in diagram.pieces:
         raise Refusal(
@@ -139,23 +128,42 @@ async def _show_reach(
         alt=f"{_piece_words(diagram, square)}. {' '.join(ways)} {seated.game.turn.label} to move.",
     )
     how = "How it moves: ", Typed(f"rules {diagram.variant.id} {kind.name.lower()}")
-    reply.say(lines(Bold(_piece_words(diagram, square)), *ways, how), picture=picture, privacy=Privacy.SECRET)
+    alike = tuple(
+        game_text.button(
+            f"The one on {each.name}", f"moves {each.name}", seated.game, typed=f"moves {each.name}"
+        )
+        for each in others
+    )
+    text = lines(Bold(_piece_words(diagram, square)), *ways, how)
+    reply.say(text, picture=picture, choices=alike, privacy=Privacy.SECRET)
 
 
 def _listing(diagram: Diagram, options: Sequence[Move | Step]) -> Text:
-    """The moves as text, with a line for each kind of piece."""
-    by_kind = defaultdict(list)
+    """The moves as text, with a line for each kind of piece. Those that differ only in a facing are one."""
+    by_kind: dict[str, dict[str, None]] = defaultdict(dict)
+    facing = set()
     for option in options:
-        by_kind[diagram.variant.kinds[diagram.pieces[option.origin].letter].name].append(option.san)
-    return lines(*((f"{name}: ", Code(", ".join(sans))) for name, sans in sorted(by_kind.items()))) or "None."
+        piece = diagram.pieces[option.origin]
+        name = diagram.variant.kinds[piece.letter].name
+        by_kind[name][_FACING.sub("", option.san) if piece.facing else option.san] = None
+        facing |= {name} if piece.facing else set()
+    rows = (
+        (
+            f"{name}: ",
+            Code(", ".join(sans)),
+            (", each with a facing such as ", Code("(N)")) if name in facing else None,
+        )
+        for name, sans in sorted(by_kind.items())
+    )
+    return lines(*rows) or "None."
 
 
-def _tried(picture: BoardPicture, text: str) -> tuple[ReplyPicture, Text]:
-    position = find_variant(picture.variant).position(picture.fen)
-    line = read_line(position, text)
-    if not line:
-        raise Refusal("I found no move in that.", "try e4 e5")
-    outcome = line[-1].after.outcome()
-    written = " ".join([numbered(position, line[0]), *(move.san for move in line[1:])])
-    end = f" That would end the game: {game_text.result_words(outcome)}." if outcome else None
-    return after_line(picture, line, "What if"), (Code(written), ".", end)
+def _squares_of(diagram: Diagram, name: str, color: Color) -> list[Square]:
+    """Where the pieces called `name` stand: those of that colour, if it has any."""
+    kinds = {kind.name: letter for letter, kind in diagram.variant.kinds.items()}
+    named = kinds | {f"{each}s": letter for each, letter in kinds.items()}
+    letter = look_up(name, named, "square or piece", {letter: each for each, letter in kinds.items()})
+    squares = sorted(square for square, piece in diagram.pieces.items() if piece.letter == letter)
+    if not squares:
+        raise Refusal(f"There is no {diagram.variant.kinds[letter].name} on the board.", "moves")
+    return [square for square in squares if diagram.pieces[square].color is color] or squares

@@ -1,5 +1,7 @@
 """`games` and `next`."""
 
+from dataclasses import replace
+
 from bot.chat.messages import Bold, Choice, Code, Text, Typed, joined, lines
 from bot.commands.common.select_game import GOING, select_game
 from bot.commands.common.show_board import show_board
@@ -76,7 +78,11 @@ async def _going(ctx: Context, person: Person, skip: int) -> tuple[list[Game], T
     return found, lines(others, await _challenges(ctx, person, everywhere), advice if found else None)
 
 
-@registry.command("next", "Show your most urgent board, and make it your current game")
+@registry.command(
+    "next",
+    "Show your most urgent board, and make it your current game",
+    more="Sent again, it goes on to the next one.",
+)
 async def next_game(ctx: Context, args: Arguments, reply: Replies) -> None:
     me = ctx.person.id
     waiting = [game for game in await ctx.clocks.by_urgency(me) if game.waiting_for == me]
@@ -84,9 +90,20 @@ async def next_game(ctx: Context, args: Arguments, reply: Replies) -> None:
         return reply.say(
             "No game is waiting for you. ", Typed("games"), " lists them, and ", Typed("play"), " starts one."
         )
-    seated = reply.about(await select_game(ctx, waiting[0].id, GOING))
-    more = f" {len(waiting) - 1} more after it." if len(waiting) > 1 else ""
-    await show_board(ctx, reply, seated, footer=f"This is now your current game.{more}")
+    focus = ctx.person.focus
+    shown = (
+        place
+        for place, game in enumerate(waiting, 1)
+        if focus and focus.by_next and (game.id, game.stage) == (focus.game, focus.stage)
+    )
+    place = next(shown, 0) % len(waiting)
+    seated = reply.about(await select_game(ctx, waiting[place].id, GOING))
+    more = f" It is {place + 1} of {len(waiting)} that wait for you." if waiting[1:] else ""
+    onward = (game_text.NEXT_GAME,) if waiting[1:] else ()
+    await show_board(ctx, reply, seated, footer=f"This is now your current game.{more}", choices=onward)
+    if focus := ctx.person.focus:
+        async with ctx.transaction() as tx:
+            await tx.tables.people.set_focus(me, replace(focus, by_next=True))
 
 
 async def _game_line(ctx: Context, seated: GameWithPlayers) -> Text:

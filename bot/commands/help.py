@@ -2,26 +2,39 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 
 from bot.chat.command_spec import Command, Option
 from bot.chat.completions import described
 from bot.chat.interfaces import Suggestion
 from bot.chat.messages import MENU_LENGTH, Bold, Choice, Code, Message, Privacy, Text, Typed, joined, lines
 from bot.chat.parser import find_command, usage
-from bot.commands.common.options import split_variant, variant_choices, variant_option
+from bot.commands.common.options import SHARED, split_variant, variant_choices, variant_option
 from bot.commands.common.show_board import draw
 from bot.delivery.pictures import style_for
 from bot.dispatch import Arguments, Context, Registry, Replies, TextOption
 from bot.tasks import off_loop
 from render import LegendRow, Scene
-from rules import VARIANTS, Variant, find_variant
+from rules import VARIANTS, RulesError, Variant, find_variant
 from rules.guide import PieceGuide, find_group, find_piece, guide
 from rules.text import listing
 
 registry = Registry("Learning")
 _FIRST_GAMES = Typed("play super @name"), Typed("play super computer")
+_FILLERS = re.compile(r"\b(?:an?|and|can|do|does|for|help|how|i[fnst]?|me|my|of|or|the|this|to|what|your?)\b")
+_SYNONYMS = {"undo": "takeback", "back": "takeback", "start": "play", "challenge": "play", "quit": "resign"}
+_SYNONYMS |= {
+    "vacation": "holiday",
+    "pause": "holiday",
+    "castle": "move",
+    "conditional": "if",
+    "premove": "if",
+}
+_FEW = 3
+"""A piece that more games than this have is much the same in all."""
 _MORE = ("rulings", "advice")
 
 
@@ -64,22 +77,50 @@ async def _complete_command(ctx: Context, args: Arguments, typed: str) -> Sequen
 
 
 class HelpArgs(Arguments):
-    command = TextOption("The command to explain", positional=True, spaces=True, complete=_complete_command)
+    command = TextOption(
+        "The command to explain, a question, or all", positional=True, spaces=True, complete=_complete_command
+    )
+    shared = SHARED
 
 
-@registry.command("help", "List the commands, or explain one", example="help play", anywhere=True)
+@registry.command(
+    "help", "Say how to begin, list all commands, or explain one", example="help play", anywhere=True
+)
 async def help_(ctx: Context, args: HelpArgs, reply: Replies) -> None:
     commands = ctx.commands
     name = (args.command or "").lower().lstrip("/!")
     if not name:
+        reply.say(_first_steps(), choices=(Choice("All commands", "help all", typed=""),))
+    elif name in ("all", "commands", "more"):
         reply.say(_overview(commands.values()))
     elif group := [each for each in commands.values() if each.name.startswith(f"{name} ")]:
         rows = ((Typed(each.name), f": {each.help}.") for each in group)
         reply.say(lines(*rows, (Typed(f"help {group[0].name}"), " says more.")))
     elif name not in commands and (variant := split_variant(name)[0]):
         await _show_game(ctx, reply, variant)
+    elif name not in commands and (asked := _asked_about(name, commands)):
+        others = (
+            ("See also ", joined(", ", (Typed(f"help {each.name}") for each in asked[1:4])), ".")
+            if asked[1:]
+            else None
+        )
+        reply.say(lines(_explanation(asked[0]), others))
     else:
         reply.say(_explanation(find_command(name, commands)[0]))
+
+
+def _asked_about(question: str, commands: Mapping[str, Command]) -> list[Command]:
+    """The commands that a question in words may be about, the likeliest first."""
+    words = set(re.findall(r"[a-z]+", _FILLERS.sub("", question)))
+    words |= {_SYNONYMS[word] for word in words if word in _SYNONYMS}
+
+    def fit(command: Command) -> int:
+        named = set(command.name.split())
+        described = set(re.findall(r"[a-z]+", command.help.lower()))
+        return 4 * len(named) * (named <= words) + len(words & (described | named))
+
+    fitting = [each for each in commands.values() if not each.hidden and fit(each)]
+    return sorted(fitting, key=fit, reverse=True) if " " in question or question in _SYNONYMS else []
 
 
 async def _complete_piece(ctx: Context, args: RulesArgs, typed: str) -> Sequence[Suggestion]:
@@ -95,6 +136,7 @@ class RulesArgs(Arguments):
         spaces=True,
         complete=_complete_piece,
     )
+    shared = SHARED
 
 
 @registry.command(
@@ -118,6 +160,13 @@ async def rules(ctx: Context, args: RulesArgs, reply: Replies) -> None:
         return reply.say(
             lines("Which game?", *games), choices=variant_choices("rules"), privacy=Privacy.QUIET
         )
+    if topic == text and (owners := await off_loop(_games_with, text)) and variant not in owners:
+        if owners[1:] and len(owners) <= _FEW:
+            choices = tuple(Choice(each.name, f"rules {each.id} {text}") for each in owners)
+            return reply.say(
+                f"{listing(each.name for each in owners)} each have one. Which do you mean?", choices=choices
+            )
+        variant = owners[-1]
     variant = variant or find_variant(args.variant or text)
     if not topic:
         await _show_game(ctx, reply, variant)
@@ -132,15 +181,25 @@ async def rules(ctx: Context, args: RulesArgs, reply: Replies) -> None:
         await _show_piece(ctx, reply, variant, topic)
 
 
+def _first_steps() -> Text:
+    someone, computer = _FIRST_GAMES
+    return lines(
+        (Typed("learn"), " teaches one of the games in ten minutes."),
+        (computer, " starts a game at once."),
+        (someone, " challenges someone, and ", Typed("lobby"), " shows who is waiting."),
+        (Typed("move e4"), " plays a move, and ", Typed("moves g1"), " shows where a piece can go."),
+        (Typed("next"), " shows the board that is waiting for you."),
+        (Typed("help all"), " lists every command, and ", Typed("help play"), " explains one."),
+    )
+
+
 def _overview(commands: Iterable[Command]) -> Text:
     topics = (
         (Bold(topic), ": ", joined(" ", map(Typed, dict.fromkeys(each.name.split()[0] for each in members))))
         for topic, members in by_topic(commands).items()
     )
-    begin = "To begin: ", joined(" or ", _FIRST_GAMES), ". Then ", Typed("move e4"), "."
-    new = "New to these games? ", Typed("learn"), " teaches one in ten minutes."
     several = "With several games going, add ", Code("game=@name"), " or ", Code("game=ID"), "."
-    return lines(new, begin, *topics, (Typed("help play"), " explains one command. ", several))
+    return lines(*topics, (Typed("help play"), " explains one command. ", several))
 
 
 def _explanation(command: Command) -> Text:
@@ -161,6 +220,15 @@ def _unlisted_choices(option: Option) -> str | None:
 def _privacy(ctx: Context) -> Privacy:
     """A page that is opened by a button is shown only to the person who pressed it."""
     return Privacy.QUIET if ctx.request.pressed else Privacy.PUBLIC
+
+
+def _games_with(name: str) -> list[Variant]:
+    """The games that have a piece, an army or a rule of that name."""
+    found = []
+    for variant in VARIANTS:
+        with suppress(RulesError):
+            found += [variant] if find_group(variant, name) or find_piece(variant, name) else []
+    return found
 
 
 def _topics(variant: Variant) -> list[str]:

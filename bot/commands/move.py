@@ -8,14 +8,14 @@ from bot.chat.command_spec import Call
 from bot.chat.completions import described
 from bot.chat.interfaces import Suggestion
 from bot.chat.limits import COMPUTER_MOVES, PICTURES
-from bot.chat.messages import Code, Privacy, lines
-from bot.commands.common import current_game, turn_draft
-from bot.commands.common.options import GAME
+from bot.chat.messages import Code, Privacy, Typed, lines
+from bot.commands.common import current_game, move_text, turn_draft
+from bot.commands.common.options import GAME, GameArgs
 from bot.commands.common.select_game import MOVING, SETTING_UP, select_game
 from bot.commands.common.show_board import after_line, draft_of, next_steps
 from bot.delivery.pictures import numbered
 from bot.dispatch import Arguments, Context, Registry, Replies, TextOption, required
-from bot.games import fair_play, text as game_text, turns
+from bot.games import fair_play, holidays, text as game_text, turns
 from bot.games.game_with_players import GameWithPlayers
 from bot.tasks import off_loop
 from club.game import Game
@@ -46,6 +46,9 @@ class SetupArgs(Arguments):
 async def setup(ctx: Context, args: SetupArgs, reply: Replies) -> None:
     seated = reply.about(await select_game(ctx, args.game, SETTING_UP))
     chosen = await off_loop(lambda: seated.game.setup().answer(args.choice))
+    if ctx.must_ask and (warning := await _holiday_warning(ctx, seated.game)):
+        question = game_text.heading_for(seated, ctx.person.id), f" · {warning} Make your choice now?"
+        return reply.say(question, choices=await reply.ask(f"choose {args.choice}"))
     saved = await turns.choose(ctx.store, ctx.clocks, seated, chosen, ctx.request.sent_at)
     await reply.acknowledge("Your choice is made.", saved)
 
@@ -79,19 +82,24 @@ class MoveArgs(Arguments):
     "Play a move",
     example="move e4",
     more="In Combination Chess join the steps with commas. A turn with halves left over waits as a draft, "
-    "unless you finish it with “done”: move e4, done.",
+    "unless you finish it with “done”: move e4, done. To offer a draw with a move: move e5, draw.",
 )
 async def move(ctx: Context, args: MoveArgs, reply: Replies) -> None:
     seated = reply.about(await select_game(ctx, args.game, MOVING))
-    game, text = seated.game, args.move
+    game, (text, with_draw) = seated.game, move_text.split_draw(args.move)
+    addressed = not (ctx.request.bare or ctx.request.overheard)
     if game.variant.stepped and not ctx.confirmed:
+        text = move_text.without_remark(text) if addressed and _is_explicit(ctx) else text
+        text += ", done" * (with_draw and not turn_draft.ENDS_TURN.search(text))
         if turn := await turn_draft.build(ctx, reply, seated, text, may_end=True):
-            await _preview_or_play(ctx, reply, seated, game.position(), turn, None)
+            await _preview_or_play(ctx, reply, seated, game.position(), turn, None, with_draw=with_draw)
         return
-    position, chosen, question = await off_loop(_read, game, text, ctx.confirmed)
+    position, chosen, question = await off_loop(
+        _read, game, text, ctx.confirmed, addressed, _is_explicit(ctx)
+    )
     if ctx.request.pressed and any(piece.color is game.turn for piece in chosen.removed):
         question = question or "That removes pieces of your own. Do you mean it?"
-    await _preview_or_play(ctx, reply, seated, position, chosen, question)
+    await _preview_or_play(ctx, reply, seated, position, chosen, question, with_draw=with_draw)
 
 
 class StepArgs(Arguments):
@@ -120,6 +128,13 @@ async def step(ctx: Context, args: StepArgs, reply: Replies) -> None:
         await _preview_or_play(ctx, reply, seated, seated.game.position(), turn, None)
 
 
+@registry.command(
+    "done", "End a Combination Chess turn with the steps that you have given", privacy=Privacy.SECRET
+)
+async def done(ctx: Context, args: GameArgs, reply: Replies) -> None:
+    await step(ctx, StepArgs({**ctx.call.values, "step": "done"}), reply)
+
+
 def _fitting(moves: Sequence[Move | Step], typed: str, prefix: str) -> list[Suggestion]:
     """Completions: first the moves that begin as typed, then those described by the typed words."""
     typed, lower = typed.strip(), typed.strip().lower()
@@ -136,10 +151,25 @@ def _fitting(moves: Sequence[Move | Step], typed: str, prefix: str) -> list[Sugg
     return sorted(ranks, key=ranks.__getitem__)
 
 
-def _read(game: Game, text: str, exact: bool) -> tuple[Position, Move, str | None]:
+def _is_explicit(ctx: Context) -> bool:
+    """Whether the sender wrote the word `move`, and did not just address the bot with a square."""
+    line = ctx.request.call
+    return not isinstance(line, str) or line.lstrip("/! ").lower().startswith(("move", "m "))
+
+
+def _read(
+    game: Game, text: str, exact: bool, addressed: bool, explicit: bool
+) -> tuple[Position, Move, str | None]:
     position = game.position()
-    chosen, question = (position.move(text), None) if exact else position.read(text)
-    return position, chosen, question
+    if exact:
+        return position, position.move(text), None
+    meant = move_text.read_leniently(position, text, explicit=explicit) if addressed else position.read(text)
+    return position, meant.move, meant.question
+
+
+async def _holiday_warning(ctx: Context, game: Game) -> str | None:
+    ended = await holidays.ended_by_moving(ctx.read, game, ctx.now())
+    return "This ends your holiday, in all your games." if ended else None
 
 
 async def _preview_or_play(
@@ -149,15 +179,20 @@ async def _preview_or_play(
     position: Position,
     chosen: Move,
     question: str | None,
+    *,
+    with_draw: bool = False,
 ) -> None:
     """Play a move, unless there is a `question` about it or the sender wants previews."""
     game, picture = seated.game, None
+    if ctx.must_ask and (warning := await _holiday_warning(ctx, game)):
+        question = f"{question or ''} {warning}".strip()
     if ctx.confirmed or not (question or ctx.person.preferences.preview):
         if game.against_computer:
             # The move may be a copy of a live opponent's, to which the computer would show an answer.
             if game.terms.fen or game.ply >= fair_play.SHARED_PLIES:
                 await fair_play.require_no_live_game(ctx.read, ctx.person.id, ctx.community.id, chosen.after)
             ctx.spend(COMPUTER_MOVES)
+        has_more = await ctx.read.games.another_waits(ctx.person.id, game.id)
         saved = await turns.play(
             ctx.store,
             ctx.clocks,
@@ -166,12 +201,26 @@ async def _preview_or_play(
             chosen,
             ctx.request.sent_at,
             paired=not ctx.app.mode.scripted,
+            with_draw=with_draw and game.between_people,
+            has_more=has_more,
         )
-        return await reply.acknowledge(f"You played {chosen.san}.", saved)
+        await reply.acknowledge(f"You played {chosen.san}.", saved, choices=(game_text.NEXT_GAME,) * has_more)
+        if with_draw and not (game.between_people or saved.game.outcome):
+            reply.say(
+                "In this game a draw is not offered with a move. Ask for it on your turn: ", Typed("draw")
+            )
+        return
     written = await off_loop(numbered, position, chosen)
-    choices = await reply.ask(f"play {written}", Call("move", {"move": chosen.coordinates}))
+    choices = await reply.ask(
+        f"play {written}", Call("move", {"move": chosen.coordinates + ", draw" * with_draw})
+    )
     asked = lines(
-        question, ("Play ", Code(written), f" ({chosen.words})? It is not played until you confirm.")
+        question,
+        (
+            "Play ",
+            Code(written),
+            f" ({chosen.words}){' and offer a draw' * with_draw}? It is not played until you confirm.",
+        ),
     )
     if ctx.person.preferences.preview:
         ctx.spend(PICTURES)

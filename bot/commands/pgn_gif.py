@@ -5,15 +5,16 @@ from dataclasses import replace
 
 import render
 from bot.chat.limits import FILES, PICTURES
-from bot.chat.messages import Bold, File, Privacy, Text, lines
-from bot.commands.common.options import GAME, GameArgs, complete_variant
+from bot.chat.messages import Bold, File, Privacy, Text, Typed, lines
+from bot.commands.common.options import GAME, SHARED, complete_variant
 from bot.commands.common.render_options import MAX_RECORD, first_game, names_in, outcome_of
 from bot.commands.common.select_game import ANY_TO_WATCH, select_game
 from bot.delivery.pictures import gif_file, style_for, style_in
-from bot.dispatch import Arguments, Context, FlagOption, Registry, Replies, TextOption
+from bot.dispatch import Arguments, Context, FlagOption, NumberOption, Registry, Replies, TextOption
 from bot.games import text as game_text
 from bot.games.export import event_tags, pgn_of, replayed, scenes_of
 from bot.games.game_with_players import GameWithPlayers
+from bot.tournaments.export import games_file
 from club.game import Ply
 from render import Style
 from rules import Refusal, Result, excerpt, find_variant
@@ -21,12 +22,22 @@ from rules.records import GameRecord, numbered_length
 from rules.text import counted
 
 registry = Registry("Pictures")
+GAMES_A_FILE = 500
 UPLOAD_MARGIN = 64 * 1024
 MAX_ANIMATED_PLIES = 600
 
 
-@registry.command("pgn", "Get the game as a PGN file", privacy=Privacy.PUBLIC)
-async def pgn(ctx: Context, args: GameArgs, reply: Replies) -> None:
+class PgnArgs(Arguments):
+    game = GAME
+    all = FlagOption("All your games, in private")
+    page = NumberOption(f"With all: which {GAMES_A_FILE} games, the latest first", bounds=(1, 10_000))
+    shared = SHARED
+
+
+@registry.command("pgn", "Get the game as a PGN file, or all your games", privacy=Privacy.PUBLIC)
+async def pgn(ctx: Context, args: PgnArgs, reply: Replies) -> None:
+    if args.all:
+        return await _all_games(ctx, reply, args.page or 1)
     seated = reply.about(await select_game(ctx, args.game, ANY_TO_WATCH))
     ctx.spend(PICTURES)
     game = seated.game
@@ -38,6 +49,22 @@ async def pgn(ctx: Context, args: GameArgs, reply: Replies) -> None:
         text = await costly.run(pgn_of, seated, await ctx.read.games.log(game.id), tags)
     file = File(f"{game.id}.pgn", text.encode(), "application/x-chess-pgn")
     reply.say(game_text.heading_with_players(seated), ".", files=(file,))
+
+
+async def _all_games(ctx: Context, reply: Replies, page: int) -> None:
+    """They come from every community, so nobody else may see them."""
+    ids = await ctx.read.games.ids_of(ctx.person.id, GAMES_A_FILE + 1, (page - 1) * GAMES_A_FILE)
+    if not ids:
+        raise Refusal(f"You have no games{' on that page' * (page > 1)}.", "play")
+    ctx.spend(FILES)
+    ids, more = (
+        ids[:GAMES_A_FILE],
+        (" For earlier ones: ", Typed(f"pgn all=yes page={page + 1}")) if ids[GAMES_A_FILE:] else None,
+    )
+    async with ctx.costly() as costly:
+        state = await ctx.read.tournaments.game_versions(ids), ctx.now()
+        files = await costly.run(games_file, ctx.app.db.path, ids[::-1], ctx.request.upload_limit, state)
+    reply.say(f"Your {counted(len(ids), 'game')}.", more, files=files, privacy=Privacy.SECRET)
 
 
 class GifArgs(Arguments):

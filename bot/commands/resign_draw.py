@@ -8,7 +8,7 @@ from bot.commands.common.propose import play_on
 from bot.commands.common.select_game import GOING, GOING_TO_WATCH, Need, select_game, side_of
 from bot.dispatch import Context, Registry, Replies
 from bot.games import computer, text as game_text
-from bot.games.offers import make_offer, without_last_move
+from bot.games.offers import last_move_of, make_offer, without_last_move
 from bot.tasks import off_loop
 from club import offers
 from club.game import Game, Offer, Status, ended
@@ -77,9 +77,8 @@ async def takeback(ctx: Context, args: GameArgs, reply: Replies) -> None:
         await make_offer(ctx.store, seated, Offer.TAKEBACK, color)
         await reply.acknowledge("Your offer is made.")
     else:
-        await conclude(
-            ctx, reply, seated, await without_last_move(ctx.store, game, color), " takes back the last move."
-        )
+        news = " takes back ", await last_move_of(ctx.store, game, color), "."
+        await conclude(ctx, reply, seated, await without_last_move(ctx.store, game, color), news)
 
 
 async def _play_on_before_mate(ctx: Context, reply: Replies, game: Game) -> bool:

@@ -18,12 +18,15 @@ from rules import Refusal, find_variant
 registry = Registry("You")
 T = TypeVar("T")
 MAX_CHANNELS = 25
+Row = tuple[str, Text]
+"""A setting's name, and its line."""
 
 
 class SettingsArgs(Arguments):
     theme = TextOption("The board's colours", choices=render.THEMES)
     orientation = TextOption("Which side is at the bottom", choices=("white", "mine"))
     letters = FlagOption("Letters on unfamiliar pieces")
+    pictures = FlagOption("Boards as pictures; without them, as text alone")
     text = FlagOption("List every board in words too, for a screen reader")
     reminders = FlagOption("A reminder before a correspondence deadline")
     notices = TextOption("Where you are told that it is your turn", choices=("channel", "direct"))
@@ -38,6 +41,7 @@ class SettingsArgs(Arguments):
     )
     organisers = TextOption("Admins: who may run tournaments", choices=("anyone", "admins"))
     threads = FlagOption("Admins: a thread for each game")
+    boards = TextOption("Admins: keep every board of a game, or only the latest", choices=("all", "latest"))
     lobby = FlagOption("Admins: play with people from every community that opens the lobby")
     daily = TextOption(
         "Admins: a daily puzzle in this channel: a game, all, or off", spaces=True, complete=complete_variant
@@ -52,7 +56,9 @@ class SettingsArgs(Arguments):
 )
 async def settings(ctx: Context, args: SettingsArgs, reply: Replies) -> None:
     preferences, rules = _preferences(args, ctx.person.preferences), ctx.community.rules
-    communal = bool(args.given & {"time", "holidays", "channels", "organisers", "threads", "lobby", "daily"})
+    communal = bool(
+        args.given & {"time", "holidays", "channels", "organisers", "threads", "boards", "lobby", "daily"}
+    )
     if communal:
         if ctx.request.place.direct:
             raise Refusal("That is a community's setting. Change it in the server or the room itself.")
@@ -66,12 +72,16 @@ async def settings(ctx: Context, args: SettingsArgs, reply: Replies) -> None:
                 await tx.tables.communities.set_rules(ctx.community.id, rules)
             if args.daily:
                 await daily.choose(tx, ctx.community, await ctx.place_id(tx), daily_game)
-    lead = "Saved." if args.given else ("Change one as in ", Typed("settings orientation=mine"), ".")
     here, puzzle = ctx.request.place, await ctx.read.dailies.get(ctx.community.id)
-    communal_rows = (
-        None if here.direct else _communal_rows(here, rules, (puzzle and puzzle.variant_id) or "off")
+    own, shared = (
+        _personal_rows(preferences),
+        _communal_rows(here, rules, (puzzle and puzzle.variant_id) or "off"),
     )
-    reply.say(lines(lead, _personal_rows(preferences), communal_rows))
+    if args.given:
+        return reply.say(lines("Saved.", *(row for name, row in (*own, *shared) if name in args.given)))
+    lead = "Change one as in ", Typed("settings orientation=mine"), "."
+    for_admins = () if here.direct else (Bold("The community's (for admins)"), *(row for _, row in shared))
+    reply.say(lines(lead, Bold("Yours"), *(row for _, row in own), *for_admins))
 
 
 def _daily_game(text: str) -> str | None:
@@ -100,6 +110,7 @@ def _preferences(args: SettingsArgs, old: Preferences) -> Preferences:
         preview=_given_or(args.preview, old.preview),
         end_turns_at_once=_given_or(args.autoend, old.end_turns_at_once),
         coach=_given_or(args.coach, old.coach),
+        pictures=_given_or(args.pictures, old.pictures),
     )
 
 
@@ -112,6 +123,7 @@ def _house_rules(args: SettingsArgs, old: HouseRules, channel: str) -> HouseRule
         admins_run_tournaments=args.organisers == "admins" if args.organisers else old.admins_run_tournaments,
         threads=_given_or(args.threads, old.threads),
         lobby=_given_or(args.lobby, old.lobby),
+        latest_board_only=args.boards == "latest" if args.boards else old.latest_board_only,
     )
 
 
@@ -134,19 +146,19 @@ def _channels(channels: tuple[str, ...], word: str | None, here: str) -> tuple[s
     return {"all": (), "here": (here,), "add": (*others, here), "remove": others, None: channels}[word]
 
 
-def _row(argument: Argument[T], value: Text | bool) -> Text:
+def _row(argument: Argument[T], value: Text | bool) -> Row:
     option = argument.option
     shown = ("yes" if value else "no") if isinstance(value, bool) else value
     others = f" ({' | '.join(option.choices)})" if option.choices else ""
-    return Code(option.name), " ", shown, f" · {option.help.removeprefix('Admins: ')}{others}"
+    return option.name, (Code(option.name), " ", shown, f" · {option.help.removeprefix('Admins: ')}{others}")
 
 
-def _personal_rows(preferences: Preferences) -> Text:
-    return lines(
-        Bold("Yours"),
+def _personal_rows(preferences: Preferences) -> tuple[Row, ...]:
+    return (
         _row(SettingsArgs.theme, preferences.theme),
         _row(SettingsArgs.orientation, "mine" if preferences.own_side_down else "white"),
         _row(SettingsArgs.letters, preferences.letters),
+        _row(SettingsArgs.pictures, preferences.pictures),
         _row(SettingsArgs.text, preferences.text_board),
         _row(SettingsArgs.reminders, preferences.reminders),
         _row(SettingsArgs.notices, "direct" if preferences.direct_notices else "channel"),
@@ -156,17 +168,17 @@ def _personal_rows(preferences: Preferences) -> Text:
     )
 
 
-def _communal_rows(here: Place, rules: HouseRules, daily_game: str) -> Text:
+def _communal_rows(here: Place, rules: HouseRules, daily_game: str) -> tuple[Row, ...]:
     channels = joined(
         ", ", (Link(Place(here.platform, here.community, each), each) for each in rules.channels)
     )
-    return lines(
-        Bold("The community's (for admins)"),
+    return (
         _row(SettingsArgs.time, rules.time.words if rules.time else "none"),
         _row(SettingsArgs.holidays, str(rules.holiday_days)),
         _row(SettingsArgs.channels, channels or "all"),
         _row(SettingsArgs.organisers, "admins" if rules.admins_run_tournaments else "anyone"),
         _row(SettingsArgs.threads, rules.threads),
+        _row(SettingsArgs.boards, "latest" if rules.latest_board_only else "all"),
         _row(SettingsArgs.lobby, rules.lobby),
         _row(SettingsArgs.daily, daily_game),
     )

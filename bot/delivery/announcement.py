@@ -19,6 +19,10 @@ class Announcement(msgspec.Struct, frozen=True, omit_defaults=True):
     """Who gets it by direct message if its place refuses it. By default, the people whom it notifies."""
     starts_clock: bool = False
     """Whether its delivery starts the clock of its game's turn."""
+    edits: str | None = None
+    """A subject. If its place has a message about that, it is edited, and nothing new is posted."""
+    supersedes: str | None = None
+    """A subject. Once this is posted, the place's last message about that is removed."""
 
 
 ANNOUNCEMENT_DECODER = msgspec.json.Decoder(Announcement)

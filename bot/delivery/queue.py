@@ -44,11 +44,16 @@ class _AddressQueue:
     changed: asyncio.Event = field(default_factory=asyncio.Event)
 
     def heads(self) -> list[_Queued]:
-        """The first item of each stream. Streams that hold only bulk items come last."""
+        """The first item of each stream. Streams that hold only bulk items come last, and wait for pictures
+        that are being drawn for earlier items.
+        """
         heads: dict[str, _Queued] = {}
-        for queued in self.waiting:
-            heads.setdefault(queued.item.stream, queued)
         urgent = {queued.item.stream for queued in self.waiting if not queued.item.bulk}
+        drawing = False
+        for queued in self.waiting:
+            if queued.item.stream in urgent or not drawing:
+                heads.setdefault(queued.item.stream, queued)
+            drawing = drawing or queued.due == math.inf
         return sorted(heads.values(), key=lambda queued: queued.item.stream not in urgent)
 
 

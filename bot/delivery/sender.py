@@ -16,11 +16,12 @@ from bot.chat.interfaces import Adapter, DeliveryError
 from bot.chat.messages import Message, Place, User, plain_text, redirected
 from bot.delivery.announcement import ANNOUNCEMENT_DECODER, Announcement
 from bot.delivery.attachments import Attachments
+from bot.delivery.live import LivePost
 from bot.delivery.receipts import Receipt, Receipts
 from club.clock import Span, elapsed
 from club.durations import DAY, MINUTE
 from storage.database import Database
-from storage.outbox import OutboxItem
+from storage.outbox import LiveMessage, OutboxItem
 
 OTHER_WAYS_AFTER = 2 * MINUTE
 GIVE_UP_AFTER = DAY
@@ -108,6 +109,12 @@ class Sender:
         persistent = failing_for >= OTHER_WAYS_AFTER
         attempt = _Attempt(self.adapters[item.platform], item, message, self.timeout, persistent)
         people = await self._people(item, announcement)
+        subject = announcement.edits or announcement.supersedes
+        live = (
+            LivePost(self.db, attempt.adapter, item, places[-1], subject, self.timeout) if subject else None
+        )
+        if live and announcement.edits and await live.edit(message):
+            return self.receipts.add(Receipt(item.platform, self.now(), item))
         try:
             sent = await attempt.deliver(places, people)
             if sent is None and (passing := [error for error in attempt.errors if error.passing]):
@@ -121,9 +128,18 @@ class Sender:
             sent = None
         self._failing_since.pop(item.key, None)
         if sent:
-            await self._note_thread(item, announcement, places, sent)
+            is_root = await self._note_thread(item, announcement, places, sent)
             posted = replace(message, starts_clock=announcement.starts_clock)
             self.receipts.add(Receipt.of(item.platform, self.now(), sent.message_id, posted, item))
+            if live and isinstance(sent.to, Place):
+                if announcement.supersedes:
+                    await live.remove_board(sent.message_id, message)
+                final = (
+                    message.game is not None and message.game.turn is None and not announcement.starts_clock
+                )
+                await live.note(
+                    None if final else LiveMessage(sent.message_id, sent.to.channel, sent.to.thread, is_root)
+                )
         elif announcement.starts_clock and people:
             await self._note_unreached(item, message, attempt.errors[0], given_up=True)
         else:
@@ -161,17 +177,18 @@ class Sender:
 
     async def _note_thread(
         self, item: OutboxItem, announcement: Announcement, places: Sequence[Place], sent: _Sent
-    ) -> None:
-        """Open the game's thread, or forget one that takes no more messages."""
+    ) -> bool:
+        """Open the game's thread, or forget one that takes no more messages. True if it opened one."""
         game, thread = announcement.message.game, None
         if game is None or item.place is None or not isinstance(sent.to, Place):
-            return
+            return False
         if announcement.opens_thread:
             adapter = self.adapters[sent.to.platform]
             thread = await adapter.open_thread(sent.to, sent.message_id, announcement.opens_thread)
         if thread or sent.to != places[0]:
             async with self.db.write() as tables:
                 await tables.games.set_thread(game.id, item.place, thread)
+        return thread is not None
 
     async def _note_unreached(
         self, item: OutboxItem, message: Message, error: DeliveryError, *, given_up: bool

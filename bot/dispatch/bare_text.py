@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot.chat.command_spec import Call
 from bot.chat.interfaces import Request, yes_or_no
-from bot.chat.parser import Commands, checked, read_line
+from bot.chat.parser import COMMAND_MARKS, Commands, checked, read_line
 from bot.delivery.receipts import Receipts
 from bot.tasks import off_loop
 from club.game import Game, Status
@@ -40,7 +40,7 @@ def addressed_call(line: str, commands: Commands) -> Call:
             return read_line(f"move {line[short.end() :]}", commands)
         words = line.split()
         if 0 < len(words) <= MAX_WORDS and looks_like_a_move(words[0]):
-            return read_line(f"move {line}", commands)
+            return read_line(f"move {line.lstrip(COMMAND_MARKS)}", commands)
         raise
 
 

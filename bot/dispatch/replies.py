@@ -4,8 +4,21 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from bot.chat.command_spec import Call
-from bot.chat.messages import Choice, ExerciseBrief, File, Link, Message, Place, Privacy, Text, YesNo, parts
+from bot.chat.command_spec import SHARED, Call
+from bot.chat.messages import (
+    Block,
+    Choice,
+    ExerciseBrief,
+    File,
+    Link,
+    Message,
+    Place,
+    Privacy,
+    Text,
+    YesNo,
+    parts,
+)
+from bot.chat.parser import written
 from bot.delivery.pictures import ReplyPicture
 from bot.dispatch.context import Context
 from bot.dispatch.errors import refusal_reply
@@ -45,6 +58,7 @@ class Replies:
         privacy: Privacy | None = None,
         replaces: bool = False,
         page_of: str = "",
+        sign: str = "",
         extra: dict[str, Any] | None = None,
     ) -> None:
         """Add a reply, with the command's privacy unless another is given.
@@ -58,11 +72,14 @@ class Replies:
             privacy=privacy,
             replaces=replaces,
             page_of=page_of,
+            sign=sign,
             extra=extra,
             files=files,
             choices=choices,
             menu=menu,
         )
+        if ctx.commands[ctx.call.name].shareable and privacy is not Privacy.SECRET:
+            message = self._shareable(message)
         self._add(self._with_picture(message, picture, in_words) if picture else message)
 
     async def ask(self, purpose: str, call: Call | None = None) -> tuple[Choice, ...]:
@@ -82,7 +99,12 @@ class Replies:
         )
 
     async def acknowledge(
-        self, text: str, seated: GameWithPlayers | None = None, *, place: int | None = None
+        self,
+        text: str,
+        seated: GameWithPlayers | None = None,
+        *,
+        place: int | None = None,
+        choices: tuple[Choice, ...] = (),
     ) -> None:
         """Say that something was done, but only if its announcement goes where the sender is not looking.
 
@@ -99,13 +121,13 @@ class Replies:
             return None
         own = game is not None and game.color_of(self._ctx.person.id)
         if there.platform != here.platform or not (own or here.direct or there.community == here.community):
-            return self._add(Message((text,), privacy=Privacy.QUIET, replaces=True))
+            return self._add(Message((text,), privacy=Privacy.QUIET, replaces=True, choices=choices))
         link = Link(there, "its thread" if there.thread else "its channel")
         # After a few moves a player knows where the boards go, and a reaction is enough.
         known = there.channel == here.channel and game is not None and game.ply > 2
         sign = ("✅ in the thread" if there.thread else "✅ in the room") * known
         whole = parts(text, " I have posted it in ", link, ".")
-        self._add(Message(whole, privacy=Privacy.QUIET, replaces=True, sign=sign))
+        self._add(Message(whole, privacy=Privacy.QUIET, replaces=True, sign=sign, choices=choices))
 
     def refuse(self, refusal: Refusal) -> None:
         ctx, message = self._ctx, refusal_reply(refusal)
@@ -117,6 +139,15 @@ class Replies:
             message = replace(message, privacy=Privacy.SECRET)
         self._add(message)
 
+    def _shareable(self, message: Message) -> Message:
+        ctx, game = self._ctx, self.game
+        if ctx.call.values.get(SHARED) == "yes":
+            return replace(message, privacy=Privacy.PUBLIC)
+        if ctx.request.place.direct or (game and ctx.must_hide(game)):
+            return message
+        values = {**ctx.call.values, **({"game": game.id} if game else {}), SHARED: "yes"}
+        return replace(message, shared_by=written(Call(ctx.call.name, values)))
+
     def _place_of(self, game: Game) -> int:
         """The game's place in this community, or else at the sender's own seat."""
         color = game.color_of(self._ctx.person.id) or game.turn
@@ -126,11 +157,13 @@ class Replies:
     def _with_picture(self, message: Message, picture: ReplyPicture, in_words: bool) -> Message:
         ctx, game = self._ctx, self.game
         in_words = in_words or (ctx.person.preferences.text_board and not picture.file.spoiler)
+        drawn = ctx.person.preferences.pictures or ctx.call.name == "render"
+        text = parts(message.text, ("\n", picture.words) if in_words else None)
         return replace(
             message,
-            text=parts(message.text, ("\n", picture.words) if in_words else None),
-            files=(picture.file,),
-            board_text=picture.characters if ctx.app.mode.terminal else "",
+            text=text if drawn else parts(text, "\n", Block(picture.characters)),
+            files=(picture.file,) if drawn else (),
+            board_text=picture.characters if drawn and ctx.app.mode.terminal else "",
             starts_clock=bool(game and game.waiting_for == ctx.person.id and game.awaits_board(ctx.now())),
         )
 

@@ -13,7 +13,7 @@ from bot.tasks import off_loop
 from club import game as games
 from club.challenge import Terms, new_code
 from club.game import Game, LastMove, Ply, Status
-from club.people import Seat
+from club.people import COMPUTER, Seat
 from rules import Outcome, Position
 from storage.database import Tables
 from storage.session import Conflict
@@ -72,12 +72,19 @@ async def start(
     news = lines(
         (game_text.heading_with_players(seated), "."),
         occasion,
-        f"Terms: {game_text.terms_words(game.terms)}.",
+        f"Terms: {game_text.terms_words(game.terms)}." if game.tournament is None else None,
     )
-    lesson = game_text.first_lesson(game) if game.status is not Status.OVER else None
+    lesson = await lesson_for(tables, game) if game.status is not Status.OVER else None
     told = BoardNews(news, lesson, actor, first=True, bulk=game.tournament is not None)
     await announce_board(clocks, tx, seated, told)
     return seated
+
+
+async def lesson_for(tables: Tables, game: Game) -> Text:
+    """How to move, if this is a player's first game of its kind."""
+    people = {game.white, game.black} - {COMPUTER}
+    taught = [await tables.games.played_before(person, game) for person in people]
+    return None if all(taught) else game_text.first_lesson(game)
 
 
 async def log_start(tx: Transaction, game: Game) -> None:
@@ -106,6 +113,7 @@ async def advance(
     bulk: bool = False,
     earlier: LastMove | None = None,
     choices: Sequence[Choice] = (),
+    actor_has_more: bool = False,
 ) -> GameWithPlayers:
     """Save a game that has reached a new stage, and show its board.
 
@@ -114,7 +122,9 @@ async def advance(
     """
     seated = await save(tx, seated)
     text = game_text.heading(seated.game), " · ", news
-    told = BoardNews(text, footer, actor, last_move, position, earlier, choices, bulk=bulk)
+    told = BoardNews(
+        text, footer, actor, last_move, position, earlier, choices, bulk=bulk, actor_has_more=actor_has_more
+    )
     await announce_board(clocks, tx, seated, told)
     return seated
 
@@ -139,6 +149,7 @@ async def _concluded(tx: Transaction, game: Game) -> Game:
     """Clear up after a finished game, tell its tournament, and rate it."""
     tables = tx.tables
     await tables.drafts.clear(game.id)
+    await tables.notebook.close(game.id)
     if game.tournament is not None:
         await tx.set_timer(PROGRESS_TIMER, str(game.tournament), ANY_PLATFORM, AT_ONCE)
         await tables.unseen.clear(game)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from bot.chat.messages import Choice, Message, Text, lines, parts
+from bot.chat.messages import Block, Choice, Message, Text, lines, parts
 from bot.delivery.announcement import Announcement
 from bot.games import text as game_text
 from bot.games.clocks import Clocks
@@ -29,12 +29,14 @@ class BoardNews(NamedTuple):
     first: bool = False
     """The first board opens the game's thread."""
     bulk: bool = False
+    actor_has_more: bool = False
+    """Whether another game waits for the actor."""
 
 
 async def announce_board(
     clocks: Clocks, tx: Transaction, seated: GameWithPlayers, news: BoardNews, only_in: int | None = None
 ) -> None:
-    """It notifies the player who must act next or, at the end, both but the actor."""
+    """It notifies the player who must act next or, at the start and the end, both; but never the actor."""
     game, waiting = seated.game, seated.waiting_for
     state = game_text.state(seated, tx.now, await clocks.pauses(game) if game.clock else [], news.position)
     for seat in _one_for_each_place(game):
@@ -42,16 +44,23 @@ async def announce_board(
             continue
         present = seated.present_in(seat.place)
         concerned = [each for each in present if waiting in (None, each)]
-        readers = [each for each in concerned if each.id != news.actor and game.between_people]
-        viewer = next(filter(reachable, (*readers, *concerned, *present)), seated.white)
+        told = [each for each in (*concerned, *(present if news.first else ())) if each.id != news.actor]
+        readers = list({each.id: each for each in told}.values()) if game.between_people else []
+        viewer = next(filter(reachable, (*(concerned if waiting else readers), *present)), seated.white)
         shown = _board(seated, news, lines(news.text, state, news.footer), viewer, present)
         acts_here = seat.place == game.acting_seat.place
         flipped = bool(shown.board and shown.board.flip)
         buttons = *news.choices, *game_text.board_buttons(game, flipped, acts_here=acts_here)
+        if news.actor_has_more and any(each.id == news.actor for each in present):
+            buttons = *buttons, game_text.NEXT_GAME
+        rules = await tx.tables.communities.rules(seat.community)
         announcement = replace(
             shown,
             message=replace(shown.message, choices=buttons),
-            opens_thread=seated.title if news.first and await _has_threads(tx, seat) else None,
+            opens_thread=seated.title
+            if news.first and rules.threads and await _is_channel(tx, seat)
+            else None,
+            supersedes=f"board {game.id}" if rules.latest_board_only else None,
             readers=tuple(dict.fromkeys(map(user_of, filter(reachable, concerned)))),
             starts_clock=acts_here and bool(waiting or game.unseen),
         )
@@ -99,13 +108,14 @@ def _board(
         news.position and game_text.is_routine(game, news.position)
     )
     text = lines(text, game.diagram().describe() if in_words else None)
+    if not viewer.preferences.pictures:
+        return Announcement(Message(lines(text, Block(game.diagram().text())), game=seated.brief))
     return Announcement(Message(text, routine=routine, game=seated.brief), board)
 
 
-async def _has_threads(tx: Transaction, seat: Seat) -> bool:
-    communities = tx.tables.communities
-    home, address = await communities.get(seat.community), await communities.address(seat.place)
-    return home.rules.threads and not (address.direct or address.thread)
+async def _is_channel(tx: Transaction, seat: Seat) -> bool:
+    address = await tx.tables.communities.address(seat.place)
+    return not (address.direct or address.thread)
 
 
 async def _show_watchers(tx: Transaction, seated: GameWithPlayers, news: BoardNews, text: Text) -> None:

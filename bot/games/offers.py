@@ -1,6 +1,6 @@
 """Offers of a draw or a takeback: making them, and accepting, declining or withdrawing them."""
 
-from bot.chat.messages import Typed, parts
+from bot.chat.messages import Code, Text, Typed, parts
 from bot.chat.refusals import FormattedRefusal
 from bot.games import notices, text as game_text, turns
 from bot.games.clocks import Clocks
@@ -14,10 +14,10 @@ from rules import Color
 
 async def make_offer(store: Store, seated: GameWithPlayers, offer: Offer, color: Color) -> None:
     game, asked = seated.game, seated.person(color.other)
-    words = (
-        " offers a draw to " if offer is Offer.DRAW else " would like to take back their last move, and asks "
-    )
     asking = offers.offered(game, offer, color)
+    words: Text = " offers a draw to "
+    if offer is Offer.TAKEBACK:
+        words = " would like to take back ", await last_move_of(store, game, color), ", and asks "
     async with store.transaction() as tx:
         await tx.tables.games.save(asking)
         text = seated.name(color), words, name_of(asked), "."
@@ -34,7 +34,13 @@ async def accept(
         after, news = offers.agreed_draw(game, store.now()), parts(" agrees to a draw.")
     else:
         after = await without_last_move(store, game, color.other)
-        news = parts(" lets ", seated.name(color.other), " take back the last move.")
+        news = parts(
+            " lets ",
+            seated.name(color.other),
+            " take back ",
+            await last_move_of(store, game, color.other),
+            ".",
+        )
     return await turns.conclude(store, clocks, seated, after, color, sent_at, news)
 
 
@@ -46,6 +52,15 @@ async def drop(store: Store, seated: GameWithPlayers, offer: Offer, color: Color
         await tx.tables.games.save(offers.dropped(seated.game, offer, offerer))
         text = seated.name(color), f" {'withdraws the offer of' if own else 'declines'} a {offer}."
         await notices.tell(tx, seated, text, to=None if own else seated.person(offerer))
+
+
+async def last_move_of(store: Store, game: Game, color: Color) -> Text:
+    """What a takeback by `color` would undo."""
+    before, own, *answer = await store.read.games.log(
+        game.id, game.ply - offers.plies_to_take_back(game, color)
+    )
+    reply = (" and the reply ", Code(answer[0].san)) if answer else None
+    return Code(game_text.numbered_line(game.variant.diagram(before.fen), [own.san])[0]), reply
 
 
 async def without_last_move(store: Store, game: Game, color: Color) -> Game:

@@ -13,7 +13,7 @@ from club.game import Game, Offer, Status, lost_letters
 from club.people import COMPUTER, Person
 from club.timecontrol import Pace
 from club.training.lessons import course
-from rules import Color, Ending, Outcome, Position, Result, SetupOption, Variant
+from rules import Color, Diagram, Ending, Outcome, Position, Result, SetupOption, Variant
 from rules.text import counted
 
 _WON = {Ending.CHECKMATE: "by checkmate", Ending.RESIGNATION: "by resignation", Ending.TIME: "on time"}
@@ -27,6 +27,7 @@ _DRAWN = {
 }
 _UNDECIDED = {Ending.ABORTED: "Aborted", Ending.TIME: "Ended on time, with no winner"}
 _SCORES = {Result.WHITE_WINS: "1–0", Result.BLACK_WINS: "0–1", Result.DRAW: "½–½"}
+NEXT_GAME = Choice("Next game", "next")
 _SETUPS = {
     SetupMode.CHOOSE: "the players choose the set-up",
     SetupMode.DEFAULT: "default set-up",
@@ -45,6 +46,15 @@ def terms_words(terms: Terms) -> str:
     if terms.level:
         words.append(f"computer level {terms.level}")
     return "; ".join(words)
+
+
+def numbered_line(before: Diagram, sans: Sequence[str]) -> list[str]:
+    """Moves from a position, with a number before the first and before each of White's."""
+    first = 2 * before.move_number + (before.turn is Color.BLACK)
+    return [
+        f"{ply // 2}{'…' if ply % 2 else '.'} {san}" if ply == first or ply % 2 == 0 else san
+        for ply, san in enumerate(sans, first)
+    ]
 
 
 def result_words(outcome: Outcome) -> str:
@@ -235,7 +245,8 @@ def board_buttons(game: Game, flipped: bool, *, acts_here: bool = True) -> tuple
         return (button("I am here", "claim", game, pinned=False, tone="main", typed=typed, answer=yes),)
     if game.status is Status.OVER:
         review = [("Review", "review")] if game.ply else []
-        after_game = (("Rematch", "rematch"), *review, ("PGN", "pgn"), ("GIF", "gif"))
+        rematch = [("Rematch", "rematch")] if game.tournament is None else []
+        after_game = (*rematch, *review, ("PGN", "pgn"), ("GIF", "gif"))
         return tuple(
             button(label, name, game, pinned=False, typed=f"{name} game={game.id}")
             for label, name in after_game
@@ -264,7 +275,7 @@ def board_picture(seated: GameWithPlayers, viewer: Person, last_move: str = "") 
         alt=" ".join(map(str, alt)),
         game=game.id,
         variant=game.terms.variant_id,
-        fen=game.fen,
+        fen=game.shown_fen,
         names=seated.names,
         theme=style.theme,
         flip=style.flip,

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from bot.chat.messages import Moment, Text, lines
 from bot.delivery.announcement import Announcement
 from bot.tournaments import text as event_text
@@ -36,10 +38,14 @@ class EventNews:
         self._started = before.started is None and self._after.started is not None
         self._postponed = (before.closes, before.starts) != (self._after.closes, self._after.starts)
         self._round = next((pairing.round for pairing in begun if not pairing.floating), None)
-        self.headlines = [*self._dates_and_absences(), *self._pairings(), *self._endings()]
+        tables = self._bracket() if self._after.format is Format.KNOCKOUT else self._standings()
+        self.headlines = [
+            *self._dates_and_absences(),
+            *filter(None, [tables]),
+            *self._pairings(),
+            *self._endings(),
+        ]
         """The announcements to post before the new games' boards."""
-        self.tables = self._bracket() if self._after.format is Format.KNOCKOUT else self._standings()
-        """The standings or the bracket, to post after those boards."""
         self.log_entries = list(self._log_entries(now))
 
     def _bracket(self) -> Announcement | None:
@@ -147,6 +153,19 @@ class EventNews:
             yield roster.with_tables(
                 roster.notice(event_text.victors(roster, sections), to=won, offers=["standings"])
             )
+
+
+def entry_list(roster: EventWithPlayers) -> Announcement:
+    """The message that opens an event. It is edited as people enter."""
+    event = roster.event
+    organiser = (", organised by ", roster.name(event.organiser)) if event.organiser else None
+    text = lines(
+        (event_text.kind(event), organiser, f". {event_text.state(event)}."),
+        event_text.conditions(event),
+        event_text.entry_terms(event),
+        (f"Entered ({len(event.entrants)}): ", roster.listed(event.people), ".") if event.entrants else None,
+    )
+    return replace(roster.notice(text, offers=["join", "start"]), edits=f"entries {roster.stored.id}")
 
 
 def opening(event: Tournament, prospects: Text) -> Text:

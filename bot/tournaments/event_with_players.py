@@ -90,10 +90,9 @@ class EventWithPlayers:
         """Add the crosstable or bracket: after the given round, or else as it stands at delivery."""
         return replace(notice, drawing=(TABLES_DRAWING, f"{self.stored.id} {after_round}"))
 
-    async def post(self, tx: Transaction, notice: Announcement, *, bulk: bool = False) -> None:
+    async def post(self, tx: Transaction, notice: Announcement) -> None:
         """Post in each of the event's communities. People are notified only in their own."""
-        # Bulk messages have their own stream, so that they never delay later news.
-        stream, seats = f"tournament {self.stored.id}{' tables' * bulk}", self.stored.seats
+        stream, seats = f"tournament {self.stored.id}", self.stored.seats
         homes = {
             user_of(person): seats[number].community if number in seats else self.stored.community
             for number, person in self.people.items()
@@ -102,7 +101,7 @@ class EventWithPlayers:
             local = (user for user in notice.message.notify if user.platform == member.platform)
             notify = tuple(user for user in local if homes[user] == member.community)
             copy = replace(notice, message=replace(notice.message, notify=notify))
-            await tx.announce(copy, platform=member.platform, stream=stream, place=member.place, bulk=bulk)
+            await tx.announce(copy, platform=member.platform, stream=stream, place=member.place)
 
 
 async def audience(tables: Tables, stored: StoredEvent) -> list[ClubMember]:

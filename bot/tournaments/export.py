@@ -11,11 +11,12 @@ from typing import NamedTuple
 
 from bot.chat.messages import File
 from bot.games.export import event_tags, pgn_of
+from bot.games.game_with_players import all_with_players
 from bot.tournaments.event_with_players import EventWithPlayers
 from bot.tournaments.update import games_named
 from club.game import Game, Ply
 from club.tournament import reports
-from club.tournament.values import GAME_STARTED, LogEntry, Names, Pairing
+from club.tournament.values import GAME_STARTED, LogEntry, Names, Pairing, Tournament
 from rules import Ending, Outcome, Refusal
 from storage.database import read_only
 
@@ -64,6 +65,24 @@ def event_files(database: Path, tournament: int, limit: int, state: object) -> t
     )
     files = tuple(File(stem + end, text.encode(), kind) for end, kind, text in texts if text)
     return _within(limit, stem, files)
+
+
+def games_file(database: Path, ids: Sequence[str], limit: int, state: object) -> tuple[File, ...]:
+    """Any games as one PGN file, those of events with their tags. The other arguments are `event_files`'."""
+
+    async def records() -> list[str]:
+        written, events = [], dict[int, Tournament]()
+        async with read_only(database) as tables:
+            for seated in await all_with_players(tables, await games_named(tables, ids)):
+                game, tags = seated.game, {}
+                if (number := game.tournament) is not None:
+                    events[number] = events.get(number) or (await tables.tournaments.get(number)).event
+                    tags = event_tags(events[number], events[number].pairing_with_game(game.id))
+                written.append(pgn_of(seated, await tables.games.log(game.id), tags))
+        return written
+
+    file = File("games.pgn", "".join(asyncio.run(records())).encode(), "application/x-chess-pgn")
+    return _within(limit, "games", (file,))
 
 
 def _stem(roster: EventWithPlayers) -> str:

@@ -52,8 +52,6 @@ async def advance(store: Store, clocks: Clocks, costly: CostlyWork, subject: str
             part = f" · {event_text.occasion(roster.event, pairing)}."
             occasion = roster.title, part, event_text.stakes(roster, pairing)
             await lifecycle.start(clocks, tx, game, stored.place, roster.stored.seats, occasion=occasion)
-        if news.tables:
-            await roster.post(tx, news.tables, bulk=True)
 
 
 async def _game_ids(store: Store, due: Sequence[Pairing]) -> dict[Pairing, str]:

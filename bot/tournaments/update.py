@@ -11,6 +11,7 @@ from bot.games import lifecycle
 from bot.games.clocks import PROGRESS_TIMER, SCHEDULE_TIMER, Clocks
 from bot.games.text import result_words
 from bot.runtime.transaction import AT_ONCE, Store, Transaction
+from bot.tournaments.announcements import entry_list
 from bot.tournaments.event_with_players import EventWithPlayers
 from club.game import Game
 from club.tournament import progress, results
@@ -73,12 +74,15 @@ class EventUpdate:
             await tx.set_timer(SCHEDULE_TIMER, str(self.stored.id), self.platform, wake)
 
     async def finish(self, tx: Transaction) -> None:
-        """Save the event, and wake the scheduler to start whatever follows from the change."""
+        """Save the event, and update its entry list or wake the scheduler for what follows."""
         for pairing, verdict in self._overruled():
             if pairing.in_play:
                 how = verdict.label if verdict else "Stopped"
                 self.log(LogEntry(tx.now, GAME_ENDED, None, pairing.players, pairing.game, how))
         await self.save(tx)
+        if self.event.stage is EventStage.ENTRIES and self.event != self.stored.event:
+            roster = await self.roster()
+            await roster.post(tx, entry_list(roster))
         if self.event.stage is EventStage.RUNNING:
             await tx.set_timer(PROGRESS_TIMER, str(self.stored.id), ANY_PLATFORM, AT_ONCE)
 

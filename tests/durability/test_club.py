@@ -117,12 +117,13 @@ async def test_eight_players_from_both_platforms_finish_a_swiss(tmp_path, config
         on_discord = [scene.discord.person(f"d{number}") for number in range(4)]
         organiser, players = on_discord[0], {each.id: each for each in (*on_discord, *on_matrix)}
         await organiser.slash("tournament create", name="Open", variant="chess", format="swiss", rounds=3)
-        await on_matrix[0].next_message(containing="Entries are open")
+        await on_matrix[0].next_message(containing="Entries open")
         for player in on_discord:
             await player.slash("tournament join")
             await player.sees(f"{player.account.name} joins")
         for player in on_matrix:
-            assert "joins" in (await player.ask(scene.room, "!tournament join")).text
+            await player.say(scene.room, "!tournament join")
+        await organiser.sees("Entered (8)")
         await organiser.slash("tournament start")
         await organiser.press("Yes")
 

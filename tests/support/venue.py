@@ -55,6 +55,8 @@ class Platform:
         self.platform = name
         self.hall = self.place("club", "hall")
         self.posts = []
+        self.edits = []
+        self.removed = []
         self.forgotten = []
         self.fault = None
         self.remote = set()
@@ -75,6 +77,14 @@ class Platform:
             await self.fault(to, message)
         self.posts.append(Post(to, message, key, f"m{next(self._ids)}"))
         return self.posts[-1].id
+
+    async def edit(self, place, message_id, message, key):
+        if self.fault:
+            await self.fault(place, message)
+        self.edits.append(Post(place, message, key, message_id))
+
+    async def remove(self, place, message_id):
+        self.removed.append(message_id)
 
     async def open_thread(self, place, message_id, title):
         return f"thread-{message_id}"

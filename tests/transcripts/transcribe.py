@@ -21,6 +21,8 @@ from tests.support.chat import NEW_YEAR
 
 FOLDER = Path(__file__).parent
 PROMPT = "> "
+COUNT = "# count"
+"""This line reports how many public messages there have been."""
 _TEXT_FILES = (".pgn", ".csv", ".trf", ".txt")
 
 
@@ -51,9 +53,20 @@ async def transcript(lines, folder):
         terminal = TerminalAdapter(bot, clock, TerminalOptions(out, admins=["root"]), output)
         bot.app.adapters[PLATFORM] = terminal
         await terminal.run()
+        public, show = 0, terminal.printer.show
+
+        def counting(message, reader, *where):
+            nonlocal public
+            public += reader is None and "edited" not in (message.extra or {})
+            show(message, reader, *where)
+
+        terminal.printer.show = counting
         for line in lines:
             so_far = output.getvalue()
             output.write(f"{PROMPT}{line}\n")
+            if line == COUNT:
+                output.write(f"Public messages since the last count: {public}.\n\n")
+                public = 0
             await terminal.answer(_filled_in(line, so_far))
     saved = re.compile(rf"Saved ({re.escape(str(out))}.*)")
     return saved.sub(lambda match: _attachment(Path(match[1])), output.getvalue()).rstrip() + "\n"

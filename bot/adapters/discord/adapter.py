@@ -10,6 +10,7 @@ import discord
 from bot.adapters.discord import checks, permissions
 from bot.adapters.discord.client import BAD_TOKEN, PLATFORM
 from bot.adapters.discord.errors import REQUEST_ERRORS, describe
+from bot.adapters.discord.sender import ChannelSender
 from bot.adapters.discord.session import DiscordSession
 from bot.chat.interfaces import DeliveryError, Finding, Host, PlatformError
 from bot.chat.messages import Message, Place, User
@@ -46,10 +47,14 @@ class DiscordAdapter:
             failures += 1
 
     async def send(self, to: Place | User, message: Message, key: str) -> str:
-        if self._session is None or self._session.is_closed():
-            raise DeliveryError("the bot is not connected to Discord")
         # If a send is cancelled while it waits out a global rate limit, discord.py never sends again.
-        return await shielded(asyncio.create_task(self._session.sender.send(to, message, key)))
+        return await shielded(asyncio.create_task(self._sender().send(to, message, key)))
+
+    async def edit(self, place: Place, message_id: str, message: Message, key: str) -> None:
+        await shielded(asyncio.create_task(self._sender().change(place, message_id, message)))
+
+    async def remove(self, place: Place, message_id: str) -> None:
+        await shielded(asyncio.create_task(self._sender().change(place, message_id, None)))
 
     async def open_thread(self, place: Place, message_id: str, title: str) -> str | None:
         if self._session is None or self._session.is_closed():
@@ -64,6 +69,11 @@ class DiscordAdapter:
 
     async def check(self) -> Sequence[Finding]:
         return await checks.check(self._config)
+
+    def _sender(self) -> ChannelSender:
+        if self._session is None or self._session.is_closed():
+            raise DeliveryError("the bot is not connected to Discord")
+        return self._session.sender
 
     async def _serve_once(self) -> str:
         """Sign in and serve until the session ends. Returns the reason, for the log."""

@@ -40,7 +40,8 @@ class MessagePayload:
 
 def payloads_of(message: Message, slash: Slash) -> list[MessagePayload]:
     """One payload for each page of text. The files, buttons and menu come last."""
-    private = not message.ok or message.privacy is not Privacy.PUBLIC
+    private = not message.ok or message.privacy is not Privacy.PUBLIC or bool(message.shared_by)
+    share = (Choice("Show the channel", message.shared_by),) if message.shared_by else ()
     notify = [user for user in dict.fromkeys(message.notify) if user.platform == PLATFORM]
     pages = markup.pages(message.text, slash, notify) or ["" if message.files else "…"]
     made = [
@@ -50,7 +51,7 @@ def payloads_of(message: Message, slash: Slash) -> list[MessagePayload]:
     made[-1] = replace(made[-1], files=message.files[: limits.FILES])
     for start in range(limits.FILES, len(message.files), limits.FILES):
         made.append(MessagePayload("", private, files=message.files[start : start + limits.FILES]))
-    made[-1] = replace(made[-1], buttons=message.choices, menu=message.menu)
+    made[-1] = replace(made[-1], buttons=(*message.choices, *share), menu=message.menu)
     return made
 
 

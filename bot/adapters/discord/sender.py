@@ -38,6 +38,21 @@ class ChannelSender:
             self._require_available(to)
             raise delivery_error(error, self._client.timings, self._advice(to, code_of(error))) from None
 
+    async def change(self, place: Place, message_id: str, message: Message | None) -> None:
+        """Edit a message of the bot's, or without `message` delete it. Raises DeliveryError."""
+        channel = self._client.get_partial_messageable(int(place.thread or place.channel))
+        posted, payloads = (
+            channel.get_partial_message(int(message_id)),
+            message and payloads_of(message, self._slash),
+        )
+        if payloads and len(payloads) > 1:
+            raise DeliveryError("it no longer fits one message", refused=True)
+        try:
+            async with self._client.rate_limited():
+                await (posted.edit(**payloads[0].for_editing()) if payloads else posted.delete())
+        except REQUEST_ERRORS as error:
+            raise delivery_error(error, self._client.timings) from None
+
     async def open_thread(self, place: Place, message_id: str, title: str) -> str | None:
         in_channel = not (place.direct or place.thread)
         if not in_channel or permissions.missing_in(self._client, place, permissions.FOR_THREADS):

@@ -40,6 +40,14 @@ class MatrixAdapter:
         thread, sync_loop = self._require_serving()
         return await thread.run(sync_loop.sender.announce(to, message, key))
 
+    async def edit(self, place: Place, message_id: str, message: Message, key: str) -> None:
+        thread, sync_loop = self._require_serving()
+        await thread.run(sync_loop.sender.change(place, message_id, message, key))
+
+    async def remove(self, place: Place, message_id: str) -> None:
+        thread, sync_loop = self._require_serving()
+        await thread.run(sync_loop.sender.change(place, message_id, None, message_id))
+
     async def open_thread(self, place: Place, message_id: str, title: str) -> str | None:
         """A Matrix thread is named by its first event, has no title, and cannot start inside another."""
         return None if place.thread else message_id

@@ -73,6 +73,12 @@ class EventSender:
         send = partial(self._client.call, "PUT", endpoint, content)
         await self._rate_limit.send(SendPriority.ANNOUNCEMENT, send)
 
+    async def redact(self, room: Room, event_id: str) -> None:
+        endpoint = path("rooms", room.id, "redact", event_id, _transaction_id(room, f"{event_id} redaction"))
+        await self._rate_limit.send(
+            SendPriority.ANNOUNCEMENT, partial(self._client.call, "PUT", endpoint, {})
+        )
+
     def delivery_error(self, error: MatrixError, room: Room | None) -> DeliveryError:
         """Classify an error. A 403 has many causes, so the room's state decides if it is the power level."""
         if advice := _ACCOUNT_ERRORS.get(error.errcode):

@@ -63,6 +63,17 @@ class MatrixSender:
         await self._record_sent(room, message, sent)
         return sent[0]
 
+    async def change(self, place: Place, event_id: str, message: Message | None, key: str) -> None:
+        """Edit an event of the bot's, or without `message` redact it."""
+        room = (await self._destination(place)).room
+        try:
+            if message is None:
+                return await self.events.redact(room, event_id)
+            to = Destination(room, edits=event_id)
+            await self.events.post(to, message, key, SendPriority.ANNOUNCEMENT, alert=False)
+        except MatrixError as error:
+            raise self.events.delivery_error(error, room) from None
+
     def send_to_room(self, to: Destination, message: Message, key: str) -> None:
         """Queue a message behind the room's other replies."""
         self._queue(to.room.id, partial(self._reply, to, message, key))

@@ -8,6 +8,8 @@ import unicodedata
 from collections.abc import Sequence
 from typing import TextIO
 
+from msgspec.structs import replace
+
 from bot.adapters.terminal.printer import Printer, TerminalOptions
 from bot.chat.interfaces import Finding, LastShown, Request, TerminalHost
 from bot.chat.messages import COMPUTER_USER, Message, Place, Privacy, User
@@ -57,7 +59,7 @@ class TerminalAdapter:
         self._host = host
         self._clock = clock
         self._options = options
-        self._printer = Printer(options, output)
+        self.printer = Printer(options, output)
         self._run = secrets.token_hex(6)
         self._line = 0
         self._speaker = FIRST_NAME
@@ -82,6 +84,13 @@ class TerminalAdapter:
                     self._closed.set_exception(error)
                 await asyncio.Future()  # The run ends here, and the next one sends this.
         return key
+
+    async def edit(self, place: Place, message_id: str, message: Message, key: str) -> None:
+        """Printed text cannot change, so the new text is printed, and marked."""
+        await self.send(place, replace(message, extra={**(message.extra or {}), "edited": True}), key)
+
+    async def remove(self, place: Place, message_id: str) -> None:
+        """What is printed stays."""
 
     async def open_thread(self, place: Place, message_id: str, title: str) -> str | None:
         return None
@@ -127,7 +136,7 @@ class TerminalAdapter:
 
     def greet(self) -> None:
         self._print(self._host.introduction(), None)
-        self._printer.write(
+        self.printer.write(
             "Type NAME: /command, so that several people can share this keyboard: alice: /play super @bob\n"
             "A line with no name comes from whoever the bot is waiting for. End with Ctrl-D.\n"
         )
@@ -176,13 +185,13 @@ class TerminalAdapter:
         self._clock.stopped_at = start + seconds
         await self.catch_up()
         if not self._options.json:
-            self._printer.write(f"It is now {moment_in_words(self._clock())}.\n")
+            self.printer.write(f"It is now {moment_in_words(self._clock())}.\n")
 
     # Output
 
     def _print(self, message: Message, reader: str | None, place: str | None = None) -> None:
         self._shown = _after(self._shown, message, reader)
-        self._printer.show(message, reader, place, self._line)
+        self.printer.show(message, reader, place, self._line)
 
     def _refuse(self, reason: str) -> None:
         self._print(FormattedRefusal(reason).message, None)

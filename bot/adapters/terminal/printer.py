@@ -66,6 +66,7 @@ class Printer:
             self.write(json.dumps(fields | about | (message.extra or {})))
         else:
             lead = (f"[{place}] " if place else "") + (f"(to {reader}) " if reader else "")
+            lead += "(edited) " * bool(message.extra and message.extra.get("edited"))
             shown = [message.board_text, lead + text, *(f"Saved {file}" for file in files)]
             self.write(_CONTROL.sub("", "\n".join(filter(None, shown))) + "\n")
 

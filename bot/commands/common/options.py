@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.chat.completions import described
 from bot.chat.interfaces import Suggestion
 from bot.chat.messages import Choice
-from bot.dispatch import Arguments, Context, EnumOption, TextOption
+from bot.dispatch import Arguments, Context, EnumOption, FlagOption, TextOption
 from bot.games.game_with_players import all_with_players
 from club.challenge import SetupMode
 from club.timecontrol import TimeControl, read_time_control
@@ -44,7 +44,10 @@ async def complete_game(ctx: Context, args: Arguments, typed: str) -> Sequence[S
     ]
 
 
-GAME = TextOption("Which game: its id, or @ your opponent", complete=complete_game, limit=300)
+GAME = TextOption(
+    "Which game: its id, @ your opponent, or its kind, such as super", complete=complete_game, limit=300
+)
+SHARED = FlagOption("Show everyone", hidden=True)
 SETUP = EnumOption(SetupMode, "Who decides the start position")
 
 

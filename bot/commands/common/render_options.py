@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 import render
 from bot.commands.common.options import complete_game, variant_option
@@ -17,9 +18,12 @@ from rules import VARIANTS, Color, Diagram, Move, Outcome, Position, Refusal, Sq
 from rules.diagram_input import read_diagram
 from rules.records import GameRecord, read_games, read_line
 
+T = TypeVar("T")
 MAX_POSITION = 4000
 MAX_RECORD = 100_000
 MAX_MARKS = 64
+SMALLEST_CROP = 3
+_INK = re.compile(f"({'|'.join(render.INKS)})")
 _SQUARE = r"[a-z][0-9]{1,2}"
 
 
@@ -35,8 +39,10 @@ class RenderArgs(Arguments):
         "With game or moves: stop after this move; 12w stops after White's, 0 at the start", limit=10
     )
     flip = FlagOption("Black at the bottom")
-    arrows = TextOption("Arrows, such as e2e4,g1f3", spaces=True, limit=600)
-    marks = TextOption("Squares to mark, such as e4,d5", spaces=True, limit=600)
+    arrows = TextOption("Arrows, such as e2e4,g1f3:red; also blue, purple or yellow", spaces=True, limit=600)
+    marks = TextOption("Squares to mark, such as e4,d5:red", spaces=True, limit=600)
+    reach = TextOption("A piece's square, to show where that piece can go", limit=10)
+    crop = TextOption("Two opposite corners of the part to draw, such as a1-e5", spaces=True, limit=20)
     title = TextOption("A line above the board", spaces=True, limit=100)
     conkers = TextOption("Scacchocast: the conkers held, such as RNbn, or - for none", limit=20)
     turn = EnumOption(Color, "Who is to move")
@@ -63,7 +69,8 @@ class RequestedScene:
     def alt(self) -> str:
         diagram = self.scene.diagram
         last = self.last_move and f" Last move: {self.last_move}."
-        return f"{diagram.variant.name}.{last} {self.scene.banner or f'{diagram.turn.label} to move'}."
+        state = self.scene.banner or (f"{diagram.turn.label} to move" if self.scene.shows_turn else "")
+        return f"{diagram.variant.name}.{last}{state and f' {state}.'}"
 
 
 def scene_from_options(variant: Variant | None, args: RenderArgs, style: Style) -> RequestedScene:
@@ -105,7 +112,7 @@ def scene_from_game(
     if not log:
         raise Refusal("That game ended before its position was set up.", f"board game={game.id}")
     start, moves = replayed(game, log)
-    shown, outcome = _until(start, moves, args.move), game.outcome
+    shown, outcome = moves_until(start, moves, args.move), game.outcome
     if args.moves is not None:
         shown, outcome = [*shown, *read_line(shown[-1].after if shown else start, args.moves)], None
     return _marked(
@@ -131,7 +138,7 @@ def _from_record(
     variant: Variant | None, diagram: Diagram | None, moves: str, until: str | None
 ) -> RequestedScene:
     first = first_game(moves, variant, diagram.fen if diagram else None)
-    shown = _until(first.start, first.moves, until)
+    shown = moves_until(first.start, first.moves, until)
     unmarked = _after(
         first.start, shown, names_in(first), outcome_of(first) if len(shown) == len(first.moves) else None
     )
@@ -154,7 +161,7 @@ def first_game(text: str, variant: Variant | None, fen: str | None) -> GameRecor
     return first_game(text, fitting[0], fen)
 
 
-def _until(start: Position, moves: Sequence[Move], text: str | None) -> Sequence[Move]:
+def moves_until(start: Position | Diagram, moves: Sequence[T], text: str | None) -> Sequence[T]:
     """The moves up to a move number: Black's move, or White's with a `w` after the number."""
     if text is None:
         return moves
@@ -183,15 +190,53 @@ def _after(
 
 
 def _marked(unmarked: RequestedScene, args: RenderArgs, style: Style) -> RequestedScene:
-    variant = unmarked.scene.diagram.variant
-    ends = _squares(variant, (args.arrows or ""), "arrows=e2e4,g1f3")
+    scene, diagram = unmarked.scene, unmarked.scene.diagram
+    ends, end_inks = _inked_squares(diagram.variant, args.arrows or "", "arrows=e2e4,g1f3:red")
     arrows = tuple(zip(ends[::2], ends[1::2], strict=False))
     if len(ends) % 2 or any(origin == target for origin, target in arrows):
         raise Refusal("Each arrow needs two different squares, as in arrows=e2e4,g1f3.")
-    marked = _squares(variant, (args.marks or ""), "marks=e4,d5")
-    title = " ".join((args.title or "").split())
-    scene = replace(unmarked.scene, style=args.styled(style), arrows=arrows, marked=marked, title=title)
+    marked, mark_inks = _inked_squares(diagram.variant, args.marks or "", "marks=e4,d5:red")
+    if args.reach:
+        if (square := diagram.variant.square(args.reach)) not in diagram.pieces:
+            raise Refusal(
+                f"There is no piece on {square.name}. Give reach= the square that a piece stands on."
+            )
+        scene = replace(scene, focus=square, reach=diagram.reach(square))
+    has_kings = any(piece.letter == "K" for piece in diagram.pieces.values())
+    scene = replace(
+        scene,
+        style=args.styled(style),
+        title=" ".join((args.title or "").split()),
+        arrows=arrows,
+        arrow_inks=end_inks[::2],
+        marked=marked,
+        mark_inks=mark_inks,
+        crop=_corners(diagram.variant, args.crop) if args.crop else None,
+        shows_turn=scene.shows_turn and (has_kings or args.turn is not None),
+    )
     return replace(unmarked, scene=scene)
+
+
+def _corners(variant: Variant, text: str) -> tuple[Square, Square]:
+    corners = _squares(variant, text, "crop=a1-e5")
+    files, ranks = sorted(each.file for each in corners), sorted(each.rank for each in corners)
+    if len(corners) != 2 or min(files[1] - files[0], ranks[1] - ranks[0]) + 1 < SMALLEST_CROP:
+        raise Refusal(
+            f"crop= takes two opposite corners of at least {SMALLEST_CROP}×{SMALLEST_CROP} squares, "
+            "as in crop=a1-e5."
+        )
+    return Square(files[0], ranks[0]), Square(files[1], ranks[1])
+
+
+def _inked_squares(variant: Variant, text: str, example: str) -> tuple[tuple[Square, ...], tuple[str, ...]]:
+    """Squares, each with its colour. Between commas, a colour is written before its squares or after them."""
+    squares = _squares(variant, _INK.sub(" ", text.lower()), example)
+    inks: list[str] = []
+    for group in re.split("[,;]", text.lower()):
+        runs, named = _INK.split(group)[::2], _INK.findall(group)
+        named = [*named, render.INKS[0]] if re.search(_SQUARE, runs[0]) else [render.INKS[0], *named]
+        inks += [ink for run, ink in zip(runs, named, strict=True) for _ in re.findall(_SQUARE, run)]
+    return squares, tuple(inks)
 
 
 def _squares(variant: Variant, text: str, example: str) -> tuple[Square, ...]:

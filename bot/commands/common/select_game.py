@@ -1,6 +1,7 @@
 """Finds the game that a request means. If that is not certain it lists the choices, and never guesses."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from bot.chat.command_spec import Call
@@ -15,7 +16,7 @@ from bot.games.game_with_players import GameWithPlayers, all_with_players, with_
 from bot.games.text import heading_for, heading_with_players, pairing, result_words
 from club.game import Game, Status
 from club.people import COMPUTER
-from rules import Color, Refusal, excerpt
+from rules import Color, Refusal, RulesError, Variant, excerpt, find_variant
 
 MAX_LISTED = 20
 
@@ -78,9 +79,8 @@ async def _objection(ctx: Context, seated: GameWithPlayers, need: Need) -> Text:
 
 def _wrong_status(game: Game, asker: int) -> Text:
     if game.outcome:
-        return f"That game is over: {result_words(game.outcome)}.", type_next(
-            f"rematch game={game.id}", "play"
-        )
+        instead = [f"rematch game={game.id}", "play"] if game.tournament is None else ["games"]
+        return f"That game is over: {result_words(game.outcome)}.", type_next(*instead)
     if question := game.status is Status.SETUP and game.setup().question:
         waits = f"That game is still being set up: {question.color.label} must choose first."
         if game.waiting_for != asker:
@@ -134,6 +134,8 @@ async def _named(ctx: Context, word: str, need: Need) -> Game:
     if not ctx.user_named(word) and (game := await _visible(ctx, code_in(word))):
         return game
     me, other = ctx.person.id, await _opponent_named(ctx, word)
+    if other is None and (variant := _variant_named(word)):
+        return await _own_game_of(ctx, variant, need)
     if other is None:
         raise Refusal(
             f"I know no game “{excerpt(word)}” here. Give a game's id, or @ your opponent.", "games"
@@ -147,6 +149,22 @@ async def _named(ctx: Context, word: str, need: Need) -> Game:
     if not games:
         raise Refusal(f"You have no game with {excerpt(word)}.", "games")
     return await _only(ctx, _narrowed(ctx, games, need))
+
+
+def _variant_named(word: str) -> Variant | None:
+    with suppress(RulesError):
+        return find_variant(word)
+    return None
+
+
+async def _own_game_of(ctx: Context, variant: Variant, need: Need) -> Game:
+    going = [] if need is FINISHED else await ctx.clocks.going(ctx.person.id)
+    if games := [game for game in going if game.variant is variant]:
+        return await _only(ctx, _narrowed(ctx, games, need))
+    for game in await ctx.read.games.finished(ctx.person.id, None, MAX_LISTED):
+        if game.variant is variant:
+            return game
+    raise Refusal(f"You have no game of {variant.name}.", "games", f"play {variant.id}")
 
 
 async def _opponent_named(ctx: Context, word: str) -> int | None:
@@ -165,7 +183,7 @@ async def _among_own(ctx: Context, need: Need) -> Game:
     going = [] if need is FINISHED else await ctx.clocks.going(ctx.person.id)
     if going and not need.watching and await after_restore.may_mean_a_lost_game(ctx):
         raise await _which(ctx, going, after_restore.WHY_ASKED)
-    if (game := current_game.among(ctx, going)) and (need is not SETTING_UP or game.status is Status.SETUP):
+    if (game := current_game.among(ctx, going)) and (need is not SETTING_UP or _awaits_choice(ctx, game)):
         return game
     if going:
         return await _only(ctx, _narrowed(ctx, going, need))
@@ -178,8 +196,14 @@ async def _among_own(ctx: Context, need: Need) -> Game:
     raise Refusal(f"You have no {kind} here. Start one, or see what there is.", "play", "games")
 
 
+def _awaits_choice(ctx: Context, game: Game) -> bool:
+    return game.status is Status.SETUP and game.waiting_for == ctx.person.id
+
+
 def _narrowed(ctx: Context, games: Sequence[Game], need: Need) -> Sequence[Game]:
     """Drop the games that the command is unlikely to mean, unless that would drop them all."""
+    if need is SETTING_UP:
+        games = [game for game in games if _awaits_choice(ctx, game)] or games
     games = [
         game for game in games if game.is_played_in(ctx.community.id) and not ctx.request.place.direct
     ] or games

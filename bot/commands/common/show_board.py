@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TypeVar, TypeVarTuple
 
 from bot.chat.limits import PICTURES
-from bot.chat.messages import Code, Privacy, Text, lines
+from bot.chat.messages import Choice, Code, Privacy, Text, lines
 from bot.commands.common import current_game
 from bot.delivery.pictures import BoardPicture, ReplyPicture, numbered, style_in
 from bot.dispatch import Context, Replies
@@ -83,20 +83,26 @@ async def show_board(
     in_words: bool = False,
     public: bool = False,
     footer: Text = None,
+    choices: tuple[Choice, ...] = (),
 ) -> None:
     game = seated.game
     written, words = await off_loop(_last_move, game)
     style = style_in(game, ctx.person, flip)
+    note = await ctx.read.notebook.note(game.id, ctx.person) if ctx.request.place.direct else ""
     text = lines(
         (game_text.heading_with_players(seated), "."),
         written and ("Last move: ", Code(written), f": {words}."),
         game_text.state(seated, ctx.now(), await ctx.clocks.pauses(game)),
         await _why_waiting(ctx, seated),
         footer,
+        f"Your note: {note}" if note else None,
     )
     last_move = written and f"{written}, {words}"
     picture = await draw_game(ctx, seated, lambda scene: replace(scene, style=style), last_move=last_move)
-    choices, privacy = game_text.board_buttons(game, style.flip), Privacy.PUBLIC if public else Privacy.QUIET
+    choices, privacy = (
+        (*game_text.board_buttons(game, style.flip), *choices),
+        Privacy.PUBLIC if public else Privacy.QUIET,
+    )
     reply.say(text, picture=picture, in_words=in_words, choices=choices, privacy=privacy, replaces=True)
 
 

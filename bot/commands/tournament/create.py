@@ -20,6 +20,7 @@ from bot.dispatch import (
 )
 from bot.games.game_with_players import name_of, reachable
 from bot.tournaments import text as event_text
+from bot.tournaments.announcements import entry_list
 from bot.tournaments.event_with_players import typed_name
 from bot.tournaments.update import EventUpdate, updating
 from club.challenge import SetupMode, Terms
@@ -104,13 +105,9 @@ async def create(ctx: Context, args: CreateArgs, reply: Replies) -> None:
         update.log(LogEntry(tx.now, "created", ctx.person.id, detail=_for_the_log(ctx.call, event)))
         await update.save(tx)
         roster = await update.roster()
-        text = lines(
-            (f"{event_text.kind(event)}, organised by ", name_of(ctx.person), ". Entries are open."),
-            event_text.conditions(event),
-            _CLOCK_NEEDED if time is None else None,
-            event_text.entry_terms(event),
-        )
-        await roster.post(tx, roster.notice(text, offers=["join", "start"]))
+        await roster.post(tx, entry_list(roster))
+    if time is None:
+        reply.say(_CLOCK_NEEDED)
     await reply.acknowledge("Your tournament is created.", place=place)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.chat.messages import Privacy, joined
+from bot.chat.messages import Bold, Privacy, joined
 from bot.commands.tournament import select
 from bot.commands.tournament.select import EventArgs, Synonym, ask_first
 from bot.dispatch import Arguments, Context, Registry, Replies, TextOption
@@ -23,9 +23,7 @@ registry = Registry(select.TOPIC)
 _PLAYERS = TextOption("Mention one or more people", positional=True, spaces=True, limit=4000)
 
 
-@registry.command(
-    "tournament join", "Enter a tournament", privacy=Privacy.PUBLIC, example="tournament join Cup"
-)
+@registry.command("tournament join", "Enter a tournament", example="tournament join Cup")
 async def join(ctx: Context, args: EventArgs, reply: Replies) -> None:
     stored = await select.find(ctx, args.name)
     await challenges.require_not_barred(ctx.read, ctx.person, (ctx.community.id, stored.community))
@@ -45,7 +43,9 @@ async def join(ctx: Context, args: EventArgs, reply: Replies) -> None:
             action, news = "joined", f" joins.{_entry_count(event)}"
         update.apply(action, event)
         roster = await update.roster()
-    reply.say(roster.title, " · ", name_of(ctx.person), news)
+    listed = event.stage is EventStage.ENTRIES and action == "joined"
+    privacy = Privacy.QUIET if listed else Privacy.PUBLIC
+    reply.say(roster.title, " · ", name_of(ctx.person), news, privacy=privacy, sign="✅" * listed)
 
 
 @registry.command(
@@ -63,7 +63,10 @@ async def leave(ctx: Context, args: EventArgs, reply: Replies) -> None:
     async with updating(ctx.store, ctx.clocks, stored.id, ctx.person.id) as update:
         games = await open_games(update.tx.tables, update.event, me.id)
         update.apply("left", entries.leave(update.event, me.id, games))
-        await update.announce(name_of(me), " leaves.", _entry_count(update.event))
+        news = name_of(me), " leaves.", _entry_count(update.event)
+        if update.event.stage is EventStage.ENTRIES:
+            return reply.say(Bold(event.name), " · ", news, sign="✅")
+        await update.announce(news)
         await update.end_games(name_of(me), " has left the tournament.", ending=Ending.RESIGNATION)
     await select.acknowledge(ctx, reply, stored, "You have left.")
 

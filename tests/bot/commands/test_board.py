@@ -79,7 +79,7 @@ async def test_an_unknown_piece_is_refused_with_the_nearest_name(chat):
 
 
 async def test_help_names_and_explains_every_command(chat):
-    overview = (await chat.ok("alice: /help")).text
+    overview = (await chat.ok("alice: /help all")).text
     for command in REGISTRY.commands.values():
         if not command.hidden:
             assert f"/{command.name.split()[0]}" in overview

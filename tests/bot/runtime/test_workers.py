@@ -73,7 +73,20 @@ async def test_no_move_waits_for_it_and_the_adapter_is_told_to_go_on(venue, site
     assert await venue.moves(game) == ["e4", "e5"]
 
 
-@pytest.mark.parametrize("line", ["review variant=chess moves=e4 e5 Nf3"])
+async def test_tries_keep_their_order_while_the_worker_is_busy(site, jobs):
+    await start_event(site)
+    jobs.gate.clear()
+    sent = []
+    for line in ("try e4", "try then e5", "try then Nf3", "try save"):
+        released = asyncio.Event()
+        sent.append(asyncio.create_task(site.handle("alice", line, release=released.set)))
+        await released.wait()
+    jobs.gate.set()
+    await asyncio.gather(*sent)
+    assert "1. e4 e5 2. Nf3" in (await site.ok("alice", "if")).text
+
+
+@pytest.mark.parametrize("line", ["review variant=chess moves=e4 e5 Nf3", "if e4 e5 Nf3"])
 async def test_a_command_that_keeps_its_place_does_not_wait_for_the_senders_flood(venue, site, line):
     game = await start_event(site)
     alice = (await venue.app.store.read.games.get(game)).waiting_for
@@ -119,9 +132,10 @@ async def test_no_board_waits_behind_an_announced_crosstable(venue, site, jobs):
     await until(lambda: jobs.count)
     await site.handle("bob", "move e4")
     await until(lambda: "played 1. e4" in site.posts[-1].text)
+    before = len(site.posts)
     jobs.gate.set()
     await venue.app.settle()
-    assert site.posts[-1].message.files[0].name == "crosstable-1.png"
+    assert site.posts[before].message.files[0].name == "crosstable-1.png"
 
 
 async def test_people_take_turns(costly):

@@ -101,7 +101,7 @@ async def test_a_typed_move_is_for_the_game_and_the_position_of_its_button(disco
     await bot.restart()
     assert (await alice.fill_in(first, "knight f3")).message is menu
     await bot.settle()
-    assert menu.spent
+    assert (list(menu.buttons), list(menu.menu)) == (["Next game"], [])
     assert "1. Nf3" in table.board.text
     await table.move(bob, "e5")
     assert "moved on" in (await alice.fill_in(second, "e4")).text

@@ -18,7 +18,7 @@ async def begin(organiser):
 async def test_a_small_championship(discord, bot, alice):
     people = {name: discord.person(name) for name in ("ann", "bob", "cy")}
     await alice.slash("tournament create", name="Winter Cup", variant="armies", format="championship")
-    entries = await alice.sees("Entries are open")
+    entries = await alice.sees("Entries open")
     for person in people.values():
         await person.press("Join", on=entries)
     pairings = await begin(alice)
@@ -36,7 +36,7 @@ async def test_a_small_championship(discord, bot, alice):
     await paused.play("e4")
 
     await winner.slash("holiday", days="10")
-    await paused.white.sees("holiday", where=paused.thread)
+    assert (await paused.white.sees("is on holiday")).pinged == {paused.white.id}
     await bot.restart()
     await bot.wait(15 * DAY + 1)
     assert "White wins on time" in flagged.board.text
@@ -66,7 +66,7 @@ async def test_32_games_start_within_the_rate_limits_and_behind_everything_else(
     said = discord.messages
     boards = [each for each in discord.channel.messages if each.files]
     assert len(boards) == len(discord.server.threads) == len(pairs_in(pairings)) == 32
-    assert all(len(board.pinged) == 1 for board in boards)
+    assert all(len(board.pinged) == 2 for board in boards)
     [move] = discord.channels[next(board.id for board in boards if game in board.text)].messages
     assert said.index(pairings) < said.index(boards[0])
     assert max(said.index(reply.message), said.index(move)) < said.index(boards[-1])

@@ -59,7 +59,7 @@ async def test_a_first_command_in_a_direct_chat_and_requests_to_verify(bot, alic
     command = await alice.say(room, "!help")
     await bot.start()
     await alice.next_message(room, containing="Hello")
-    assert (await alice.next_message(room, containing="To begin")).reply_to == command
+    assert (await alice.next_message(room, containing="starts a game at once")).reply_to == command
     declined = {"by": alice.bot_id, "code": "m.user"}
     assert await alice.order("verifyInRoom", alice.bot_id, room) == declined
     assert await alice.order("verifyDevice", alice.bot_id) == declined

@@ -99,7 +99,7 @@ async def test_one_player_with_eight_games_partly_by_direct_message(bot, alice, 
     await tables[7].next_board()
 
     await alice.say(tables[0].room, "!try e5 Nf3", thread=tables[0].first.id)
-    assert "Nf3" in (await alice.with_words(await alice.next_message(direct, where=is_picture))).text
+    assert "Nf3" in (await alice.next_message(direct, where=is_picture)).text
     for table in tables[2:4]:
         await alice.ask(direct, f"!resign game={table.id}")
     assert "Which question?" in (await alice.ask(direct, "!confirm")).text
@@ -212,7 +212,7 @@ async def test_forget_leaves_the_direct_chat_and_erases_the_devices_keys(
     assert await direct_chats() == {}
 
     again = await alice.create_room(encrypted=True, direct=True)
-    assert "To begin" in (await alice.ask(again, "!help")).text
+    assert "starts a game at once" in (await alice.ask(again, "!help")).text
 
 
 @frequent_syncs
@@ -226,9 +226,9 @@ async def test_keys_that_a_shared_room_needs_are_erased_once_the_person_has_left
     async with asyncio.timeout(60):
         while await bot.app.db.read.timers.due("matrix", bot.now, 1):  # noqa: ASYNC110
             await asyncio.sleep(0.01)
-    assert "To begin" in (await bob.ask(room, "!help")).text
+    assert "starts a game at once" in (await bob.ask(room, "!help")).text
     assert known(bob)
     await bob.call("POST", "rooms", room, "leave", body={})
     await until(lambda: not known(bob))
-    assert "To begin" in (await alice.ask(room, "!help")).text
+    assert "starts a game at once" in (await alice.ask(room, "!help")).text
     assert known(alice)

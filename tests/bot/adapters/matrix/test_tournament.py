@@ -43,7 +43,7 @@ async def test_a_small_championship(bot, alice, bob, new_player):
             await table.play((table.white, table.black)[ply % 2], move, reply_to=table.board.id)
 
     await paused.black.say(room, "!holiday 10")
-    assert (await paused.white.next_message(containing="is on holiday")).thread == paused.first.id
+    assert (await paused.white.next_message(containing="is on holiday")).mentions == [paused.white.id]
     await bot.restart()
     await bot.wait(15 * DAY + 1)
     assert "White wins on time" in (await flagged.next_board()).text
@@ -66,7 +66,7 @@ async def test_32_games_start_under_a_rate_limit_and_behind_everything_else(bot,
         await alice.invite(room, user_id)
     await alice.say(room, "!tournament create Open variant=chess format=swiss")
     await alice.say(room, f"!tournament add {' '.join(field)} {alice.id}")
-    await alice.next_message(containing="Entries are open")
+    await alice.next_message(containing="Entries open")
     await homeserver.limit_rate(alice.bot_id, per_second=1, burst=10)
     pairings = await begin(alice, room)
     for _ in range(12):

@@ -196,6 +196,7 @@ async def test_people_who_join_at_the_same_moment_all_get_in_while_there_is_room
     await cup.enter("swiss", 0, "variant=chess max=20")
     joins = (request(chat, f"p{number}", "tournament join Cup") for number in range(24))
     replies = await asyncio.gather(*map(chat.bot.handle, joins))
+    assert "Entered (20)" in (await chat.ok("+1s")).text
     assert sum(reply.ok for (reply,) in replies) == len(await cup.points()) == 20
 
 

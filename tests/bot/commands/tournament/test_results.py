@@ -108,13 +108,13 @@ async def test_a_drawn_tie_is_replayed_and_then_goes_to_the_higher_seed(cup):
     first = (await cup.begin("knockout", 2)).game
     replay = await cup.draw(first)
     assert players_of(replay.game) == players_of(first)[::-1]
-    assert "If this game is drawn too, p1 goes through as the higher seed." in replay.text
+    assert "If this game is drawn too, @p1 goes through as the higher seed." in replay.text
     assert "@p1 wins the tournament!" in (await cup.draw(replay.game)).text
 
 
 async def test_the_standings_after_a_round_leave_out_the_next_rounds_bye(cup):
     await cup.begin("swiss", 3)
-    posted = (await cup.play_round())[-1]
+    (posted,) = (each for each in await cup.play_round() if "At the top" in each["text"])
     assert "3. p2: 0" in posted["text"]
     assert posted["files"]
     assert (await cup.points())["p2"] == 1

@@ -43,6 +43,8 @@ class RestApi:
             ("PUT", "/applications/{application_id}/commands", self._declare),
             ("POST", "/channels/{channel_id}/messages", self._send),
             ("POST", "/channels/{channel_id}/messages/{message_id}/threads", self._open_thread),
+            ("PATCH", "/channels/{channel_id}/messages/{message_id}", self._edit_message),
+            ("DELETE", "/channels/{channel_id}/messages/{message_id}", self._delete_message),
             ("POST", "/interactions/{interaction_id}/{interaction_token}/callback", self._respond),
             ("POST", _WEBHOOK, self._follow_up),
             ("PATCH", f"{_WEBHOOK}/messages/@original", self._edit_original),
@@ -148,6 +150,24 @@ class RestApi:
             if body.get("enforce_nonce") and earlier.nonce == body["nonce"]:
                 return earlier.json()
         return self._post(channel, body, uploads).json()
+
+    def _message(self, channel_id, message_id):
+        channel = self._channel(channel_id, lambda _: 0)
+        if channel.archived:
+            raise DiscordHttpError(400, 50083, "Thread is archived")
+        for message in channel.history:
+            if message.id == message_id:
+                return _undeleted(message)
+        raise DiscordHttpError(404, 10008, "Unknown Message")
+
+    async def _edit_message(self, channel_id, message_id, body, uploads):
+        message = self._message(channel_id, message_id)
+        self._fill(message, body, uploads)
+        self._discord.record(message)
+        return message.json()
+
+    async def _delete_message(self, channel_id, message_id):
+        self._message(channel_id, message_id).deleted = True
 
     async def _open_thread(self, channel_id, message_id, body, _):
         parent = self._channel(channel_id, lambda _: world.CREATE_THREADS)
