@@ -187,9 +187,7 @@ def _try_buttons(ctx: Context, game: Game, length: int) -> tuple[Choice, ...]:
 
 
 def _line(start: Position, known: Sequence[str], text: str) -> list[Move]:
-    moves: list[Move] = []
-    for coordinates in known:
-        moves.append((moves[-1].after if moves else start).move(coordinates))
+    moves = start.line(known)
     if text:
         if not (more := read_line(moves[-1].after if moves else start, text)):
             raise Refusal("I found no move in that.", "try e4 e5")
