@@ -86,13 +86,17 @@ async def play(
         chain.append(await _prepare(store, last.game, last.move.after, answer, 0, chain))
         left = conditionals.followed(left, answer.after.key)
     position, move, moved, _ = chain[-1]
+    offered = with_draw or (Offer.DRAW, game.turn) in game.offers
+    lapsed = offered and len(chain) > 1 and not moved.outcome
     if claim:
         moved = games.ended(moved, claim, store.now())
-    elif with_draw and not moved.outcome:
+    elif with_draw and not (lapsed or moved.outcome):
         moved = replace(moved, offers=((Offer.DRAW, game.turn),))
     answered = game.last if paired and game.waiting_for == COMPUTER else None
     told = [_words(seated, *await off_loop(answered.replay, game.variant))] if answered else []
     told += [_words(seated, each.position, each.move, conditional=each is not chain[0]) for each in chain]
+    if lapsed:
+        told.append((seated.name(game.turn), "’s offer of a draw lapsed with the prepared answer."))
     takeback = game_text.button("Take it back", "takeback", moved, tone="main", typed="takeback")
     async with store.transaction() as tx:
         if game.between_people and await tx.tables.notebook.plans(game) != plans:

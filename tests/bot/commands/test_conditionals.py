@@ -67,6 +67,19 @@ async def test_they_lapse_even_if_the_position_comes_back(chat, game, lines):
     assert (await chat.ok("bob: /move e5")).game["turn"] == "alice"
 
 
+@pytest.mark.parametrize("offer", [["bob: /move e5, draw"], ["bob: /draw", "bob: /move e5"]])
+@pytest.mark.parametrize("bobs_line", ["clear", "e5 Qg4 Nc6 Qxd7+ Bxd7"])
+async def test_an_offer_of_a_draw_lapses_with_the_prepared_answer(chat, game, offer, bobs_line):
+    await chat.ok("alice: /if e5 Qg4 Nc6 Qxd7+", f"bob: /if {bobs_line}")
+    assert "bob’s offer of a draw lapsed" in (await chat.ok(*offer)).text
+    assert (await chat.ok("alice: /draw")).game["status"] == "playing"
+
+
+async def test_an_offer_of_a_draw_stands_after_a_move_that_sets_nothing_off(chat, game):
+    await chat.ok("alice: /if e5 Nf3", "bob: /move c5, draw")
+    assert (await chat.ok("alice: /draw")).game["ending"] == "agreement"
+
+
 async def test_they_cost_no_time_and_end_no_holiday(chat):
     game = await chat.start_game("chess time=10d+1d")
     await chat.ok("alice: /move e4", "alice: /if e5 Nf3", "alice: /holiday 9", "+2d", "bob: /move e5")
