@@ -11,7 +11,7 @@ from bot.chat.command_spec import Command, Option
 from bot.chat.completions import described
 from bot.chat.interfaces import Suggestion
 from bot.chat.messages import MENU_LENGTH, Bold, Choice, Code, Message, Privacy, Text, Typed, joined, lines
-from bot.chat.parser import find_command, usage
+from bot.chat.parser import COMMAND_MARKS, find_command, usage
 from bot.commands.common.options import SHARED, split_variant, variant_choices, variant_option
 from bot.commands.common.show_board import draw
 from bot.delivery.pictures import style_for
@@ -88,7 +88,7 @@ class HelpArgs(Arguments):
 )
 async def help_(ctx: Context, args: HelpArgs, reply: Replies) -> None:
     commands = ctx.commands
-    name = (args.command or "").lower().lstrip("/!")
+    name = (args.command or "").lower().lstrip(COMMAND_MARKS)
     if not name:
         reply.say(_first_steps(), choices=(Choice("All commands", "help all", typed=""),))
     elif name in ("all", "commands", "more"):
@@ -111,6 +111,8 @@ async def help_(ctx: Context, args: HelpArgs, reply: Replies) -> None:
 
 def _asked_about(question: str, commands: Mapping[str, Command]) -> list[Command]:
     """The commands that a question in words may be about, the likeliest first."""
+    if " " not in question and question not in _SYNONYMS:
+        return []
     words = set(re.findall(r"[a-z]+", _FILLERS.sub("", question)))
     words |= {_SYNONYMS[word] for word in words if word in _SYNONYMS}
 
@@ -120,7 +122,7 @@ def _asked_about(question: str, commands: Mapping[str, Command]) -> list[Command
         return 4 * len(named) * (named <= words) + len(words & (described | named))
 
     fitting = [each for each in commands.values() if not each.hidden and fit(each)]
-    return sorted(fitting, key=fit, reverse=True) if " " in question or question in _SYNONYMS else []
+    return sorted(fitting, key=fit, reverse=True)
 
 
 async def _complete_piece(ctx: Context, args: RulesArgs, typed: str) -> Sequence[Suggestion]:

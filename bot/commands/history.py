@@ -10,6 +10,7 @@ from bot.commands.common.options import GAME
 from bot.commands.common.render_options import moves_until
 from bot.commands.common.select_game import ANY_TO_WATCH, select_game
 from bot.commands.common.show_board import draw
+from bot.delivery.pictures import numbered
 from bot.dispatch import Arguments, Context, Registry, Replies, TextOption
 from bot.games import text as game_text
 from bot.tasks import off_loop
@@ -44,11 +45,7 @@ async def history(ctx: Context, args: HistoryArgs, reply: Replies) -> None:
     if ply < game.ply:
         last = LastMove(log[ply - 1].fen, log[ply].move) if ply else None
         board = replace(board, fen=log[ply].fen, last=last, lost=None, banner="")
-    moment = (
-        f"After {game_text.numbered_line(game.variant.diagram(log[ply - 1].fen), [log[ply].san])[0]}"
-        if ply
-        else "The start"
-    )
+    moment = f"After {numbered(game.variant.diagram(log[ply - 1].fen), log[ply])}" if ply else "The start"
     picture = await draw(ctx, await off_loop(board.scene), f"{game.id}-history", f"{seated.title}. {moment}.")
     text = lines(
         (game_text.heading_with_players(seated), "."),

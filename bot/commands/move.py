@@ -9,6 +9,7 @@ from bot.chat.completions import described
 from bot.chat.interfaces import Suggestion
 from bot.chat.limits import COMPUTER_MOVES, PICTURES
 from bot.chat.messages import Code, Privacy, Typed, lines
+from bot.chat.parser import COMMAND_MARKS
 from bot.commands.common import current_game, move_text, turn_draft
 from bot.commands.common.options import GAME, GameArgs
 from bot.commands.common.select_game import MOVING, SETTING_UP, select_game
@@ -154,7 +155,7 @@ def _fitting(moves: Sequence[Move | Step], typed: str, prefix: str) -> list[Sugg
 def _is_explicit(ctx: Context) -> bool:
     """Whether the sender wrote the word `move`, and did not just address the bot with a square."""
     line = ctx.request.call
-    return not isinstance(line, str) or line.lstrip("/! ").lower().startswith(("move", "m "))
+    return not isinstance(line, str) or line.lstrip(f"{COMMAND_MARKS} ").lower().startswith(("move", "m "))
 
 
 def _read(

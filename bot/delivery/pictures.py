@@ -6,10 +6,10 @@ from msgspec import Struct
 
 import render
 from bot.chat.messages import File
-from club.game import Game, LastMove, lost_pieces
+from club.game import Game, LastMove, Ply, lost_pieces
 from club.people import COMPUTER, Person, Preferences
 from render import LegendRow, Scene, Style
-from rules import Color, Move, Position, find_variant
+from rules import Color, Diagram, Move, Position, find_variant
 
 MAX_ALT = 1000
 
@@ -58,7 +58,7 @@ class BoardPicture(Struct, frozen=True, omit_defaults=True):
         )
 
 
-def numbered(position: Position, move: Move) -> str:
+def numbered(position: Position | Diagram, move: Move | Ply) -> str:
     """A move with its number, such as `3… Nf6`."""
     return f"{position.move_number}{'.' if position.turn is Color.WHITE else '…'} {move.san}"
 

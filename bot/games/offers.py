@@ -2,6 +2,7 @@
 
 from bot.chat.messages import Code, Text, Typed, parts
 from bot.chat.refusals import FormattedRefusal
+from bot.delivery.pictures import numbered
 from bot.games import notices, text as game_text, turns
 from bot.games.clocks import Clocks
 from bot.games.game_with_players import GameWithPlayers, name_of
@@ -60,7 +61,7 @@ async def last_move_of(store: Store, game: Game, color: Color) -> Text:
         game.id, game.ply - offers.plies_to_take_back(game, color)
     )
     reply = (" and the reply ", Code(answer[0].san)) if answer else None
-    return Code(game_text.numbered_line(game.variant.diagram(before.fen), [own.san])[0]), reply
+    return Code(numbered(game.variant.diagram(before.fen), own)), reply
 
 
 async def without_last_move(store: Store, game: Game, color: Color) -> Game:

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from bot.adapters.terminal.printer import Printer, TerminalOptions
 from bot.chat.interfaces import Finding, LastShown, Request, TerminalHost
 from bot.chat.messages import COMPUTER_USER, Message, Place, Privacy, User
+from bot.chat.parser import COMMAND_MARKS
 from bot.chat.refusals import FormattedRefusal
 from club.durations import moment_in_words, read_duration
 from rules.text import looks_like_a_move
@@ -146,7 +147,7 @@ class TerminalAdapter:
         if named:
             name, line = named[1] or named[2], line[named.end() :]
         else:
-            command = line.split()[0].lstrip("/!").lower()
+            command = line.split()[0].lstrip(COMMAND_MARKS).lower()
             name = await self._host.awaited(PLATFORM, command, self._shown) or self._speaker
         sender = await self._user(name, spelled=True)
         self._speaker = sender.name
