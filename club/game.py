@@ -16,6 +16,8 @@ from rules.values import Ending
 
 LONGEST_ANSWER = 3 * DAY
 """The most time that an absent player gets to show up, and so to take a win on time."""
+LEAST_REOPENED = 0.1
+"""A reopened game leaves the player to act at least this share of the clock's first period."""
 
 
 class Status(StrEnum):
@@ -344,6 +346,17 @@ def timed_out_unseen(game: Game, now: float) -> Game:
 def settled(game: Game, now: float, *, seen: bool) -> Game:
     """The game after the absent opponent has shown up, or has failed to in time."""
     return ended(game, Outcome(Result.win_for(game.turn.other) if seen else Result.NONE, Ending.TIME), now)
+
+
+def reopened(game: Game, now: float) -> Game:
+    """A game that ended on time, as it stood before. The turn begins again, with some time on the clock."""
+    assert game.clock
+    short = game.clock.control.seconds * LEAST_REOPENED - game.clock.side(game.turn).left
+    game = replace(game, outcome=None, ended_at=None, overruled=None, answer_within=None)
+    game = replace(game, clock=game.clock and game.clock.given(game.turn, max(short, 0)))
+    if game.terms.fen is None and (setup := game.setup()).question:
+        return _at_setup(game, setup, now)
+    return _new_turn(game, Status.PLAYING, game.fen, game.turn, now)
 
 
 def redated(game: Game, pauses: Sequence[Span], old_now: float, now: float) -> Game:

@@ -63,12 +63,16 @@ def plies_to_take_back(game: Game, color: Color) -> int:
 def gave_time(game: Game, color: Color, seconds: int) -> Game:
     if game.clock is None:
         raise Refusal("This game has no clock, so your opponent has all the time they want.")
-    if game.tournament is not None:
-        raise Refusal("Tournament clocks are the same for everyone, so time cannot be given.")
-    if game.clock.side(color.other).left + seconds > 2 * LONGEST:
+    return with_more_time(game, color.other, seconds)
+
+
+def with_more_time(game: Game, color: Color, seconds: int) -> Game:
+    assert game.clock
+    if game.clock.side(color).left + seconds > 2 * LONGEST:
         raise Refusal(f"A clock holds at most {in_words(2 * LONGEST)}. Give less.")
-    clock = game.clock.given(color.other, seconds)
-    return replace(game, clock=clock, reminded=game.reminded and color is game.turn)
+    return replace(
+        game, clock=game.clock.given(color, seconds), reminded=game.reminded and color is not game.turn
+    )
 
 
 def nudged(game: Game, color: Color, now: float, holidays: Sequence[Span]) -> Game:

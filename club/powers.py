@@ -13,6 +13,7 @@ class Role(Flag):
     """Anyone who is not barred."""
     ORGANISER = auto()
     """The organiser of the tournament in question, unless barred."""
+    COORGANISER = auto()
     ADMIN = auto()
 
 
@@ -23,7 +24,11 @@ class Power(Enum):
     RUN_EVENT = "start, hold, resume, seed, edit or cancel it"
     ADD_PLAYERS = "add players"
     REMOVE_PLAYERS = "remove players"
-    HAND_OVER = "name another organiser"
+    HAND_OVER = "name another organiser or a co-organiser"
+    ADD_TIME = "add time"
+    REOPEN = "put a game back in play"
+    KEEP_APART = "keep two players apart"
+    ADDRESS = "write to all players"
     ENTER_RESULT = "enter a result"
     CHANGE_ADMINS_RULING = "change an admin's ruling"
     ADJUDICATE = "decide a game"
@@ -40,14 +45,19 @@ class Grant(NamedTuple):
     """False if a player needs someone else's agreement to use the power on their own game."""
 
 
-_ANYONE, _MANAGERS, _ADMINS = Role.MEMBER | Role.ADMIN, Role.ORGANISER | Role.ADMIN, Role.ADMIN
+_ANYONE, _ADMINS = Role.MEMBER | Role.ADMIN, Role.ADMIN
+_MANAGERS = Role.ORGANISER | Role.COORGANISER | Role.ADMIN
 
 POWERS = {
     Power.CREATE_EVENT: Grant(_ANYONE, _ADMINS),
     Power.RUN_EVENT: Grant(_MANAGERS, _MANAGERS, in_own_game=False),
     Power.ADD_PLAYERS: Grant(_MANAGERS, _ADMINS),
     Power.REMOVE_PLAYERS: Grant(_MANAGERS, _MANAGERS, in_own_game=False),
-    Power.HAND_OVER: Grant(_MANAGERS, _ADMINS),
+    Power.HAND_OVER: Grant(Role.ORGANISER | Role.ADMIN, _ADMINS),
+    Power.ADD_TIME: Grant(_MANAGERS, _MANAGERS, in_own_game=False),
+    Power.REOPEN: Grant(_MANAGERS, _MANAGERS, in_own_game=False),
+    Power.KEEP_APART: Grant(_MANAGERS, _MANAGERS, in_own_game=False),
+    Power.ADDRESS: Grant(_MANAGERS, _MANAGERS),
     Power.ENTER_RESULT: Grant(_MANAGERS, _MANAGERS, in_own_game=False),
     Power.CHANGE_ADMINS_RULING: Grant(_ADMINS, _ADMINS),
     Power.ADJUDICATE: Grant(_ADMINS, _ADMINS, in_own_game=False),
@@ -73,6 +83,7 @@ class Actor:
         roles = Role.ADMIN if self.admin else Role(0)
         if not self.barred:
             roles |= Role.MEMBER | (Role.ORGANISER if event and event.organiser == self.person else Role(0))
+            roles |= Role.COORGANISER if event and self.person in event.coorganisers else Role(0)
         return bool(roles & self._holders(power))
 
     def require(self, power: Power, event: Tournament | None = None) -> None:
@@ -81,7 +92,7 @@ class Actor:
         holders = self._holders(power)
         if Role.MEMBER in holders:
             raise Refusal("An admin has barred you from new games and tournaments here. Ask them to lift it.")
-        if event and self.guest and (event.organiser != self.person or Role.ORGANISER not in holders):
+        if event and self.guest and (self.person not in event.organisers or Role.ORGANISER not in holders):
             who = "its organiser or " * (Role.ORGANISER in holders)
             raise Refusal(
                 f"Another community hosts {event.name}. Only {who}an admin there can {power.value}."
@@ -90,7 +101,7 @@ class Actor:
             raise Refusal(
                 f"Only an admin can {power.value}. Ask someone who manages or moderates this place."
             )
-        if event.organiser == self.person:
+        if self.barred and self.person in event.organisers:
             raise Refusal(f"An admin has barred you, so you no longer manage {event.name}. Ask an admin.")
         raise Refusal(f"Only the organiser of {event.name} or an admin can {power.value}. Ask one of them.")
 

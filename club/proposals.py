@@ -36,6 +36,7 @@ class Proposal(Struct, frozen=True, omit_defaults=True):
     needs_code: bool = False
     """Whether `accept` must name the code, because without it an earlier offer could be meant."""
     answer: ProposalAnswer | None = None
+    reason: str = ""
 
     @property
     def opponent(self) -> int:

@@ -183,6 +183,12 @@ class Games(TableQueries):
         await self.save(game)
         await self._sql.all("UPDATE games SET clock_starts = ? WHERE id = ?", game.clock_starts, game.id)
 
+    async def note_reopened(self, game: str) -> None:
+        """Forget when a game ended, where it stood among the rated ones, and its review."""
+        await self._sql.all("UPDATE games SET ended_at = NULL WHERE id = ?", game)
+        await self._sql.all("DELETE FROM rating_order WHERE game = ?", game)
+        await self._sql.all("DELETE FROM reviews WHERE id = ?", game)
+
     async def set_thread(self, game: str, place: int, thread: str | None) -> None:
         await self._sql.all(
             "UPDATE game_places SET thread = ? WHERE game = ? AND place = ?", thread, game, place

@@ -1,13 +1,15 @@
 """Tournaments, who is in them, and their logs."""
 
 from collections.abc import Iterable
+from itertools import chain
 from typing import NamedTuple
 
 from msgspec.json import Decoder
 
 from club.game import Game
 from club.people import Community, Seat
-from club.tournament.values import LogEntry, Tournament, folded
+from club.tournament.values import SAID, LogEntry, Tournament, folded
+from storage.people import ACCOUNTS
 from storage.session import Conflict, TableQueries, to_json
 
 _TOURNAMENT = Decoder(Tournament)
@@ -115,6 +117,16 @@ class Tournaments(TableQueries):
         sql = "SELECT state FROM tournament_log WHERE tournament = ? ORDER BY id"
         return await self._sql.decoded(LogEntry, sql, tournament)
 
+    async def erase_words(self, person: int) -> None:
+        """Take out of every log the messages and reasons that a person typed, and the reasons about them."""
+        typed = f"json_extract(state, '$.by') IN {ACCOUNTS}"
+        about = f"EXISTS (SELECT 1 FROM json_each(state, '$.people') WHERE value IN {ACCOUNTS})"
+        erase = "UPDATE tournament_log SET state = json_remove(state, ?2) WHERE"
+        has_reason = "json_extract(state, '$.reason') IS NOT NULL"
+        await self._sql.all(f"{erase} {has_reason} AND ({typed} OR {about})", person, "$.reason")
+        said = "json_extract(state, '$.action') = ?3"
+        await self._sql.all(f"{erase} {said} AND {typed}", person, "$.detail", SAID)
+
 
 class Unseen(TableQueries):
     """The players of tournament games who have not been seen since their game began."""
@@ -139,7 +151,7 @@ class Unseen(TableQueries):
 
 def _people(event: Tournament) -> dict[int, int | None]:
     """Everyone whom an event names, each with the community from which they play."""
-    others = filter(None, (event.organiser, *event.removed, *event.left))
+    others = filter(None, (*event.organisers, *event.removed, *event.left, *chain(*event.apart)))
     return dict.fromkeys(others) | {
         each.person: each.seat.community if each.seat else None for each in event.entrants
     }

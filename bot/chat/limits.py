@@ -34,6 +34,8 @@ FILES = Rate("animations and exports", 10, 30)
 COMPUTER_MOVES = Rate("computer moves and hints", 300, 6)
 ANALYSES = Rate("analyses", 20, 30)
 REVIEWS = Rate("reviews", 10, 1800)
+MESSAGES = Rate("messages to all players", 3, 6 * 3600)
+APPEALS = Rate("appeals", 3, 6 * 3600)
 NEW_CODES = Rate("new codes", 25, 600)
 TRIED_CODES = Rate("codes", 5, 600)
 

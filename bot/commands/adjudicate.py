@@ -1,7 +1,7 @@
 """`adjudicate`: an admin ends a game, or corrects a ruling."""
 
 from bot.commands.common import rulings
-from bot.commands.common.options import GAME
+from bot.commands.common.options import GAME, REASON
 from bot.commands.common.select_game import ANY_TO_WATCH, GOING_TO_WATCH, pointed_at, select_game
 from bot.dispatch import Arguments, Context, Registry, Replies, TextOption, required
 from club.powers import Power
@@ -14,6 +14,7 @@ class AdjudicateArgs(Arguments):
         TextOption("1-0, 0-1, draw, or none for no result", positional=True, choices=tuple(rulings.RESULTS))
     )
     game = GAME
+    reason = REASON
 
 
 @registry.command(
@@ -28,4 +29,4 @@ async def adjudicate(ctx: Context, args: AdjudicateArgs, reply: Replies) -> None
     await ctx.require(Power.ADJUDICATE)
     named = await pointed_at(ctx, args.game, GOING_TO_WATCH)
     seated = reply.about(await select_game(ctx, args.game, ANY_TO_WATCH if named else GOING_TO_WATCH))
-    await rulings.rule_on(ctx, reply, seated, args.result)
+    await rulings.rule_on(ctx, reply, seated, args.result, args.reason or "")

@@ -1,17 +1,19 @@
 """`give`, `nudge` and `claim`."""
 
 from bot.commands.common.game_actions import conclude
-from bot.commands.common.options import GAME, GameArgs
+from bot.commands.common.options import GAME, GameArgs, duration
 from bot.commands.common.select_game import GOING, note_presence, pointed_at, select_game, side_of
 from bot.dispatch import Arguments, Context, Registry, Replies, TextOption, required
 from bot.games import attendance, holiday_allowance, notices, text as game_text
 from bot.games.game_with_players import GameWithPlayers
+from bot.runtime.transaction import Transaction
 from bot.tasks import off_loop
+from bot.tournaments.update import updating
 from club import offers
 from club.clock import Span
-from club.durations import in_words, read_duration
+from club.durations import in_words
 from club.game import ended
-from rules import Refusal, excerpt
+from rules import Refusal
 
 registry = Registry("Time")
 
@@ -25,19 +27,29 @@ class GiveArgs(Arguments):
 async def give(ctx: Context, args: GiveArgs, reply: Replies) -> None:
     seated = reply.about(await select_game(ctx, args.game, GOING))
     game, color = seated.game, side_of(ctx, seated.game)
-    seconds = read_duration(args.amount)
-    if not seconds:
-        reason = f"I cannot read “{excerpt(args.amount)}” as a time. Give it with its unit."
-        raise Refusal(reason, "give 1d", "give 5m")
+    seconds = duration(args.amount, "give 1d")
     richer = offers.gave_time(game, color, seconds)
     left = None
     if color is not game.turn:
         pauses = await ctx.clocks.pauses(game)
         left = game_text.time_left(richer, ctx.now(), pauses)
-    async with ctx.transaction() as tx:
+    gift = seated.name(color), " gives ", seated.name(color.other), f" {in_words(seconds)} more"
+
+    async def save(tx: Transaction) -> None:
         await tx.tables.games.save(richer)
-        gift = seated.name(color), " gives ", seated.name(color.other), f" {in_words(seconds)} more"
         await notices.tell(tx, seated, gift, left and (": ", left), ".", to=seated.person(color.other))
+
+    if game.tournament is None:
+        async with ctx.transaction() as tx:
+            await save(tx)
+    else:
+        async with updating(ctx.store, ctx.clocks, game.tournament, ctx.person.id) as update:
+            if not update.event.allows_giving:
+                raise Refusal(
+                    f"Time cannot be given in {update.event.name}. Its organiser can add time, or allow it."
+                )
+            update.apply("time given", update.event, [game.player(color.other)], game.id, in_words(seconds))
+            await save(update.tx)
     await reply.acknowledge("Given.")
 
 

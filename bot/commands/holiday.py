@@ -92,7 +92,7 @@ async def _communities_of(tables: Tables, person: int) -> set[int]:
         *(
             each.community
             for each in await tables.tournaments.of(person)
-            if not each.event.over and person in (each.event.organiser, *each.event.people)
+            if not each.event.over and person in (*each.event.organisers, *each.event.people)
         ),
         *(each.community for each in await tables.challenges.of(person)),
     }

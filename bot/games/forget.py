@@ -20,6 +20,7 @@ async def erase_person(tx: Transaction, person: Person) -> None:
         await holiday_allowance.keep_used(tx, each)
         # Due at the next catching up and not AT_ONCE, so that the adapter can first send the command's reply.
         await tx.set_timer(FORGET_TIMER, f"{each.platform} {each.account}", each.platform, tx.now)
+    await tx.tables.tournaments.erase_words(person.id)
     await tx.tables.people.forget(person.id)
 
 

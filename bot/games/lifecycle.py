@@ -1,6 +1,7 @@
 """Starts, advances and ends games. Each step saves, rates, sets timers and announces in one transaction."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from random import Random
 
 from bot.chat.messages import Choice, Text, lines
@@ -143,6 +144,14 @@ async def rule(
     """End a game with a given outcome, or correct that of a finished one, ratings included."""
     ruled = await with_players(tx.tables, games.ruled(game, outcome, tx.now))
     return await advance(clocks, tx, ruled, *news, bulk=bulk)
+
+
+async def reopen(clocks: Clocks, tx: Transaction, game: Game, *news: Text) -> GameWithPlayers:
+    """Put a game that ended on time back in play, and undo what it did to ratings."""
+    if game.rating_changes:
+        game = await ratings.rate(tx.tables, replace(game, outcome=None))
+    await tx.tables.games.note_reopened(game.id)
+    return await advance(clocks, tx, await with_players(tx.tables, games.reopened(game, tx.now)), *news)
 
 
 async def _concluded(tx: Transaction, game: Game) -> Game:

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from bot.chat.messages import Block, Choice, Message, Text, lines, parts
+from bot.chat.messages import Block, Choice, Message, Name, Text, joined, lines, parts
 from bot.delivery.announcement import Announcement
 from bot.games import text as game_text
 from bot.games.clocks import Clocks
-from bot.games.game_with_players import GameWithPlayers, reachable, user_of
+from bot.games.game_with_players import GameWithPlayers, name_of, reachable, user_of
 from bot.runtime.transaction import Transaction
 from club.game import Game, LastMove
 from club.people import Person, Seat
@@ -47,7 +47,8 @@ async def announce_board(
         told = [each for each in (*concerned, *(present if news.first else ())) if each.id != news.actor]
         readers = list({each.id: each for each in told}.values()) if game.between_people else []
         viewer = next(filter(reachable, (*(concerned if waiting else readers), *present)), seated.white)
-        shown = _board(seated, news, lines(news.text, state, news.footer), viewer, present)
+        text = lines(news.text, state, news.footer)
+        shown = _board(seated, news, lines(text, _naming(readers, text)), viewer, present)
         acts_here = seat.place == game.acting_seat.place
         flipped = bool(shown.board and shown.board.flip)
         buttons = *news.choices, *game_text.board_buttons(game, flipped, acts_here=acts_here)
@@ -91,6 +92,13 @@ async def tell(
         if readers or not personal:
             message = Message(body, choices=tuple(choices) if readers else (), game=seated.brief, extra=extra)
             await _post(tx, seat, Announcement(message), readers, stream, personal=personal)
+
+
+def _naming(readers: Sequence[Person], text: Text) -> Text:
+    """A line for the readers whom the text does not name, since Discord notifies only those that it does."""
+    named = {part.user for part in parts(text) if isinstance(part, Name)}
+    missing = [name_of(each) for each in readers if user_of(each) not in named]
+    return ("This concerns ", joined(" and ", missing), ".") if missing else None
 
 
 def _one_for_each_place(game: Game) -> list[Seat]:

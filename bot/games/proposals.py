@@ -29,6 +29,7 @@ async def propose(
     community: int,
     place: int,
     tournament: int | None = None,
+    reason: str = "",
 ) -> None:
     """Store the result that `actor` has entered for their own game, and ask their opponent to accept it."""
     tables = tx.tables
@@ -48,6 +49,7 @@ async def propose(
         made_at=tx.now,
         stage=game.stage if game else None,
         tournament=tournament,
+        reason=reason,
         needs_code=bool(game and (game.offers or game.declined)),
     )
     earlier = await tables.proposals.about(proposal.subject)
@@ -55,6 +57,7 @@ async def propose(
     await tables.proposals.put(proposal)
     text = lines(
         (name_of(me), f" proposes a result for their own game: {await words(tables, proposal)}."),
+        reason and f"Reason: {reason}",
         ("Nothing changes unless ", name_of(opponent), ", or an admin who is not playing, accepts it."),
     )
     choices = (

@@ -66,6 +66,11 @@ def result_words(outcome: Outcome) -> str:
     return f"{score} · Drawn {_DRAWN.get(outcome.ending, 'by adjudication')}"
 
 
+def because(reason: str) -> str:
+    """A line to put after a ruling, if it has a reason."""
+    return reason and f"\nReason: {reason}"
+
+
 def heading(game: Game) -> Text:
     return Bold(game.variant.name), " ", Code(game.id)
 

@@ -75,7 +75,12 @@ class EventNews:
         for person in self._absentees:
             yield LogEntry(now, "withdrawn for absence", people=(person,))
         for bye in after.byes[len(before.byes) :]:
-            yield LogEntry(now, "bye", people=(bye.person,), detail=f"Round {bye.round}")
+            yield LogEntry(
+                now,
+                "bye" if bye.points == 1 else "half-point bye",
+                people=(bye.person,),
+                detail=f"Round {bye.round}",
+            )
         for pairing in self._forfeits:
             assert pairing.verdict
             yield LogEntry(now, "forfeit", people=pairing.players, detail=pairing.verdict.label)
@@ -102,11 +107,21 @@ class EventNews:
             fewer = before.rounds not in (None, after.rounds)
             yield roster.notice(opening(after, lines(event_text.prospects(after), cut if fewer else None)))
         elif after.stage is EventStage.CANCELLED and not before.over:
-            yield roster.notice(f"Cancelled: it was due to start, and has fewer than {MIN_PLAYERS} players.")
+            few = len(after.entrants) < MIN_PLAYERS
+            why = f"has fewer than {MIN_PLAYERS} players" if few else "too many players are kept apart"
+            yield roster.notice(f"Cancelled: it was due to start, and {why}.")
         elif after.entries_closed and not before.entries_closed:
             yield self._closing()
         elif before.held_until and not after.held_until and not after.over:
             yield roster.notice(f"The hold has lapsed after {progress.HOLD_DAYS} days.")
+        asked = [
+            bye for bye in before.asked_byes if bye.round == after.last_round and bye.person in after.active
+        ]
+        if refused := [bye.person for bye in asked if bye not in (*after.byes, *after.asked_byes)]:
+            why = (
+                "The rounds that are left could not all be paired with these byes, so they are turned down: "
+            )
+            yield roster.notice(why, roster.listed(refused), ".", to=refused)
         if self._absentees:
             text = "Withdrawn after missing two games in a row: ", roster.listed(self._absentees), "."
             yield roster.notice(text, to=self._absentees)
@@ -131,6 +146,7 @@ class EventNews:
             "Pairings, White first:" if self._begun else "Decided without play:",
             event_text.by_occasion(self._after, rows),
             event_text.sitting_out(roster, self._round) if self._round and opens_round else None,
+            event_text.next_round(self._after) if self._round and opens_round else None,
         )
         yield roster.notice(text, offers=["pairings"])
 

@@ -46,6 +46,8 @@ class EventWithPlayers:
             people[organiser] = await tables.people.get(
                 stored.event.organiser_account or organiser, stored.community
             )
+        others = {*stored.event.coorganisers, *stored.event.removed} - people.keys()
+        people |= await tables.people.many(others, stored.community) if others else {}
         return EventWithPlayers(stored, people)
 
     @property
@@ -102,6 +104,15 @@ class EventWithPlayers:
             notify = tuple(user for user in local if homes[user] == member.community)
             copy = replace(notice, message=replace(notice.message, notify=notify))
             await tx.announce(copy, platform=member.platform, stream=stream, place=member.place)
+
+    async def write_to(self, tx: Transaction, people: Iterable[int], *text: Text) -> None:
+        """By direct message."""
+        for person in filter(reachable, map(self.people.__getitem__, people)):
+            notice = Announcement(Message(parts(self.title, " · ", text), notify=(user_of(person),)))
+            stream = f"tournament {self.stored.id}"
+            await tx.announce(
+                notice, platform=person.platform, stream=stream, person=person.account_id, bulk=True
+            )
 
 
 async def audience(tables: Tables, stored: StoredEvent) -> list[ClubMember]:

@@ -13,6 +13,7 @@ from bot.chat.messages import File
 from bot.games.export import event_tags, pgn_of
 from bot.games.game_with_players import all_with_players
 from bot.tournaments.event_with_players import EventWithPlayers
+from bot.tournaments.page import web_page
 from bot.tournaments.update import games_named
 from club.game import Game, Ply
 from club.tournament import reports
@@ -23,7 +24,7 @@ from storage.database import read_only
 Logs = Mapping[str, Sequence[Ply]]
 
 
-_LOG_COLUMNS = ("time", "action", "by", "players", "game", "detail")
+_LOG_COLUMNS = ("time", "action", "by", "players", "game", "detail", "reason")
 
 
 class _History(NamedTuple):
@@ -61,6 +62,7 @@ def event_files(database: Path, tournament: int, limit: int, state: object) -> t
         (".pgn", "application/x-chess-pgn", "".join(_pgn(roster, games, logs))),
         ("-standings.csv", "text/csv", reports.standings_csv(event, names)),
         (".trf", "text/plain", reports.trf(event, names, event.terms.time.words)),
+        (".html", "text/html", web_page(event, names, games, logs)),
         ("-log.csv", "text/csv", _log(log_entries, games, logs, names)),
     )
     files = tuple(File(stem + end, text.encode(), kind) for end, kind, text in texts if text)
@@ -107,7 +109,9 @@ def _played_elsewhere(roster: EventWithPlayers, pairing: Pairing) -> Game | None
         return None
     stored, outcome = roster.stored, Outcome(pairing.verdict.result, Ending.ADJUDICATION)
     where = stored.community, stored.place
-    return Game("-", *where, *pairing.players, stored.event.terms, created_at=0, seed=0, outcome=outcome)
+    return Game(
+        "-", *where, *pairing.players, stored.event.terms_of(pairing), created_at=0, seed=0, outcome=outcome
+    )
 
 
 def _log(log_entries: Sequence[LogEntry], games: Mapping[str, Game], logs: Logs, names: Names) -> str:
@@ -127,6 +131,7 @@ def _log(log_entries: Sequence[LogEntry], games: Mapping[str, Game], logs: Logs,
             "; ".join(names[person] for person in entry.people),
             entry.game or "",
             entry.detail,
+            entry.reason,
         )
         for entry in sorted(merged, key=lambda entry: int(entry.at))
     )

@@ -26,7 +26,7 @@ async def enter_or_propose(
     await _with_result(update, actor, pairing, verdict)  # So that what could not be entered is refused now.
     stored = update.pending.stored
     await proposals.propose(
-        update.tx, rng, actor, pairing, verdict, stored.community, stored.place, stored.id
+        update.tx, rng, actor, pairing, verdict, stored.community, stored.place, stored.id, update.reason
     )
     return False
 
@@ -55,9 +55,17 @@ async def enter(
         (event_text.occasion(roster.event, pairing), ", "),
         (roster.name(pairing.white), " (White) against ", roster.name(pairing.black), " (Black): "),
         (who, f" {verdict.label}{was}. ", _meaning(roster, pairing, verdict)),
+        to=() if pairing.game else pairing.players,
     )
     what = (who, " result") if accepted_by else (who, " a result")
     await update.end_games(what, " for the tournament.")
+
+
+async def require_distinct_players(update: CommandUpdate) -> None:
+    """Refuse to take up a finished event again, if two of its players have become one person."""
+    people = (await update.roster()).people
+    if any(people[number].id != number for number in update.event.people):
+        raise Refusal("Two of its players have since linked their accounts, so its results are final.")
 
 
 async def _with_result(update: CommandUpdate, actor: Actor, pairing: Pairing, verdict: Verdict) -> Tournament:
@@ -67,9 +75,7 @@ async def _with_result(update: CommandUpdate, actor: Actor, pairing: Pairing, ve
     actor's own game.
     """
     actor.require_free_hand(update.event, pairing.subject)
-    people = (await update.roster()).people
-    if any(people[number].id != number for number in update.event.people):
-        raise Refusal("Two of its players have since linked their accounts, so its results are final.")
+    await require_distinct_players(update)
     event = results.enter(update.event, pairing, verdict)
     for undone in set(update.event.pairings) - {*event.pairings, pairing}:
         actor.require_free_hand(update.event, undone.subject)

@@ -39,8 +39,8 @@ def pictures(event: Tournament, names: Names, subtitle: str) -> tuple[File, ...]
     if event.format is Format.KNOCKOUT:
         kind, pages = "bracket", bracket_pages(event.name, subtitle, _rounds(event, names))
     else:
-        sections = _sections(event, table, names)
-        kind, pages = "crosstable", crosstable_pages(event.name, subtitle, sections, _key(event))
+        sections = crosstables(event, table, names)
+        kind, pages = "crosstable", crosstable_pages(event.name, subtitle, sections, key_of(event))
     leaders = ", ".join(f"{names[row.person]} {points_text(row.points)}" for row in table[:ALT_LEADERS])
     alt = f"The {kind} of {event.name}. {subtitle}. At the top: {leaders}."
     return tuple(
@@ -53,14 +53,14 @@ def as_text(event: Tournament, names: Names) -> str:
     """The bracket or the crosstable as text, for a fixed-width font."""
     if event.format is Format.KNOCKOUT:
         return bracket_text(_rounds(event, names))
-    return crosstable_text(_sections(event, standings(event), names), _key(event))
+    return crosstable_text(crosstables(event, standings(event), names), key_of(event))
 
 
-def _key(event: Tournament) -> str:
+def key_of(event: Tournament) -> str:
     return _SWISS_KEY if event.format is Format.SWISS else _KEY
 
 
-def _sections(event: Tournament, table: Sequence[Standing], names: Names) -> list[Crosstable]:
+def crosstables(event: Tournament, table: Sequence[Standing], names: Names) -> list[Crosstable]:
     return [
         _table(event, [row for row in table if row.entrant.section == section], names)
         for section in range(event.sections)
@@ -109,7 +109,7 @@ def _by_round(row: Standing, places: dict[int, int]) -> Iterable[Cell]:
         if line.opponent is not None and line.color is not None:
             yield Cell(sign(line), _tone([line]), f"{places[line.opponent]}{line.color.value[0]}")
         else:
-            yield Cell("1", Tone.WIN, "bye") if line.points else Cell()
+            yield Cell(points_text(line.points), _tone([line]), "bye") if line.points else Cell()
 
 
 def _by_opponent(event: Tournament, row: Standing, places: dict[int, int]) -> Iterable[Cell]:

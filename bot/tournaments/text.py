@@ -1,5 +1,6 @@
 """The text about an event, its pairings and its standings."""
 
+import dataclasses
 from collections.abc import Sequence
 
 from bot.chat.messages import Bold, Code, Moment, Text, joined, lines
@@ -7,10 +8,19 @@ from bot.games.text import terms_words
 from bot.tournaments.event_with_players import EventWithPlayers
 from club.durations import DAY, in_words
 from club.tournament import dates, knockout, roundrobin, swiss
-from club.tournament.standings import Standing, winners
-from club.tournament.values import EventStage, Format, Pairing, Tournament, points_text, section_name
-from club.tournament.workload import LONG_GAME, longest_game, workload
-from rules.text import counted
+from club.tournament.standings import DIRECT, Standing, winners
+from club.tournament.values import (
+    ALL_AT_ONCE,
+    EventStage,
+    Format,
+    Pairing,
+    Tournament,
+    points_text,
+    section_name,
+)
+from club.tournament.workload import LONG_GAME, duration, likely_game, longest_game, workload
+from rules import find_variant
+from rules.text import counted, listing
 
 _RULES = {
     Format.ROUND_ROBIN: "Everyone plays everyone once, one round at a time.",
@@ -24,13 +34,34 @@ _RULES = {
 
 
 def kind(event: Tournament) -> str:
-    return f"{event.terms.variant.name}, {event.format.label}"
+    names = [find_variant(each).name for each in event.rotation or [event.terms.variant_id]]
+    return f"{listing(dict.fromkeys(names))}, {event.format.label}"
 
 
 def conditions(event: Tournament) -> Text:
+    rules, more = _RULES[event.format], []
+    if (at_once := event.games_at_once) is not None:
+        pace = "all games at once" if at_once >= ALL_AT_ONCE else f"up to {counted(at_once, 'game')} at once"
+        rules = rules.replace("one round at a time", pace)
+    if event.round_length:
+        more.append(f"A round begins every {in_words(event.round_length)}, and unfinished games go on.")
+    if event.format is Format.SWISS and event.most_byes:
+        more.append(f"Each player may ask for {counted(event.most_byes, 'half-point bye')}.")
+    more += ["The section winners then meet in a final."] * event.has_final
+    more += ["The games take turns, one a round."] * bool(event.rotation)
+    # A rotation's options belong to different games, and each board names its own.
+    terms = dataclasses.replace(event.terms, options={}) if event.rotation else event.terms
+    fixed = "".join(f"; {name}={value}" for name, value in event.terms.options.items() if event.rotation)
+    giving = " Players may give each other time." * event.allows_giving
     return lines(
-        event.description, _RULES[event.format], f"Terms: {terms_words(event.terms)}. No aborts or takebacks."
+        event.description,
+        " ".join([rules, *more]),
+        f"Terms: {terms_words(terms)}{fixed}. No aborts or takebacks.{giving}",
     )
+
+
+def next_round(event: Tournament) -> Text:
+    return ("The next round begins on ", Moment(event.next_opening), ".") if event.next_opening else None
 
 
 def entry_terms(event: Tournament) -> Text:
@@ -44,7 +75,8 @@ def entry_terms(event: Tournament) -> Text:
 
 def prospects(event: Tournament) -> Text:
     """The size of an event that has just started: its rounds, its games and its longest duration."""
-    assert event.terms.time
+    time, started = event.terms.time, event.started
+    assert time and started is not None
     ahead, players = workload(event), len(event.entrants)
     if event.format is Format.CHAMPIONSHIP:
         sizes = roundrobin.section_sizes(players)
@@ -55,12 +87,16 @@ def prospects(event: Tournament) -> Text:
     return lines(
         f"{kind(event)}: {counted(players, 'player')}, {shape}. "
         f"Each plays {games}{counted(ahead.most_games, 'game')}.",
-        f"At the longest it takes {_span(ahead.games_in_a_row * longest_game(event.terms.time))}, "
-        f"if every game lasts {LONG_GAME} moves and uses all its time. Holidays add to that.",
+        (
+            "It will probably end around ",
+            Moment(started + duration(event, likely_game(time))),
+            f". At the longest it takes {_span(duration(event, longest_game(time)))}, ",
+            f"if every game lasts {LONG_GAME} moves and uses all its time. Holidays add to that.",
+        ),
     )
 
 
-def _span(seconds: int) -> str:
+def _span(seconds: float) -> str:
     return f"{seconds / (365 * DAY):.1f} years" if seconds > 2 * 365 * DAY else in_words(seconds)
 
 
@@ -73,7 +109,9 @@ def round_name(event: Tournament, number: int) -> str:
 def _rounds(event: Tournament) -> int:
     if event.rounds:
         return min(event.rounds, swiss.most_rounds(len(event.entrants)))
-    return max(pairing.round for pairing in event.pairings if not pairing.floating)
+    return max(
+        (pairing.round for pairing in event.pairings if not pairing.floating), default=event.last_round
+    )
 
 
 def occasion(event: Tournament, pairing: Pairing) -> str:
@@ -83,7 +121,9 @@ def occasion(event: Tournament, pairing: Pairing) -> str:
         assert entrant
         return section_name(entrant.section)
     return (
-        "Late entry" if pairing.floating else round_name(event, pairing.round) + ", replay" * pairing.replay
+        "Late entry"
+        if pairing.floating and event.games_at_once is None
+        else round_name(event, pairing.round) + ", replay" * pairing.replay
     )
 
 
@@ -103,7 +143,7 @@ def state(event: Tournament) -> str:
     if event.stage is EventStage.ENTRIES:
         closed = event.entries_closed or len(event.entrants) >= event.capacity
         return ("Entries closed" if closed else "Entries open") + held
-    if event.format is Format.CHAMPIONSHIP:
+    if event.format is Format.CHAMPIONSHIP or event.games_at_once:
         decided = sum(pairing.verdict is not None for pairing in event.pairings)
         return f"{decided} of {counted(len(event.pairings), 'game')} decided{held}"
     return round_name(event, max(1, event.current_round)) + held
@@ -143,8 +183,13 @@ def sitting_out(roster: EventWithPlayers, number: int) -> Text:
     """The line that names the players who have no game in a round."""
     event = roster.event
     if event.format is Format.SWISS:
-        people, what = [bye.person for bye in event.byes if bye.round == number], "Bye, for a point: "
-    elif event.format is Format.KNOCKOUT:
+        byes = [bye for bye in event.byes if bye.round == number]
+        whole, half = ([bye.person for bye in byes if (bye.points == 1) == full] for full in (True, False))
+        return lines(
+            ("Bye, for a point: ", roster.listed(whole), ".") if whole else None,
+            ("Bye on request, for half a point: ", roster.listed(half), ".") if half else None,
+        )
+    if event.format is Format.KNOCKOUT:
         ties = (tie for tie in knockout.bracket(event)[number - 1] if tie.decided and not tie.games)
         people, what = [tie.winner for tie in ties if tie.winner], f"Byes ({round_name(event, number)}): "
     else:
@@ -163,8 +208,21 @@ def ranking(roster: EventWithPlayers, rows: Sequence[Standing]) -> Text:
             listed.append(lines(Bold(section_name(row.entrant.section))))
         out = alive is not None and row.person not in alive
         note = " (withdrawn)" if row.entrant.withdrawn else " (out)" * out
-        listed.append((f"{row.rank}. ", roster.name(row.person), f": {points_text(row.points)}{note}"))
+        listed.append(
+            (f"{row.rank}. ", roster.name(row.person), f": {points_text(row.points)}{note or tie_break(row)}")
+        )
     return lines(*listed)
+
+
+def tie_break(row: Standing) -> str:
+    """In brackets, what parts a player from others on equal points."""
+    words = {
+        DIRECT: DIRECT,
+        "sonneborn_berger": f"Sonneborn-Berger {row.figures.sonneborn_berger:g}",
+        "buchholz_cut_1": f"Buchholz {row.figures.buchholz_cut_1:g}",
+        "wins": counted(row.figures.wins, "win"),
+    }
+    return f" ({', '.join(words[each] for each in row.separated_by)})" if row.separated_by else ""
 
 
 def victors(roster: EventWithPlayers, sections: Sequence[int]) -> Text:

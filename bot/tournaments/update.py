@@ -9,12 +9,13 @@ from dataclasses import dataclass, replace
 from bot.chat.messages import Text
 from bot.games import lifecycle
 from bot.games.clocks import PROGRESS_TIMER, SCHEDULE_TIMER, Clocks
-from bot.games.text import result_words
+from bot.games.text import because, result_words
 from bot.runtime.transaction import AT_ONCE, Store, Transaction
 from bot.tournaments.announcements import entry_list
 from bot.tournaments.event_with_players import EventWithPlayers
 from club.game import Game
 from club.tournament import progress, results
+from club.tournament.reports import one_line
 from club.tournament.values import GAME_ENDED, EventStage, LogEntry, Pairing, Tournament, Verdict
 from rules import Ending, Outcome, Result
 from storage.database import Tables
@@ -116,10 +117,16 @@ class CommandUpdate:
     clocks: Clocks
     by: int
     pending: EventUpdate
+    reason: str = ""
+    """It goes with every entry in the log, and every announcement."""
 
     @property
     def event(self) -> Tournament:
         return self.pending.event
+
+    @property
+    def because(self) -> str:
+        return because(self.reason)
 
     def apply(
         self,
@@ -131,7 +138,7 @@ class CommandUpdate:
     ) -> None:
         """Take `event` as the new state, and log the action that led to it."""
         self.pending.event = event
-        self.pending.log(LogEntry(self.tx.now, action, self.by, tuple(people), game, detail))
+        self.pending.log(LogEntry(self.tx.now, action, self.by, tuple(people), game, detail, self.reason))
 
     async def roster(self) -> EventWithPlayers:
         return await self.pending.roster()
@@ -139,16 +146,18 @@ class CommandUpdate:
     async def announce(self, *text: Text, to: Iterable[int] = ()) -> None:
         """Post wherever the event is held, and notify the people `to`."""
         roster = await self.roster()
-        await roster.post(self.tx, roster.notice(text, to=to))
+        await roster.post(self.tx, roster.notice(text, self.because, to=to))
 
     async def end_games(self, *why: Text, ending: Ending = Ending.ADJUDICATION) -> None:
-        await self.pending.end_games(self.clocks, self.tx, why, ending)
+        await self.pending.end_games(self.clocks, self.tx, (why, self.because), ending)
 
 
 @asynccontextmanager
-async def updating(store: Store, clocks: Clocks, tournament: int, by: int) -> AsyncIterator[CommandUpdate]:
+async def updating(
+    store: Store, clocks: Clocks, tournament: int, by: int, reason: str | None = None
+) -> AsyncIterator[CommandUpdate]:
     """Change an event in one transaction. It is read inside that, so two commands at once never conflict."""
     async with store.transaction() as tx:
         update = await EventUpdate.begin(tx.tables, tournament)
-        yield CommandUpdate(tx, clocks, by, update)
+        yield CommandUpdate(tx, clocks, by, update, one_line(reason or ""))
         await update.finish(tx)

@@ -33,6 +33,7 @@ async def leave_all(tx: Transaction, person: Person) -> None:
                 event, person.id, games._replace(moved_in=[p.game for p in event.in_play if p.game])
             )
             update.log(LogEntry(tx.now, "left", person.id))
+        event = replace(event, coorganisers=tuple(each for each in event.coorganisers if each != person.id))
         update.event = (
             replace(event, organiser=None, organiser_account=None) if event.organiser == person.id else event
         )

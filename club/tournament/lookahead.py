@@ -7,7 +7,7 @@ again before the next, and a field that stays the same never gets stuck.
 
 import random
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import combinations, islice
+from itertools import chain, combinations, islice
 from math import comb
 
 from club.tournament import blossom
@@ -40,10 +40,20 @@ def nearest_round(preferred: Sequence[Board], unmet: Unmet, later_rounds: int, c
     return preferred
 
 
+def nearest_partial_round(
+    preferred: Sequence[Board], playing: Unmet, everyone: Unmet, later_rounds: int, cost: Cost
+) -> Sequence[Board] | None:
+    """As `nearest_round`, for a round that some sit out. None if the search finds no such round."""
+    rounds = chain([preferred], islice(_alternatives(preferred, playing, cost), MOST_CHANGES_TRIED))
+    return next(
+        (boards for boards in rounds if can_finish(_after_round(everyone, boards), later_rounds)), None
+    )
+
+
 def _after_round(unmet: Unmet, boards: Iterable[Board]) -> Unmet:
     """Whom each player has yet to meet after a round with these boards."""
     partners = {player: other for board in boards for player, other in (board, board[::-1])}
-    return {player: others - {partners[player]} for player, others in unmet.items()}
+    return {player: others - {partners.get(player)} for player, others in unmet.items()}
 
 
 def can_finish(unmet: Unmet, rounds: int) -> bool:

@@ -43,6 +43,11 @@ def regrouped(event: Tournament, before: Owners, after: Owners) -> Tournament:
         event,
         organiser=event.organiser and after.get(event.organiser_account or 0, event.organiser),
         entrants=tuple(replace(each, person=renamed(each.person)) for each in event.entrants),
+        coorganisers=heirs(event.coorganisers),
+        asked_byes=tuple(replace(bye, person=renamed(bye.person)) for bye in event.asked_byes),
+        apart=tuple(
+            (one, other) for pair in event.apart for one in heirs(pair[:1]) for other in heirs(pair[1:])
+        ),
         removed=heirs(event.removed),
         left=heirs(event.left),
         admin_rulings=tuple(now for old in event.admin_rulings for now in subjects.get(old, [old])),

@@ -15,12 +15,12 @@ FORMULA_SIGNS = ("=", "+", "-", "@")
 
 _PLAYED = {1.0: "1", 0.5: "=", 0.0: "0"}
 _FORFEITED = {1.0: "+", 0.0: "-"}
-_NOT_PAIRED = {1.0: "U", 0.0: "Z"}
+_NOT_PAIRED = {1.0: "U", 0.5: "H", 0.0: "Z"}
 _UNDECIDED = " " * 8
 
 
 def trf(event: Tournament, names: Names, rate_of_play: str) -> str:
-    """The report in the format of 2016, with the usual `XXR` line for the number of rounds."""
+    """In the format of 2016, with the usual `XXR` line for the rounds and `XXP` for players kept apart."""
     players = trf_players(event, names)
     organiser = names.get(event.organiser, "") if event.organiser is not None else ""
     header = {
@@ -34,6 +34,8 @@ def trf(event: Tournament, names: Names, rate_of_play: str) -> str:
         "XXR": str(event.rounds or len(_columns(event))),
     }
     lines = [f"{code} {one_line(value)}" for code, value in header.items() if value]
+    numbers = event.numbers
+    lines += [f"XXP {numbers[a]} {numbers[b]}" for a, b in event.apart if a in numbers and b in numbers]
     return "".join(f"{line}\r\n" for line in (*lines, *players))
 
 

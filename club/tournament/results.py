@@ -41,8 +41,7 @@ def record(event: Tournament, finished: Mapping[str, Verdict]) -> Tournament:
 
 def enter(event: Tournament, pairing: Pairing, verdict: Verdict) -> Tournament:
     """Enter an organiser's result: for a game played in person, to stop a game, or as a correction."""
-    if event.stage is EventStage.CANCELLED:
-        raise Refusal(f"{event.name} was cancelled.")
+    _require_not_cancelled(event)
     if pairing.verdict == verdict:
         raise Refusal(f"That game is already recorded as {verdict.label}.")
     event = event.with_verdicts({pairing: verdict})
@@ -56,5 +55,36 @@ def enter(event: Tournament, pairing: Pairing, verdict: Verdict) -> Tournament:
     players = [entrant for entrant in event.entrants if entrant.person in pairing.players]
     for entrant in players if verdict.played else ():
         event = event.with_entrant(replace(entrant, missed=0))
-    untouched = tuple(section for section in event.finished_sections if section != players[0].section)
+    return _running_again(event, players[0].section)
+
+
+def reopen(event: Tournament, pairing: Pairing) -> Tournament:
+    """The event with that game in play again."""
+    _require_not_cancelled(event)
+    if event.final is not None:
+        raise Refusal(f"The final of {event.name} has begun, so that result stands.")
+    players = [entrant for entrant in event.entrants if entrant.person in pairing.players]
+    if any(entrant.person in (*event.left, *event.removed) for entrant in players):
+        raise Refusal(f"One of its players has left {event.name}, or was removed. They must come back first.")
+    event = event.with_verdicts({pairing: None})
+    if event.format is Format.KNOCKOUT:
+        obsolete = knockout.obsolete_pairings(event)
+        if not all(each.pending for each in obsolete):
+            raise Refusal(
+                "A later game of the knockout that followed from this result has begun, so it stands."
+            )
+        event = knockout.without(event, obsolete)
+    for entrant in players:  # One who was withdrawn for missing it is back.
+        event = event.with_entrant(replace(entrant, missed=0, withdrawn=False))
+    return _running_again(event, players[0].section)
+
+
+def _require_not_cancelled(event: Tournament) -> None:
+    if event.stage is EventStage.CANCELLED:
+        raise Refusal(f"{event.name} was cancelled.")
+
+
+def _running_again(event: Tournament, section: int) -> Tournament:
+    """After a change in that section. `progress.advance` ends the event again if nothing is left to play."""
+    untouched = tuple(each for each in event.finished_sections if each != section)
     return replace(event, stage=EventStage.RUNNING, ended=None, finished_sections=untouched)

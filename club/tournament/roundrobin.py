@@ -47,8 +47,9 @@ def section_sizes(players: int) -> list[int]:
 
 def schedule(event: Tournament) -> Tournament:
     """Put the seeded entrants into sections and pair every game."""
-    floating = event.format is Format.CHAMPIONSHIP
-    sizes = section_sizes(len(event.entrants)) if floating else [len(event.entrants)]
+    in_sections = event.format is Format.CHAMPIONSHIP
+    floating = in_sections or event.games_at_once is not None
+    sizes = section_sizes(len(event.entrants)) if in_sections else [len(event.entrants)]
     table = double_berger if event.format is Format.DOUBLE else berger
     entrants: list[Entrant] = []
     pairings = []
@@ -63,11 +64,11 @@ def schedule(event: Tournament) -> Tournament:
     return replace(event, entrants=tuple(entrants), pairings=tuple(pairings))
 
 
-def startable(waiting: Iterable[Pairing], going: Iterable[Pairing]) -> Iterator[Pairing]:
-    """The waiting games that can start, earliest round first, with no player exceeding `GAMES_AT_ONCE`."""
+def startable(event: Tournament, waiting: Iterable[Pairing], going: Iterable[Pairing]) -> Iterator[Pairing]:
+    """The waiting games that can start, earliest round first, with no player having too many at once."""
     load = Counter(person for pairing in going for person in pairing.players)
     for pairing in sorted(waiting, key=lambda pairing: pairing.round):
-        if all(load[person] < GAMES_AT_ONCE for person in pairing.players):
+        if all(load[person] < (event.games_at_once or GAMES_AT_ONCE) for person in pairing.players):
             load.update(pairing.players)
             yield pairing
 

@@ -40,7 +40,7 @@ def scorecards(event: Tournament) -> dict[int, Scorecard]:
         for person in pairing.players:
             found[person].append(RoundResult.of(pairing, person))
     for bye in event.byes:
-        found[bye.person].append(RoundResult(bye.round, 1.0))
+        found[bye.person].append(RoundResult(bye.round, bye.points))
     rounds = set(range(1, event.last_round + 1)) if event.format is Format.SWISS else set()
     for card in found.values():
         card += [RoundResult(number, 0.0) for number in rounds - {line.round for line in card}]

@@ -1,11 +1,14 @@
 """An event's standings and winners."""
 
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from club.tournament import knockout, tiebreaks
 from club.tournament.scorecards import Scorecard, score, scorecards
-from club.tournament.tiebreaks import Figures, Groups
+from club.tournament.tiebreaks import Figures, Groups, Scorecards
 from club.tournament.values import Entrant, Format, Tournament
+
+DIRECT = "direct encounter"
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,6 +18,8 @@ class Standing:
     entrant: Entrant
     card: Scorecard
     figures: Figures
+    separated_by: tuple[str, ...] = ()
+    """What parts them from the next players on equal points: `DIRECT`, or fields of `Figures`."""
 
     @property
     def person(self) -> int:
@@ -34,20 +39,36 @@ def standings(event: Tournament) -> list[Standing]:
     table = []
     for section in range(event.sections):
         members = {entrant.person: entrant for entrant in event.entrants if entrant.section == section}
-        if event.format is Format.KNOCKOUT:
-            groups = _by_rounds_survived(event)
-        else:
-            groups = [
-                group
-                for level in tiebreaks.ranked(list(members), lambda p: (p not in out, score(card_of[p])))
-                for tied in tiebreaks.direct_encounter(level, card_of, swiss=swiss)
-                for group in tiebreaks.ranked(tied, figures.__getitem__)
-            ]
+        knocked_out = event.format is Format.KNOCKOUT
+        by_points = tiebreaks.ranked(list(members), lambda p: (p not in out, score(card_of[p])))
         rank = 1
-        for group in groups:
-            table += [Standing(rank, members[person], card_of[person], figures[person]) for person in group]
-            rank += len(group)
+        for level in _by_rounds_survived(event) if knocked_out else by_points:
+            for group, why in (
+                [(level, ())] if knocked_out else _separated(level, card_of, figures, swiss=swiss)
+            ):
+                table += [Standing(rank, members[each], card_of[each], figures[each], why) for each in group]
+                rank += len(group)
     return table
+
+
+def _separated(
+    level: list[int], card_of: Scorecards, figures: Mapping[int, Figures], *, swiss: bool
+) -> Iterator[tuple[list[int], tuple[str, ...]]]:
+    """Players on equal points in groups that stay level, each with what parts it from its neighbours."""
+    by_encounter = tiebreaks.direct_encounter(level, card_of, swiss=swiss)
+    for tied in by_encounter:
+        groups = tiebreaks.ranked(tied, figures.__getitem__)
+        for place, group in enumerate(groups):
+            own, beside = (
+                figures[group[0]],
+                [figures[each[0]] for each in groups[max(place - 1, 0) : place + 2]],
+            )
+            differing = {
+                next((name for name, a, b in zip(Figures._fields, own, other, strict=True) if a != b), "")
+                for other in beside
+            }
+            direct = (DIRECT,) if by_encounter[1:] else ()
+            yield group, (*direct, *(name for name in Figures._fields if name in differing))
 
 
 def _can_win(event: Tournament, entrant: Entrant) -> bool:

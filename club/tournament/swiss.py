@@ -5,7 +5,7 @@ If that round would make the remaining rounds impossible to pair, the closest on
 A round of 64 players takes some tenths of a second, so callers keep this off the event loop.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from msgspec.structs import replace
@@ -13,7 +13,8 @@ from msgspec.structs import replace
 from club.tournament import blossom, colours, knockout, lookahead
 from club.tournament.reports import trf_players
 from club.tournament.scorecards import score, scorecards
-from club.tournament.values import MIN_PLAYERS, Bye, Pairing, Tournament
+from club.tournament.values import MIN_PLAYERS, Bye, Pairing, Tournament, Verdict
+from rules import Result
 
 FEWEST_DEFAULT_ROUNDS = 3
 NOBODY = -1
@@ -32,18 +33,59 @@ def default_rounds(players: int) -> int:
     return min(most_rounds(players), max(FEWEST_DEFAULT_ROUNDS, knockout.depth(players)))
 
 
+def possible_rounds(event: Tournament) -> int:
+    """How many of the event's rounds its present players can be paired for, with some of them kept apart."""
+    return event.last_round + _rounds_left(event, _Field(event).unmet())
+
+
+def _rounds_left(event: Tournament, unmet: lookahead.Unmet) -> int:
+    wanted = (event.rounds or default_rounds(len(event.entrants))) - event.last_round
+    most = min(wanted, min(map(len, unmet.values()), default=0))
+    if event.apart or event.pairings:
+        most = next((rounds for rounds in range(most, 0, -1) if lookahead.can_finish(unmet, rounds)), 0)
+    return most
+
+
 def pair_next_round(event: Tournament) -> Tournament | None:
-    """The event with one more round, or None if that would need a repeated game or a second bye."""
-    if len(event.active) < MIN_PLAYERS:
-        return None
-    boards = dutch(event) or by_score(event)
+    """The event with one more round, or None if that would need a repeated game or a second bye.
+
+    An unfinished game counts as a draw. The byes that players have asked for are granted, unless this round
+    or a later one could then not be paired.
+    """
+    number = event.last_round + 1
+    field = event.with_verdicts({p: Verdict(Result.DRAW) for p in event.pairings if p.verdict is None})
+    granted = [bye for bye in event.asked_byes if bye.round == number and bye.person in event.active]
+    boards = _round_without(field, {bye.person for bye in granted}) if granted else None
+    if not boards:
+        granted, boards = [], _whole_round(field)
     if not boards:
         return None
-    number = event.last_round + 1
-    boards = _Field(event).keep_later_rounds_possible(boards, (event.rounds or number) - number)
-    byes = [Bye(number, white) for white, black in boards if black == NOBODY]
+    byes = [*granted, *(Bye(number, white) for white, black in boards if black == NOBODY)]
     pairings = [Pairing(number, white, black) for white, black in boards if black != NOBODY]
-    return replace(event.plus_pairings(pairings), byes=(*event.byes, *byes))
+    waiting = tuple(bye for bye in event.asked_byes if bye.round > number)
+    return replace(event.plus_pairings(pairings), byes=(*event.byes, *byes), asked_byes=waiting)
+
+
+def _preferred(event: Tournament) -> Boards | None:
+    return (dutch(event) or by_score(event)) if len(event.active) >= MIN_PLAYERS else None
+
+
+def _whole_round(event: Tournament) -> Boards | None:
+    number, boards = event.last_round + 1, _preferred(event)
+    return boards and _Field(event).keep_later_rounds_possible(boards, (event.rounds or number) - number)
+
+
+def _round_without(event: Tournament, resting: set[int]) -> Boards | None:
+    entrants = tuple(
+        replace(each, withdrawn=True) if each.person in resting else each for each in event.entrants
+    )
+    playing = replace(event, entrants=entrants)
+    if not (boards := _preferred(playing)):
+        return None
+    field, everyone = _Field(playing), _Field(event).unmet()
+    later = max(_rounds_left(event, everyone) - 1, 0)
+    nearest = lookahead.nearest_partial_round(boards, field.unmet(), everyone, later, field.mismatch)
+    return None if nearest is None else field.changed_to(boards, nearest)
 
 
 def dutch(event: Tournament) -> Boards | None:
@@ -56,14 +98,14 @@ def dutch(event: Tournament) -> Boards | None:
     except ImportError:
         return None
     numbers = event.numbers
-    forfeits = (pairing for pairing in event.pairings if pairing.forfeited)
+    # FIDE would let two players whose game was forfeited be paired again.
+    barred = [*event.apart, *(pairing.players for pairing in event.pairings if pairing.forfeited)]
     report = ParsedTrf(
         player_sections=[PlayerSection.from_string(line) for line in trf_players(event, {})],
         x_section=XSection(
             number_of_rounds=event.rounds or default_rounds(len(numbers)),
             zeroed_ids={numbers[entrant.person] for entrant in event.entrants if entrant.withdrawn},
-            # FIDE would let these two be paired again.
-            forbidden_pairs={(numbers[pairing.white], numbers[pairing.black]) for pairing in forfeits},
+            forbidden_pairs={(numbers[a], numbers[b]) for a, b in barred if a in numbers and b in numbers},
         ),
     )
     try:
@@ -96,12 +138,16 @@ class _Field:
         }
         self.histories = colours.histories_of(event)
         self.met = {frozenset(pairing.players) for pairing in event.pairings}
-        self.met |= {frozenset((bye.person, NOBODY)) for bye in event.byes}
+        self.met |= {frozenset((bye.person, NOBODY)) for bye in event.byes if bye.points == 1}
+        self.met |= set(map(frozenset, event.apart))
         ranked = sorted(event.active, key=lambda person: -self.points[person])
         self.order = [NOBODY] * (len(ranked) % 2) + ranked
 
     def may_meet(self, one: int, other: int) -> bool:
         return one != other and frozenset((one, other)) not in self.met
+
+    def unmet(self) -> lookahead.Unmet:
+        return {one: frozenset(filter(partial(self.may_meet, one), self.order)) for one in self.order}
 
     def suit_each_other(self, one: int, other: int) -> bool:
         first, second = (colours.absolute_preference(self.histories[each]) for each in (one, other))
@@ -143,14 +189,17 @@ class _Field:
 
     def keep_later_rounds_possible(self, preferred: Boards, later_rounds: int) -> Boards:
         """The preferred round, or the closest one after which the later rounds can still be paired."""
-        unmet = {one: frozenset(filter(partial(self.may_meet, one), self.order)) for one in self.order}
-        nearest = lookahead.nearest_round(preferred, unmet, later_rounds, self._mismatch)
+        nearest = lookahead.nearest_round(preferred, self.unmet(), later_rounds, self.mismatch)
+        return self.changed_to(preferred, nearest)
+
+    def changed_to(self, preferred: Boards, nearest: Sequence[lookahead.Board]) -> Boards:
+        """The round `nearest` in order and with colours. Boards of `preferred` keep theirs."""
         kept = [board for board in preferred if board in nearest or board[::-1] in nearest]
         new = dict(board for board in nearest if board not in kept and board[::-1] not in kept)
         changed = self.boards(new | {other: one for one, other in new.items()})
         return sorted(kept + changed, key=self._place) if changed else preferred
 
-    def _mismatch(self, board: tuple[int, int]) -> float:
+    def mismatch(self, board: tuple[int, int]) -> float:
         """The squared gap in points, with zero points for NOBODY, plus one if the colour needs clash."""
         one, other = (self.points.get(player, 0.0) for player in board)
         return (one - other) ** 2 + (not self.suit_each_other(*board))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import re
 import unicodedata
 from collections.abc import Container, Iterable, Mapping
@@ -12,16 +13,19 @@ from msgspec.structs import replace
 
 from club.challenge import Terms
 from club.people import Seat
+from rules import find_variant
 from rules.values import Color, Result
 
 MIN_PLAYERS = 2
 MAX_PLAYERS = 128
 MAX_ROUND_ROBIN_PLAYERS = 64
 MAX_ROUNDS = 99
+ALL_AT_ONCE = 2 * MAX_PLAYERS
+"""As `games_at_once`: more than anyone has."""
 
 Names = Mapping[int, str]
 
-HOLD, SEEDING = "hold", "seeding"
+HOLD, SEEDING, APART = "hold", "seeding", "apart"
 """Keys in `Tournament.admin_rulings`. The other keys come from `Pairing.subject` and `entry_of`."""
 
 
@@ -143,17 +147,18 @@ class Pairing(Struct, frozen=True, omit_defaults=True):
 
 
 class Bye(Struct, frozen=True):
-    """A Swiss round that one player sits out, for a point."""
+    """A Swiss round that one player sits out: for a point, or at their own request for half of one."""
 
     round: int
     person: int
+    points: float = 1.0
 
 
 class Tournament(Struct, frozen=True, omit_defaults=True):
     name: str
     format: Format
     terms: Terms
-    """The terms of every game."""
+    """The terms of every game, but see `rotation`."""
     organiser: int | None
     created: float
     description: str = ""
@@ -165,6 +170,17 @@ class Tournament(Struct, frozen=True, omit_defaults=True):
     starts: float | None = None
     planned: tuple[float | None, float | None] | None = None
     """`closes` and `starts` as the organiser gave them, once an outage has moved either."""
+    coorganisers: tuple[int, ...] = ()
+    rotation: tuple[str, ...] = ()
+    """The variants of the rounds, in turn. Empty if there is only one."""
+    round_length: int | None = None
+    """In seconds. With it, each round begins on its day, however the earlier games stand."""
+    games_at_once: int | None = None
+    """For each player of a round robin that does not go round by round."""
+    most_byes: int = 1
+    """The half-point byes that each player of a Swiss may ask for."""
+    allows_giving: bool = False
+    has_final: bool = False
 
     stage: EventStage = EventStage.ENTRIES
     entrants: tuple[Entrant, ...] = ()
@@ -179,6 +195,15 @@ class Tournament(Struct, frozen=True, omit_defaults=True):
     """The slots of a knockout's bracket, from the top. None is a bye."""
     pairings: tuple[Pairing, ...] = ()
     byes: tuple[Bye, ...] = ()
+    asked_byes: tuple[Bye, ...] = ()
+    """Those for rounds that are not paired yet."""
+    apart: tuple[tuple[int, int], ...] = ()
+    """Players whom a Swiss does not pair with each other."""
+    opened: int = 0
+    next_opening: float | None = None
+    """With `round_length`: how many rounds have begun, and when the next does."""
+    final: int | None = None
+    """The id of the event that is this championship's final, once that has begun."""
     held_until: float | None = None
     entries_closed: bool = False
     """Whether `closes` has been acted on."""
@@ -195,6 +220,10 @@ class Tournament(Struct, frozen=True, omit_defaults=True):
     @property
     def capacity(self) -> int:
         return self.max_players or self.format.capacity
+
+    @property
+    def organisers(self) -> tuple[int, ...]:
+        return tuple(filter(None, (self.organiser, *self.coorganisers)))
 
     @property
     def people(self) -> tuple[int, ...]:
@@ -221,13 +250,26 @@ class Tournament(Struct, frozen=True, omit_defaults=True):
 
     @property
     def current_round(self) -> int:
-        """The earliest round with a game still to be decided, or else the last."""
+        """The latest whose day has come; or the earliest with a game still to be decided; or the last."""
+        if self.opened:
+            return min(self.opened, self.last_round)
         rounds = (p.round for p in self.pairings if p.verdict is None and not p.floating)
         return min(rounds, default=self.last_round)
 
     @property
     def in_play(self) -> tuple[Pairing, ...]:
         return () if self.over else tuple(pairing for pairing in self.pairings if pairing.in_play)
+
+    def terms_of(self, pairing: Pairing) -> Terms:
+        if not self.rotation:
+            return self.terms
+        variant = find_variant(self.rotation[(pairing.round - 1) % len(self.rotation)])
+        options = {
+            each.name: self.terms.options[each.name]
+            for each in variant.options
+            if each.name in self.terms.options
+        }
+        return dataclasses.replace(self.terms, variant_id=variant.id, options=options)
 
     def entrant(self, person: int) -> Entrant | None:
         return next((entrant for entrant in self.entrants if entrant.person == person), None)
@@ -247,7 +289,7 @@ class Tournament(Struct, frozen=True, omit_defaults=True):
         entrants = (changed if entrant.person == changed.person else entrant for entrant in self.entrants)
         return replace(self, entrants=tuple(entrants))
 
-    def with_verdicts(self, verdicts: Mapping[Pairing, Verdict]) -> Tournament:
+    def with_verdicts(self, verdicts: Mapping[Pairing, Verdict | None]) -> Tournament:
         if not verdicts:
             return self
         pairings = (replace(p, verdict=verdicts[p]) if p in verdicts else p for p in self.pairings)
@@ -261,7 +303,7 @@ class Tournament(Struct, frozen=True, omit_defaults=True):
         return replace(self, pairings=(*self.pairings, *more))
 
 
-GAME_STARTED, GAME_ENDED = "game started", "game ended"
+GAME_STARTED, GAME_ENDED, SAID = "game started", "game ended", "said"
 
 
 class LogEntry(Struct, frozen=True, omit_defaults=True):
@@ -274,6 +316,8 @@ class LogEntry(Struct, frozen=True, omit_defaults=True):
     people: tuple[int, ...] = ()
     game: str | None = None
     detail: str = ""
+    reason: str = ""
+    """In the words of whoever did it."""
 
 
 def entry_of(person: int) -> str:

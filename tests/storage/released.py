@@ -89,6 +89,15 @@ TRAINING_LINES = [
     "root: /settings daily=super",
     "w_mate: /review",
 ]
+ARBITER_LINES = [
+    "[port] vera: /tournament create Long variant=chess format=swiss rounds=3 round=10d give=yes",
+    "[port] vera: /tournament add Long @wil @xan @yul @zoe @abe",
+    "[port] vera: /tournament coorganiser Long @bea",
+    "[port] vera: /tournament apart Long @wil @xan reason=one household",
+    "[port] abe: /tournament bye Long round=2",
+    "[port] vera: /tournament start Long",
+    "[port] bea: /tournament time Long 30d reason=summer",
+]
 
 
 async def _platform_faults(chat):
@@ -146,6 +155,7 @@ async def _play(chat):
     await chat.ok(*OTHER_LINES, *TRAINING_LINES)
     await _club(chat)
     await _tools(chat)
+    await chat.ok(*ARBITER_LINES)
     await chat.restart(down_for=3600)
     await _platform_faults(chat)
     # A move that is not yet announced, and that the computer has not yet answered.

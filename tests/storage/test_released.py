@@ -6,6 +6,7 @@ import json
 import shutil
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -198,3 +199,13 @@ async def test_format_7_keeps_conditional_moves_a_tried_line_a_note_and_an_entry
         assert "2. Nf3" in (await chat.ok("[west] ugo: /move e5")).text
         joined = await chat.ok("[west] ugo: /tournament join")
         assert [line.get("edited") for line in joined if "Entered (2)" in line["text"]] == [True]
+
+
+async def test_format_8_keeps_round_dates_byes_co_organisers_and_reasons(tmp_path):
+    async with chat_on(8, tmp_path) as chat:
+        exported = await chat.ok(
+            "[port] bea: /tournament say Long Hello", "[port] bea: /tournament export Long"
+        )
+        log = next(Path(name) for name in exported[-1]["files"] if name.endswith("-log.csv"))
+        assert "one household" in log.read_text("utf-8")
+        assert "for half a point: abe" in (await chat.ok("+10d")).text

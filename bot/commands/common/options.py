@@ -8,8 +8,9 @@ from bot.chat.messages import Choice
 from bot.dispatch import Arguments, Context, EnumOption, FlagOption, TextOption
 from bot.games.game_with_players import all_with_players
 from club.challenge import SetupMode
+from club.durations import read_duration
 from club.timecontrol import TimeControl, read_time_control
-from rules import VARIANTS, Refusal, RulesError, Variant, find_variant
+from rules import VARIANTS, Refusal, RulesError, Variant, excerpt, find_variant
 
 LONGEST_NAME = 5
 """The most words that a game's name has."""
@@ -48,6 +49,7 @@ GAME = TextOption(
     "Which game: its id, @ your opponent, or its kind, such as super", complete=complete_game, limit=300
 )
 SHARED = FlagOption("Show everyone", hidden=True)
+REASON = TextOption("Why, for the players and the log", spaces=True, limit=300)
 SETUP = EnumOption(SetupMode, "Who decides the start position")
 
 
@@ -76,6 +78,18 @@ def split_variant(text: str) -> tuple[Variant | None, str]:
 
 def variant_choices(command: str) -> tuple[Choice, ...]:
     return tuple(Choice(each.name, f"{command} {each.id}", typed="") for each in VARIANTS)
+
+
+def duration(text: str, example: str) -> int:
+    """`example` is a command with a time in it."""
+    if not text:
+        raise Refusal("Say how much time.", example)
+    if (seconds := read_duration(text)) is None:
+        reason = f"I cannot read “{excerpt(text)}” as a time. Give it in figures, with its unit."
+        raise Refusal(reason, example)
+    if not seconds:
+        raise Refusal(f"“{excerpt(text)}” is no time at all. Give more.", example)
+    return seconds
 
 
 def time_control(text: str | None, default: TimeControl | None) -> TimeControl | None:

@@ -13,17 +13,8 @@ ANYWHERE = "anywhere"
 _VARIANT_OPTIONS = dict(sorted((option.name, option) for variant in VARIANTS for option in variant.options))
 
 
-class PlayArgs(Arguments):
-    variant = variant_option("The game; leave it out to see them all")
-    opponent = PersonOption(
-        "Whom to play; leave it out for anyone here", positional=True, choices=("computer", "solo", ANYWHERE)
-    )
-    color = TextOption("Your colour", positional=True, choices=("white", "black", "random"))
-    setup = SETUP
-    time = time_option()
-    rated = FlagOption("Whether it counts for ratings")
-    fen = TextOption("A position to start from", spaces=True, limit=1000)
-    level = NumberOption(f"The computer's strength, from 1 to {LEVELS[-1]}", bounds=(LEVELS[0], LEVELS[-1]))
+class WithVariantOptions(Arguments):
+    """Arguments that also take the options of single games, such as `armies`."""
 
     @classmethod
     def declared(cls) -> list[Argument[Any]]:
@@ -36,6 +27,19 @@ class PlayArgs(Arguments):
     @property
     def variant_options(self) -> dict[str, str]:
         return {name: self._texts[name] for name in _VARIANT_OPTIONS if name in self._texts}
+
+
+class PlayArgs(WithVariantOptions):
+    variant = variant_option("The game; leave it out to see them all")
+    opponent = PersonOption(
+        "Whom to play; leave it out for anyone here", positional=True, choices=("computer", "solo", ANYWHERE)
+    )
+    color = TextOption("Your colour", positional=True, choices=("white", "black", "random"))
+    setup = SETUP
+    time = time_option()
+    rated = FlagOption("Whether it counts for ratings")
+    fen = TextOption("A position to start from", spaces=True, limit=1000)
+    level = NumberOption(f"The computer's strength, from 1 to {LEVELS[-1]}", bounds=(LEVELS[0], LEVELS[-1]))
 
 
 def variant_asked(text: str) -> Variant:

@@ -9,6 +9,7 @@ from bot.tournaments.update import EventUpdate, updating
 from club.game import Game, Status
 from club.powers import Actor, Power
 from club.proposals import Proposal
+from club.tournament.reports import one_line
 from club.tournament.values import EventStage, Pairing, Verdict
 from club.visibility import can_manage
 from rules import Color, Ending, Outcome, Refusal, Result
@@ -17,7 +18,7 @@ from storage.session import Conflict
 RESULTS = {"1-0": Result.WHITE_WINS, "0-1": Result.BLACK_WINS, "draw": Result.DRAW, "none": Result.NONE}
 
 
-async def rule_on(ctx: Context, reply: Replies, seated: GameWithPlayers, word: str) -> None:
+async def rule_on(ctx: Context, reply: Replies, seated: GameWithPlayers, word: str, reason: str = "") -> None:
     """Give a game the result `word`, one of `RESULTS`. An admin's own game gets only a proposal."""
     actor, game, result = await ctx.require(Power.ADJUDICATE), seated.game, RESULTS[word]
     if not can_manage(ctx.community.id, game):
@@ -27,14 +28,16 @@ async def rule_on(ctx: Context, reply: Replies, seated: GameWithPlayers, word: s
     _check_ruling(game, result, in_event=in_event)
     alone = not game.between_people or actor.decides_alone(Power.ADJUDICATE, (game.white, game.black))
     if alone and ctx.must_ask:
-        choices = await reply.ask(f"adjudicate {game.id}", Call("adjudicate", {"result": word}))
+        choices = await reply.ask(
+            f"adjudicate {game.id}", Call("adjudicate", {"result": word, "reason": reason})
+        )
         change_of = f"Change “{game_text.result_words(game.outcome)}” to" if game.outcome else "End it as"
         question = f". {change_of} “{game_text.result_words(outcome)}”?"
         return reply.say(game_text.heading_with_players(seated), question, choices=choices)
     saved = None
     if in_event:
         assert game.tournament is not None
-        async with updating(ctx.store, ctx.clocks, game.tournament, ctx.person.id) as update:
+        async with updating(ctx.store, ctx.clocks, game.tournament, ctx.person.id, reason) as update:
             pairing = update.event.pairing_with_game(game.id)
             latest = await update.tx.tables.games.get(game.id)
             if pairing is None or latest is None or latest.stage != game.stage:
@@ -44,11 +47,13 @@ async def rule_on(ctx: Context, reply: Replies, seated: GameWithPlayers, word: s
         async with ctx.transaction() as tx:
             if alone:
                 news = name_of(ctx.person), " corrects the result" if game.outcome else " ends the game"
-                saved = await lifecycle.rule(ctx.clocks, tx, game, outcome, news, " as an admin.")
+                saved = await lifecycle.rule(
+                    ctx.clocks, tx, game, outcome, news, " as an admin.", game_text.because(one_line(reason))
+                )
             else:
                 pairing = Pairing(0, game.white, game.black, game=game.id)
                 await proposals.propose(
-                    tx, ctx.store.rng, actor, pairing, verdict, game.community, game.place
+                    tx, ctx.store.rng, actor, pairing, verdict, game.community, game.place, reason=reason
                 )
     await reply.acknowledge("Done." if alone else "Your result is proposed.", saved)
 
@@ -65,14 +70,15 @@ async def accept_proposal(ctx: Context, reply: Replies, proposal: Proposal) -> N
         actor = await ctx.require(Power.ADJUDICATE)
     if proposal.tournament is None:
         capacity = "" if is_opponent else " as an admin"
-        news = name_of(me), " accepts ", name_of(proposer), f"’s result{capacity}."
+        because = game_text.because(one_line(proposal.reason))
+        news = name_of(me), " accepts ", name_of(proposer), f"’s result{capacity}.", because
         async with ctx.transaction() as tx:
             await proposals.take(tx, proposal)
             game = await tx.tables.games.get(str(proposal.pairing.game))
             assert game
             saved = await lifecycle.rule(ctx.clocks, tx, game, _outcome(proposal.verdict.result), news)
     else:
-        async with updating(ctx.store, ctx.clocks, proposal.tournament, me.id) as update:
+        async with updating(ctx.store, ctx.clocks, proposal.tournament, me.id, proposal.reason) as update:
             await proposals.take(update.tx, proposal)
             event = update.event
             if proposal.pairing not in event.pairings or not actor.may(Power.ENTER_RESULT, event):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from bot.chat.messages import Bold, Privacy, joined
+from bot.commands.common.options import REASON
 from bot.commands.tournament import select
 from bot.commands.tournament.select import EventArgs, Synonym, ask_first
 from bot.dispatch import Arguments, Context, Registry, Replies, TextOption
@@ -115,6 +116,7 @@ class RemoveArgs(Arguments):
     name = select.NAME_FIRST
     players = _PLAYERS
     player = Synonym()
+    reason = REASON
     entrants = TextOption("Whom the bot has asked about", hidden=True, limit=4000)
 
 
@@ -142,14 +144,19 @@ async def remove(ctx: Context, args: RemoveArgs, reply: Replies) -> None:
         loss = " They lose their games in play, and those to come." * running
         question = "Remove ", roster.listed(people), f"?{loss} They cannot join again unless they are added."
         return await ask_first(ctx, reply, stored, "remove players from", question, people)
-    async with updating(ctx.store, ctx.clocks, stored.id, ctx.person.id) as update:
+    async with updating(ctx.store, ctx.clocks, stored.id, ctx.person.id, args.reason) as update:
         for person in people:
             _check_removal(actor, update.event, roster.people[person])
             games = await open_games(update.tx.tables, update.event, person)
             event = entries.remove(update.event, person, games)
             update.apply("removed", event.with_ruling(entry_of(person), by_admin=actor.admin), [person])
         await update.announce(
-            name_of(ctx.person), " removes ", roster.listed(people), ".", _entry_count(update.event)
+            name_of(ctx.person),
+            " removes ",
+            roster.listed(people),
+            ".",
+            _entry_count(update.event),
+            to=people,
         )
         await update.end_games("A player has been removed from the tournament.")
     await select.acknowledge(ctx, reply, stored, "Removed.")

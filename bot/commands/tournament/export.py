@@ -14,7 +14,7 @@ registry = Registry(select.TOPIC)
 
 @registry.command(
     "tournament export",
-    "Get the games, standings, FIDE report and log as files",
+    "Get the games, standings, a web page, the FIDE report and the log as files",
     privacy=Privacy.PUBLIC,
     example="tournament export Cup",
 )

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from bot.chat.completions import described
-from bot.chat.interfaces import Suggestion
 from bot.chat.messages import lines
 from bot.chat.refusals import FormattedRefusal
+from bot.commands.common.options import REASON
 from bot.commands.tournament import select
 from bot.commands.tournament.select import Synonym
 from bot.dispatch import Arguments, Context, NumberOption, Registry, Replies, TextOption
@@ -25,21 +24,14 @@ registry = Registry(select.TOPIC)
 MAX_LISTED = 8
 
 
-async def _complete_game(ctx: Context, args: ResultArgs, typed: str) -> Sequence[Suggestion]:
-    roster = await EventWithPlayers.of(ctx.read, await select.find(ctx, args.name))
-    names = roster.names
-    latest = sorted(roster.event.pairings, key=lambda pairing: (not pairing.in_play, -pairing.round))
-    labels = (described(p.game, f"{names[p.white]} – {names[p.black]}") for p in latest if p.game)
-    return [each for each in labels if typed.casefold() in each.label.casefold()]
-
-
 class ResultArgs(Arguments):
     name = select.NAME_FIRST
     result = TextOption(
         "A game's id or both players, then 1-0, 0-1, draw or 0-0", positional=True, spaces=True
     )
-    game = TextOption("The game's id", complete=_complete_game)
+    game = TextOption("The game's id", complete=select.complete_game)
     round = NumberOption("Which round, where two players meet twice", bounds=(1, 2 * MAX_ROUNDS))
+    reason = REASON
     winner = TextOption("Who won", spaces=True, hidden=True, limit=4000)
     white = Synonym()
     player = Synonym()
@@ -60,7 +52,7 @@ class ResultArgs(Arguments):
 async def result(ctx: Context, args: ResultArgs, reply: Replies) -> None:
     stored, words = await select.split(ctx, args, args.name, args.result)
     actor = await ctx.require(Power.ENTER_RESULT, stored)
-    async with updating(ctx.store, ctx.clocks, stored.id, ctx.person.id) as update:
+    async with updating(ctx.store, ctx.clocks, stored.id, ctx.person.id, args.reason) as update:
         roster = await update.roster()
         if roster.event.started is None:
             raise Refusal(

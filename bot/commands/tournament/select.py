@@ -25,7 +25,7 @@ _WHICH = "The tournament; leave it out if there is only one"
 _LONGEST_NAME = 6
 """The most words that a player's name is taken to have."""
 _WORD = re.compile(r"<@!?[0-9]+>|[^\s,;=<>\"“”]+")
-_NOT_A_NAME = re.compile(r"<?@|([a-z][0-9]){2,}$|[01½][-–:/]", re.IGNORECASE)
+_NOT_A_NAME = re.compile(r"<?@|([a-z][0-9]){2,}$|[01½][-–:/]|[0-9]+ ?[dhm]", re.IGNORECASE)
 
 
 async def _complete_name(ctx: Context, args: Arguments, typed: str) -> Sequence[Suggestion]:
@@ -33,6 +33,14 @@ async def _complete_name(ctx: Context, args: Arguments, typed: str) -> Sequence[
         described(f"#{each.id}", each.event.name + f" ({each.event.stage})" * each.event.over)
         for each in await listed(ctx, typed)
     ]
+
+
+async def complete_game(ctx: Context, args: Arguments, typed: str) -> Sequence[Suggestion]:
+    roster = await EventWithPlayers.of(ctx.read, await find(ctx, ctx.call.values.get("name") or None))
+    names = roster.names
+    latest = sorted(roster.event.pairings, key=lambda pairing: (not pairing.in_play, -pairing.round))
+    labels = (described(p.game, f"{names[p.white]} – {names[p.black]}") for p in latest if p.game)
+    return [each for each in labels if typed.casefold() in each.label.casefold()]
 
 
 NAME = TextOption(_WHICH, positional=True, spaces=True, complete=_complete_name)
@@ -67,10 +75,16 @@ async def split(
 
     Returns the event, and the words of each `Synonym` in `args` followed by what is left of `rest`.
     """
+    found, text = await split_text(ctx, name, rest)
+    synonyms = (getattr(args, each.option.name) for each in args.declared() if isinstance(each, Synonym))
+    return found, _WORD.findall(" ".join([*filter(None, synonyms), text]))
+
+
+async def split_text(ctx: Context, name: str | None, rest: str | None) -> tuple[StoredEvent, str]:
+    """Like `split`, where what follows the event's name is free text."""
     found, left = await _split(ctx, name or "", (rest or "").split())
     await note_presence(ctx, found.id)
-    synonyms = (getattr(args, each.option.name) for each in args.declared() if isinstance(each, Synonym))
-    return found, _WORD.findall(" ".join([*filter(None, synonyms), *left]))
+    return found, " ".join(left).strip()
 
 
 async def _split(ctx: Context, name: str, rest: list[str]) -> tuple[StoredEvent, list[str]]:
@@ -87,6 +101,7 @@ async def ask_first(
 ) -> None:
     """Ask for a yes. The stored call has the event's number, since its name may come to mean another."""
     values = {"name": f"#{stored.id}"} | ({"entrants": ",".join(map(str, entrants))} if entrants else {})
+    values |= {name: text for name, text in ctx.call.values.items() if name == "reason"}
     choices = await reply.ask(f"{verb} {stored.event.name}", Call(ctx.call.name, values))
     reply.say(Bold(stored.event.name), " · ", question, choices=choices)
 

@@ -100,7 +100,7 @@ async def _list_pairings(ctx: Context, args: PairingsArgs, reply: Replies, roste
         event_text.by_occasion(event, rows) or "No game is in play.",
         event_text.sitting_out(roster, number or event.current_round) if shown else None,
         f"{counted(to_come, 'more game')} to come." if to_come else None,
-        event_text.hold(roster),
+        event_text.hold(roster) or event_text.next_round(event),
     )
     games = [seated.brief.public for seated in going.values() if not seated.game.outcome]
     reply.say(text, extra={"games": games})

@@ -47,7 +47,7 @@ async def test_a_small_championship(discord, bot, alice):
     assert f"2. {second.account.name}: 1\n3. {paused.white.account.name}: 0" in end.text
     assert end.pinged == {winner.id}
     assert (await discord.download(end.files[0])).startswith(b"\x89PNG")
-    assert len((await alice.press("Export", on=end)).messages[-1].files) == 4
+    assert len((await alice.press("Export", on=end)).messages[-1].files) == 5
 
 
 @pytest.mark.full

@@ -190,10 +190,10 @@ async def test_other_programs_read_the_export(cup, chat):
 
 async def test_an_export_too_large_for_the_platform_is_packed(cup, chat):
     await cup.begin("championship", 6)
-    (reply,) = await chat.bot.handle(replace(request(chat, "p1", "tournament export"), upload_limit=4000))
+    (reply,) = await chat.bot.handle(replace(request(chat, "p1", "tournament export"), upload_limit=60_000))
     (file,) = reply.files
-    assert len(file.data) <= 4000
-    assert len(zipfile.ZipFile(io.BytesIO(file.data)).namelist()) == 4
+    assert len(file.data) <= 60_000
+    assert len(zipfile.ZipFile(io.BytesIO(file.data)).namelist()) == 5
 
 
 async def test_the_bracket_is_posted_at_the_start_and_as_each_round_is_complete(cup):

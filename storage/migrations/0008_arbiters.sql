@@ -1,0 +1,2 @@
+-- No table changes. An event's JSON gains rulings, a calendar, half-point byes and co-organisers,
+-- which an earlier release would silently drop.
