@@ -97,6 +97,7 @@ def dutch(event: Tournament) -> Boards | None:
         from py4swiss.trf.sections import PlayerSection, XSection
     except ImportError:
         return None
+    event = _without_unpaired_absentees(event)
     numbers = event.numbers
     # FIDE would let two players whose game was forfeited be paired again.
     barred = [*event.apart, *(pairing.players for pairing in event.pairings if pairing.forfeited)]
@@ -114,6 +115,23 @@ def dutch(event: Tournament) -> Boards | None:
         return None
     people = (NOBODY, *event.people)
     return [(people[pair.white], people[pair.black]) for pair in pairs]
+
+
+def _without_unpaired_absentees(event: Tournament) -> Tournament:
+    """Leave out those who miss the next round and were never paired.
+
+    First colours alternate by starting number, so a number that nobody plays under would upset them.
+    """
+    counting = {
+        *event.active,
+        *(person for pairing in event.pairings for person in pairing.players),
+        *(bye.person for bye in event.byes if bye.points == 1),
+    }
+    return replace(
+        event,
+        entrants=tuple(each for each in event.entrants if each.person in counting),
+        byes=tuple(bye for bye in event.byes if bye.person in counting),
+    )
 
 
 def by_score(event: Tournament) -> Boards | None:

@@ -47,6 +47,13 @@ def test_byes_cost_no_round_even_where_everyone_must_meet_everyone(players):
     assert granted > 3 * 25 / 2
 
 
+@pytest.mark.parametrize("resting", range(1, 10))
+def test_first_colours_alternate_down_the_boards_whoever_has_a_bye(resting):
+    event = step(progress.start(wishes.ask_for_bye(entered("swiss", 9), resting, 1), {}, 0))
+    boards = sorted((each.players for each in event.pairings), key=min)
+    assert [white < black for white, black in boards] == [True, False, True, False]
+
+
 def test_once_it_runs_players_are_kept_apart_only_while_that_costs_no_round():
     event = wishes.keep_apart(running("swiss", 4, rounds=2), 1, 2)
     with pytest.raises(Refusal, match="too few opponents"):
