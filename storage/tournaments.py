@@ -118,7 +118,7 @@ class Tournaments(TableQueries):
         return await self._sql.decoded(LogEntry, sql, tournament)
 
     async def erase_words(self, person: int) -> None:
-        """Take out of every log the messages and reasons that a person typed, and the reasons about them."""
+        """Take out of every log what a person typed, and the reasons for rulings about them."""
         typed = f"json_extract(state, '$.by') IN {ACCOUNTS}"
         about = f"EXISTS (SELECT 1 FROM json_each(state, '$.people') WHERE value IN {ACCOUNTS})"
         erase = "UPDATE tournament_log SET state = json_remove(state, ?2) WHERE"
@@ -126,6 +126,7 @@ class Tournaments(TableQueries):
         await self._sql.all(f"{erase} {has_reason} AND ({typed} OR {about})", person, "$.reason")
         said = "json_extract(state, '$.action') = ?3"
         await self._sql.all(f"{erase} {said} AND {typed}", person, "$.detail", SAID)
+        await self._sql.all(f"{erase} json_extract(state, ?2) IS NOT NULL AND {typed}", person, "$.appeal")
 
 
 class Unseen(TableQueries):

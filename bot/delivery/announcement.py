@@ -6,6 +6,13 @@ from bot.chat.messages import Message, User
 from bot.delivery.pictures import BoardPicture
 
 
+class Fallback(msgspec.Struct, frozen=True):
+    """What to post, and in which place, when a direct message is refused. It must be fit for all to read."""
+
+    place: int
+    message: Message
+
+
 class Announcement(msgspec.Struct, frozen=True, omit_defaults=True):
     """A message as it waits in the outbox. Its picture is stored as a description, and drawn later."""
 
@@ -23,6 +30,7 @@ class Announcement(msgspec.Struct, frozen=True, omit_defaults=True):
     """A subject. If its place has a message about that, it is edited, and nothing new is posted."""
     supersedes: str | None = None
     """A subject. Once this is posted, the place's last message about that is removed."""
+    fallback: Fallback | None = None
 
 
 ANNOUNCEMENT_DECODER = msgspec.json.Decoder(Announcement)

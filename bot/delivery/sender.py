@@ -52,15 +52,15 @@ class _Attempt:
     async def deliver(self, places: Sequence[Place], people: Sequence[User]) -> _Sent | None:
         """Post in the first of the places that takes the message. If none does, send it to each person."""
         for place in places:
-            if sent := await self._post(place, self.message):
+            if sent := await self.post(place, self.message):
                 return sent
         message = self.message
         if places:
             message = redirected(message, places[-1], self.errors[-1].explained)
-        copies = [await self._post(user, message) for user in people]
+        copies = [await self.post(user, message) for user in people]
         return next(filter(None, copies), None)
 
-    async def _post(self, to: Place | User, message: Message) -> _Sent | None:
+    async def post(self, to: Place | User, message: Message) -> _Sent | None:
         sent = await self._send(to, message)
         if sent or (error := self.errors[-1]).gone:
             return sent
@@ -117,6 +117,9 @@ class Sender:
             return self.receipts.add(Receipt(item.platform, self.now(), item))
         try:
             sent = await attempt.deliver(places, people)
+            if sent is None and people and (fallback := announcement.fallback):
+                address, _ = await self.db.read.communities.home(fallback.place, None)
+                sent = await attempt.post(Place(*address), fallback.message)
             if sent is None and (passing := [error for error in attempt.errors if error.passing]):
                 raise passing[0]
         except DeliveryError as error:

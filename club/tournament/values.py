@@ -306,6 +306,12 @@ class Tournament(Struct, frozen=True, omit_defaults=True):
 GAME_STARTED, GAME_ENDED, SAID = "game started", "game ended", "said"
 
 
+class Appeal(Struct, frozen=True):
+    words: str
+    readers: tuple[int, ...]
+    """The accounts of those who organised the event when it was sent. Nobody else may see it."""
+
+
 class LogEntry(Struct, frozen=True, omit_defaults=True):
     """A line of an event's log."""
 
@@ -318,6 +324,8 @@ class LogEntry(Struct, frozen=True, omit_defaults=True):
     detail: str = ""
     reason: str = ""
     """In the words of whoever did it."""
+    appeal: Appeal | None = None
+    """It is in no export."""
 
 
 def entry_of(person: int) -> str:

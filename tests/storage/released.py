@@ -97,6 +97,7 @@ ARBITER_LINES = [
     "[port] abe: /tournament bye Long round=2",
     "[port] vera: /tournament start Long",
     "[port] bea: /tournament time Long 30d reason=summer",
+    "[port] zoe: /tournament appeal Long My clock was wrong",
 ]
 
 

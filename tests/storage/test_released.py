@@ -201,11 +201,12 @@ async def test_format_7_keeps_conditional_moves_a_tried_line_a_note_and_an_entry
         assert [line.get("edited") for line in joined if "Entered (2)" in line["text"]] == [True]
 
 
-async def test_format_8_keeps_round_dates_byes_co_organisers_and_reasons(tmp_path):
+async def test_format_8_keeps_round_dates_byes_co_organisers_reasons_and_appeals(tmp_path):
     async with chat_on(8, tmp_path) as chat:
         exported = await chat.ok(
             "[port] bea: /tournament say Long Hello", "[port] bea: /tournament export Long"
         )
         log = next(Path(name) for name in exported[-1]["files"] if name.endswith("-log.csv"))
         assert "one household" in log.read_text("utf-8")
+        assert "zoe: My clock was wrong" in (await chat.ok("[port] bea: /tournament appeal Long")).text
         assert "for half a point: abe" in (await chat.ok("+10d")).text

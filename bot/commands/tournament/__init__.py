@@ -6,6 +6,7 @@ from bot.commands.tournament import (
     create,
     entries,
     export,
+    messages,
     pairing,
     people,
     result,
@@ -16,5 +17,17 @@ from bot.dispatch import Registry
 
 registry = Registry().including(
     module.registry
-    for module in (create, entries, standings, export, seed, control, result, clocks, pairing, people)
+    for module in (
+        create,
+        entries,
+        standings,
+        export,
+        seed,
+        control,
+        result,
+        clocks,
+        pairing,
+        people,
+        messages,
+    )
 )

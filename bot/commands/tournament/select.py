@@ -16,6 +16,7 @@ from rules import Refusal, excerpt
 from storage.tournaments import StoredEvent
 
 TOPIC = "Tournaments"
+APPEAL = "tournament appeal"
 NAME_LIMIT = 60
 MAX_LISTED = 25
 NUMBER = re.compile(r"#([0-9]{1,9})")
@@ -166,17 +167,33 @@ async def acknowledge(ctx: Context, reply: Replies, stored: StoredEvent, text: s
 
 
 async def listed(ctx: Context, containing: str = "") -> list[StoredEvent]:
+    if _among_own(ctx):
+        own = await ctx.read.tournaments.of(ctx.person.id, MAX_LISTED)
+        return [each for each in own if folded(containing) in folded(each.event.name)]
     found = await ctx.read.tournaments.within(ctx.community, MAX_LISTED, containing)
     return [each for each in found if ctx.can_see(each)]
+
+
+def _among_own(ctx: Context) -> bool:
+    """Whether the sender's own events are meant, wherever they are held.
+
+    So it is for an appeal by direct message: on Matrix, that is the only way to type unseen.
+    """
+    return ctx.request.place.direct and ctx.call.name == APPEAL
 
 
 async def _called(ctx: Context, name: str) -> StoredEvent | None:
     """Of several with one name, the unfinished or else the latest. A club's members may each have one."""
     events, number = ctx.read.tournaments, NUMBER.fullmatch(name)
-    found = await (
-        events.numbered(int(number[1])) if number else events.named(ctx.community, name, MAX_LISTED)
-    )
-    found = [each for each in found if ctx.can_see(each)]
+    if _among_own(ctx):
+        found = [
+            each for each in await listed(ctx) if folded(name) in (f"#{each.id}", folded(each.event.name))
+        ]
+    else:
+        found = await (
+            events.numbered(int(number[1])) if number else events.named(ctx.community, name, MAX_LISTED)
+        )
+        found = [each for each in found if ctx.can_see(each)]
     if len(going := [each for each in found if not each.event.over]) > 1:
         raise Refusal(
             f"Several tournaments are called “{excerpt(name)}”. Give its number.",

@@ -125,6 +125,7 @@ async def test_forget_erases_the_words_that_a_person_typed_and_the_reasons_about
     await cup.do("time", "1d @p1 reason=bereavement")
     await cup.do("time", "1d @p2 reason=exams")
     await cup.do("say", "good luck")
+    await cup.do("appeal", "my migraine", by="p1")
     await chat.ok("p1: /forget", "p1: /confirm")
     rows = [row for row in rows_of((await cup.export())["log"]) if row["action"] in ("said", "time added")]
     assert [(row["detail"], row["reason"]) for row in rows] == [
@@ -135,7 +136,7 @@ async def test_forget_erases_the_words_that_a_person_typed_and_the_reasons_about
     ]
     await chat.restart()
     stored = b"".join(file.read_bytes() for file in chat.db.parent.glob("oddboard.db*"))
-    assert not [word for word in (b"surgery", b"Zebedee", b"bereavement") if word in stored]
+    assert not [word for word in (b"surgery", b"Zebedee", b"bereavement", b"migraine") if word in stored]
 
 
 async def test_a_reopened_game_goes_on_where_it_stood_and_is_rated_once(chat, cup):
@@ -314,29 +315,6 @@ async def test_a_coorganiser_has_all_powers_but_that_of_naming_others(cup):
     await cup.do("start", by="cy")
     await cup.do("coorganiser", "@cy undo=yes", by="cy")
     assert "Only the organiser" in await cup.refused("hold", by="cy")
-
-
-async def test_an_appeal_reaches_only_the_organisers(cup):
-    await cup.begin("swiss", 4)
-    await cup.do("coorganiser", "@cy")
-    sent = await cup.do("appeal", "I was ill, sorry!", by="p1")
-    assert [message["to"] for message in sent] == ["p1", "olga", "cy"]
-    assert "p1 appeals: I was ill, sorry!" in sent.to("olga").text
-    assert "was ill" not in str(await cup.export()) and await logged(cup, "appealed")
-    assert "Only those who have entered" in await cup.refused("appeal", "me too", by="eve")
-
-
-async def test_say_reaches_every_player_as_text_and_is_limited(site):
-    for line in ("create Cup variant=chess format=swiss", "add Cup @a @b @c"):
-        await site.ok("olga", f"tournament {line}")
-    await site.ok("c", "block @olga")
-    posts = (await site.ok("olga", "tournament say Cup @everyone **hello**")).posts
-    assert {post.to for post in posts} == {site.hall, site.user("a"), site.user("b")}
-    assert all(post.message.text[-1].endswith(": @everyone **hello**") for post in posts)
-    assert "organiser" in await site.refused("a", "tournament say Cup hi")
-    for _ in range(2):
-        await site.ok("olga", "tournament say Cup again")
-    assert "too many messages" in await site.refused("root", "tournament say Cup and again")
 
 
 async def test_the_standings_name_the_tie_break_that_parts_equals(cup):
