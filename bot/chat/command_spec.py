@@ -39,6 +39,8 @@ class Option:
     """The most characters that its value may have."""
     record: bool = False
     """It takes a whole game record, which a platform may also accept as a file or from a box."""
+    prose: bool = False
+    """It is a positional message in the sender's words, which keeps its quotes and any `word=` in it."""
 
 
 @dataclass(frozen=True, slots=True)

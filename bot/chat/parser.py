@@ -122,6 +122,7 @@ class _OptionScanner:
         self._command = command
         self._commands = commands
         self._options = {option.name: option for option in command.options}
+        self._prose = any(option.prose for option in command.options)
         self._text = text
         self._at = 0
 
@@ -138,7 +139,10 @@ class _OptionScanner:
             else:
                 self._refuse_unknown_option()
                 new_line = self._text[: self._at].rstrip(" \t").endswith("\n")
-                words.append("\n" * new_line + self._value(runs_on=False))
+                in_prose = self._prose and len(words) >= sum(
+                    each.positional for each in self._command.options
+                )
+                words.append("\n" * new_line + (self._word() if in_prose else self._value(runs_on=False)))
         return values, words
 
     def _option_at(self, at: int) -> tuple[Option, int] | None:
@@ -149,7 +153,7 @@ class _OptionScanner:
 
     def _refuse_unknown_option(self) -> None:
         match = _NAMED.match(self._text, self._at)
-        if match and "=" in match[0]:
+        if match and "=" in match[0] and (not self._prose or self._is_misspelt(match[1].lower())):
             name = self._command.name
             raise Refusal(
                 f"“{name}” has no option {match[1]}=. It is: {usage(self._command)}", f"help {name}"
@@ -166,7 +170,15 @@ class _OptionScanner:
         if not (equals and _NAMED.match(word)):
             return False
         others = (option.name for command in self._commands.values() for option in command.options)
-        return name in others or bool(difflib.get_close_matches(name, self._options, 1, 0.8))
+        return (name in others and not self._prose) or self._is_misspelt(name)
+
+    def _is_misspelt(self, name: str) -> bool:
+        return bool(difflib.get_close_matches(name, self._options, 1, 0.8))
+
+    def _word(self) -> str:
+        word = self._text[self._at :].split(maxsplit=1)[0]
+        self._at += len(word)
+        return word
 
     def _value(self, *, runs_on: bool) -> str:
         text, start = self._text, self._at

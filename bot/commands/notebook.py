@@ -111,7 +111,7 @@ async def if_moves(ctx: Context, args: IfArgs, reply: Replies) -> None:
 
 class NoteArgs(Arguments):
     text = TextOption(
-        "The note, or clear; leave it out to read yours", positional=True, spaces=True, limit=1000
+        "The note, or clear; leave it out to read yours", positional=True, spaces=True, limit=1000, prose=True
     )
     game = GAME
 

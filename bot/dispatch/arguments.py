@@ -39,6 +39,7 @@ class Argument(Generic[T]):
         hidden: bool = False,
         limit: int = 200,
         record: bool = False,
+        prose: bool = False,
         complete: Completer | None = None,
     ) -> None:
         """All but `complete` are as in `Option`."""
@@ -55,6 +56,7 @@ class Argument(Generic[T]):
             hidden=hidden,
             limit=limit,
             record=record,
+            prose=prose,
         )
 
     def __set_name__(self, owner: object, name: str) -> None:

@@ -20,7 +20,7 @@ MOST_APPEALS_FILED = 1000
 
 class WordsArgs(Arguments):
     name = select.NAME_FIRST
-    text = TextOption("What you have to say", positional=True, spaces=True, limit=1000)
+    text = TextOption("What you have to say", positional=True, spaces=True, limit=1000, prose=True)
 
 
 @registry.command(

@@ -80,3 +80,20 @@ async def test_an_appeal_can_be_sent_and_read_by_direct_message(site, name):
     assert [post.to for post in sent.posts] == [site.user("olga")]
     assert "I was ill" in (await site.ok("olga", "tournament appeal Cup", site.direct("olga"))).text
     assert "no tournament" in await site.refused("eve", f"tournament appeal {name} hi", site.direct("eve"))
+
+
+@pytest.mark.parametrize(
+    "words", ['In round=1 my e8=Q was "illegal", it said', "Use time = 3d. It is \"fine now\" or 'good'"]
+)
+async def test_messages_and_notes_are_kept_as_they_were_typed(chat, cup, words):
+    await cup.begin("swiss", 4)
+    assert f"olga says: {words}" in (await cup.do("say", words)).text
+    assert f"p1 appeals: {words}" in (await cup.do("appeal", words, by="p1")).text
+    await chat.ok(f"p1: /note {words}")
+    assert words in (await chat.ok("p1: /note")).text
+
+
+async def test_a_message_may_be_quoted_whole_and_a_misspelt_option_is_still_refused(chat, cup):
+    await cup.begin("swiss", 4)
+    assert "olga says: Good luck" in (await cup.do("say", '"Good luck"')).text
+    assert "no option gam=" in await chat.refused("p1: /note watch out gam=k3f9")
