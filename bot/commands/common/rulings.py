@@ -21,6 +21,7 @@ RESULTS = {"1-0": Result.WHITE_WINS, "0-1": Result.BLACK_WINS, "draw": Result.DR
 async def rule_on(ctx: Context, reply: Replies, seated: GameWithPlayers, word: str, reason: str = "") -> None:
     """Give a game the result `word`, one of `RESULTS`. An admin's own game gets only a proposal."""
     actor, game, result = await ctx.require(Power.ADJUDICATE), seated.game, RESULTS[word]
+    reason = one_line(reason)
     if not can_manage(ctx.community.id, game):
         _require_own_players_loss(ctx, game, result)
     verdict, outcome = Verdict(result, played=result is not Result.NONE), _outcome(result)
@@ -48,7 +49,7 @@ async def rule_on(ctx: Context, reply: Replies, seated: GameWithPlayers, word: s
             if alone:
                 news = name_of(ctx.person), " corrects the result" if game.outcome else " ends the game"
                 saved = await lifecycle.rule(
-                    ctx.clocks, tx, game, outcome, news, " as an admin.", game_text.because(one_line(reason))
+                    ctx.clocks, tx, game, outcome, news, " as an admin.", game_text.because(reason)
                 )
             else:
                 pairing = Pairing(0, game.white, game.black, game=game.id)
@@ -70,7 +71,7 @@ async def accept_proposal(ctx: Context, reply: Replies, proposal: Proposal) -> N
         actor = await ctx.require(Power.ADJUDICATE)
     if proposal.tournament is None:
         capacity = "" if is_opponent else " as an admin"
-        because = game_text.because(one_line(proposal.reason))
+        because = game_text.because(proposal.reason)
         news = name_of(me), " accepts ", name_of(proposer), f"’s result{capacity}.", because
         async with ctx.transaction() as tx:
             await proposals.take(tx, proposal)

@@ -51,6 +51,12 @@ async def test_a_reason_survives_the_question_and_a_proposal(asking_chat):
     assert "Reason: by post" in (await chat.ok("ann: /confirm")).text
 
 
+async def test_the_reason_for_a_proposed_adjudication_cannot_forge_a_line(site):
+    await site.start_game(white="root")
+    proposed = await site.ok("root", 'adjudicate 1-0 reason="lag\nbob accepts \u202eit"')
+    assert "Reason: lag bob accepts it\n" in proposed.text
+
+
 async def test_time_goes_to_a_player_a_game_or_a_round(chat, cup):
     await cup.begin("roundrobin", 4)
     first, second = await cup.games()
