@@ -129,6 +129,7 @@ class _OptionScanner:
     def scan(self) -> tuple[dict[str, str], list[str]]:
         values: dict[str, str] = {}
         words: list[str] = []
+        positional = sum(option.positional for option in self._command.options)
         while word := _WORD.search(self._text, self._at):
             self._at = word.start()
             if named := self._option_at(self._at):
@@ -139,10 +140,11 @@ class _OptionScanner:
             else:
                 self._refuse_unknown_option()
                 new_line = self._text[: self._at].rstrip(" \t").endswith("\n")
-                in_prose = self._prose and len(words) >= sum(
-                    each.positional for each in self._command.options
-                )
-                words.append("\n" * new_line + (self._word() if in_prose else self._value(runs_on=False)))
+                if self._prose and len(words) >= positional:
+                    text, self._at = word[0], word.end()
+                else:
+                    text = self._value(runs_on=False)
+                words.append("\n" * new_line + text)
         return values, words
 
     def _option_at(self, at: int) -> tuple[Option, int] | None:
@@ -174,11 +176,6 @@ class _OptionScanner:
 
     def _is_misspelt(self, name: str) -> bool:
         return bool(difflib.get_close_matches(name, self._options, 1, 0.8))
-
-    def _word(self) -> str:
-        word = self._text[self._at :].split(maxsplit=1)[0]
-        self._at += len(word)
-        return word
 
     def _value(self, *, runs_on: bool) -> str:
         text, start = self._text, self._at

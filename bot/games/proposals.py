@@ -9,6 +9,7 @@ from bot.chat.messages import Choice, Message, Text, YesNo, lines, parts
 from bot.delivery.announcement import Announcement
 from bot.games import notices
 from bot.games.game_with_players import name_of, reachable, user_of, with_players
+from bot.games.text import because
 from bot.runtime.transaction import Store, Transaction
 from club.challenge import new_code
 from club.people import Person
@@ -56,8 +57,11 @@ async def propose(
     proposal = proposal.following(earlier)
     await tables.proposals.put(proposal)
     text = lines(
-        (name_of(me), f" proposes a result for their own game: {await words(tables, proposal)}."),
-        reason and f"Reason: {reason}",
+        (
+            name_of(me),
+            f" proposes a result for their own game: {await words(tables, proposal)}.",
+            because(reason),
+        ),
         ("Nothing changes unless ", name_of(opponent), ", or an admin who is not playing, accepts it."),
     )
     choices = (

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from bot.chat.messages import Bold, Choice, Message, Name, Text, Typed, joined, parts
+from bot.chat.messages import Bold, Choice, Message, Name, Text, Typed, User, joined, parts
 from bot.delivery.announcement import Announcement, Fallback
 from bot.games.game_with_players import GameWithPlayers, name_of, reachable, user_of
 from bot.runtime.transaction import Transaction
@@ -95,7 +95,7 @@ class EventWithPlayers:
     async def post(self, tx: Transaction, notice: Announcement) -> None:
         """Post in each of the event's communities. People are notified only in their own."""
         stream = f"tournament {self.stored.id}"
-        homes = {user_of(person): self._home(number) for number, person in self.people.items()}
+        homes = self._homes()
         for member in await audience(tx.tables, self.stored):
             local = (user for user in notice.message.notify if user.platform == member.platform)
             notify = tuple(user for user in local if homes[user] == member.community)
@@ -106,25 +106,27 @@ class EventWithPlayers:
         self, tx: Transaction, people: Iterable[int], *text: Text, otherwise: Text = None
     ) -> None:
         """By direct message. Where that is refused, the reader is told `otherwise` in the event's place."""
-        places = {
-            (each.community, each.platform): each.place for each in await audience(tx.tables, self.stored)
-        }
-        stream = f"tournament {self.stored.id}"
+        members = await audience(tx.tables, self.stored) if otherwise else []
+        places = {(each.community, each.platform): each.place for each in members}
+        stream, homes = f"tournament {self.stored.id}", self._homes()
         for number in people:
             if not reachable(person := self.people[number]):
                 continue
             notice = self.notice(text, to=[number])
-            if otherwise and (place := places.get((self._home(number), person.platform))):
+            if place := places.get((homes[user_of(person)], person.platform)):
                 public = self.notice(self.name(number), ", ", otherwise, to=[number])
                 notice = replace(notice, fallback=Fallback(place, public.message))
             await tx.announce(
                 notice, platform=person.platform, stream=stream, person=person.account_id, bulk=True
             )
 
-    def _home(self, person: int) -> int:
-        """The community from which a person takes part."""
-        seat = self.stored.seats.get(person)
-        return seat.community if seat else self.stored.community
+    def _homes(self) -> dict[User, int]:
+        """The community from which each person takes part."""
+        seats = self.stored.seats
+        return {
+            user_of(person): seats[number].community if number in seats else self.stored.community
+            for number, person in self.people.items()
+        }
 
 
 async def audience(tables: Tables, stored: StoredEvent) -> list[ClubMember]:

@@ -97,6 +97,6 @@ async def _show_appeals(ctx: Context, reply: Replies, roster: EventWithPlayers) 
 
 
 def _words(ctx: Context, text: str) -> str:
-    if not one_line(text):
+    if not (words := one_line(text)):
         raise Refusal("Write your message after the tournament's name.", ctx.commands[ctx.call.name].example)
-    return one_line(text)
+    return words
